@@ -1,0 +1,89 @@
+//! A machine that exists only in memory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use super::{FileKind, Machine, resolve};
+use crate::path;
+
+/// A made-up environment and file system, for judging a command apart from the real ones.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    variables: BTreeMap<String, String>,
+    files: BTreeMap<String, Vec<u8>>,
+    links: BTreeMap<String, String>,
+}
+
+impl Memory {
+    /// A machine with no variables and no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an environment variable.
+    #[must_use]
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.variables.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
+    /// Adds a file at an absolute path, and the folders above it.
+    #[must_use]
+    pub fn with_file(mut self, path: &str, content: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(path::normalise(path), content.into());
+        self
+    }
+
+    /// Adds a symbolic link at an absolute path.
+    #[must_use]
+    pub fn with_link(mut self, path: &str, target: &str) -> Self {
+        self.links.insert(path::normalise(path), target.to_owned());
+        self
+    }
+
+    fn names_in(&self, folder: &str) -> BTreeSet<&str> {
+        let prefix = format!("{}/", folder.trim_end_matches('/'));
+        (self.files.keys().chain(self.links.keys()))
+            .filter_map(|path| path.strip_prefix(&prefix)?.split('/').next())
+            .collect()
+    }
+}
+
+impl Machine for Memory {
+    fn variable(&self, name: &str) -> Option<String> {
+        self.variables.get(name).cloned()
+    }
+
+    fn variable_names(&self) -> Vec<String> {
+        self.variables.keys().cloned().collect()
+    }
+
+    fn kind(&self, path: &str) -> Option<FileKind> {
+        let path = resolve(self, path);
+        if self.files.contains_key(&path) {
+            Some(FileKind::File)
+        } else {
+            (!self.names_in(&path).is_empty()).then_some(FileKind::Folder)
+        }
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        match self.files.get(&resolve(self, path)) {
+            Some(content) => Ok(content.iter().take(limit).copied().collect()),
+            None if self.kind(path).is_some() => Err(io::Error::other("not a regular file")),
+            None => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>> {
+        let names = self.names_in(&resolve(self, path));
+        if names.is_empty() {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        Ok(names.into_iter().take(limit).map(str::to_owned).collect())
+    }
+
+    fn link_target(&self, path: &str) -> Option<String> {
+        self.links.get(path).cloned()
+    }
+}

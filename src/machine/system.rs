@@ -1,0 +1,62 @@
+//! The machine that guard runs on.
+
+use std::io::{self, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::{env, fs};
+
+use super::{FileKind, Machine};
+
+/// This process's environment and the real file system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct System;
+
+impl Machine for System {
+    fn variable(&self, name: &str) -> Option<String> {
+        env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+    }
+
+    fn variable_names(&self) -> Vec<String> {
+        env::vars_os()
+            .map(|(name, _)| name.to_string_lossy().into_owned())
+            .collect()
+    }
+
+    fn kind(&self, path: &str) -> Option<FileKind> {
+        let metadata = fs::metadata(path).ok()?;
+        Some(if metadata.is_file() {
+            FileKind::File
+        } else if metadata.is_dir() {
+            FileKind::Folder
+        } else {
+            FileKind::Special
+        })
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        // Even opening a device can have an effect, so look first.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        // If a pipe takes the file's place meanwhile, the open must still not block.
+        let file = fs::OpenOptions::new()
+            .read(true)
+            .custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY)
+            .open(path)?;
+        let size = usize::try_from(metadata.len()).map_or(limit, |size| size.min(limit));
+        let mut content = Vec::with_capacity(size.saturating_add(1));
+        file.take(limit as u64).read_to_end(&mut content)?;
+        Ok(content)
+    }
+
+    fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>> {
+        fs::read_dir(path)?
+            .take(limit)
+            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+            .collect()
+    }
+
+    fn link_target(&self, path: &str) -> Option<String> {
+        Some(fs::read_link(path).ok()?.to_string_lossy().into_owned())
+    }
+}

@@ -1,0 +1,5 @@
+//! The `guard` binary.
+
+fn main() -> std::process::ExitCode {
+    guard::cli::main()
+}

@@ -1,0 +1,45 @@
+//! What guard is asked to judge.
+
+/// One call that an agent proposes, and where it would happen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The call itself.
+    pub call: Call,
+    /// The absolute directory that it would run in. It need not exist.
+    pub directory: String,
+}
+
+/// The kinds of call that guard judges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Call {
+    /// Text for a shell.
+    Shell(String),
+    /// A program and its arguments, started without a shell.
+    Argv(Vec<String>),
+    /// A web-fetch tool, with the URLs that it would open.
+    Fetch(Vec<String>),
+    /// A write, edit or patch tool, with the files that it would change.
+    Write(Vec<String>),
+    /// Text for a shell whose language guard cannot read.
+    ForeignShell {
+        /// The language, such as `PowerShell`.
+        language: String,
+        /// The text.
+        code: String,
+    },
+}
+
+impl Request {
+    /// A request for any kind of call.
+    pub fn new(call: Call, directory: impl Into<String>) -> Self {
+        let directory = directory.into();
+        Self { call, directory }
+    }
+
+    /// A request for shell text.
+    pub fn shell(command: impl Into<String>, directory: impl Into<String>) -> Self {
+        Self::new(Call::Shell(command.into()), directory)
+    }
+}

@@ -1,0 +1,1 @@
+//! The agent hosts: payloads, replies, install and doctor.

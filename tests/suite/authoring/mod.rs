@@ -1,0 +1,1 @@
+//! Policies and the commands for rule authors.

@@ -1,0 +1,10 @@
+//! Tests of guard as its users meet it. One binary keeps the link time down.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod agents;
+mod authoring;
+mod hook;
+mod oracle;
+mod programs;
+mod support;

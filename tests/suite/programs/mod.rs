@@ -1,0 +1,1 @@
+//! Programs and inline code, through the whole judge.
