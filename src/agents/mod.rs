@@ -1,7 +1,12 @@
-//! Each agent host's payload, reply and settings.
+//! Each agent host's payload, reply and settings. Nothing here decides anything.
 
-use crate::request::Request;
-use crate::verdict::Denial;
+mod json;
+mod payload;
+mod reply;
+mod tools;
+
+pub(crate) use payload::decode;
+pub(crate) use reply::{Reply, reply};
 
 /// An agent host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -14,26 +19,16 @@ pub(crate) enum Agent {
     Opencode,
 }
 
-/// What a hook process prints and how it exits.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Reply {
-    pub stdout: String,
-    pub stderr: String,
-    pub status: u8,
-}
-
-/// The request in a hook payload, or `None` for a tool that guard does not judge.
-/// `own_directory` is asked only if the payload gives no absolute directory.
-pub(crate) fn decode(
-    payload: &[u8],
-    own_directory: &dyn Fn() -> String,
-) -> Result<Option<Request>, Denial> {
-    let _ = (payload, own_directory);
-    Ok(None)
-}
-
-/// The reply that `agent` obeys, or that of plain `guard hook`.
-pub(crate) fn reply(agent: Option<Agent>, denial: Option<&Denial>) -> Reply {
-    let _ = (agent, denial);
-    Reply::default()
+impl Agent {
+    /// The name on guard's command line.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+            Self::Gemini => "gemini",
+            Self::Copilot => "copilot",
+            Self::Cursor => "cursor",
+            Self::Opencode => "opencode",
+        }
+    }
 }

@@ -1,0 +1,181 @@
+//! The top of a JSON document, borrowed from its text.
+//!
+//! Unlike `serde_json::Value` it keeps repeated keys, so that they can be refused.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+/// The payload, the tool's input, a list or object in that, and its members.
+const LEVELS_KEPT: u8 = 4;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Json<'a> {
+    Null,
+    Text(Cow<'a, str>),
+    List(Vec<Json<'a>>),
+    Object(Vec<(Json<'a>, Json<'a>)>),
+    /// A number, a boolean, or anything too deep to matter.
+    Other,
+}
+
+impl<'a> Json<'a> {
+    pub(super) fn parse(text: &'a str) -> serde_json::Result<Self> {
+        let mut reader = serde_json::Deserializer::from_str(text);
+        let json = Levels(LEVELS_KEPT).deserialize(&mut reader)?;
+        reader.end()?;
+        Ok(json)
+    }
+
+    pub(super) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The value under `key`, unless it is absent or null.
+    pub(super) fn get(&self, key: &str) -> Result<Option<&Self>, String> {
+        let Self::Object(members) = self else {
+            return Ok(None);
+        };
+        let mut values = members
+            .iter()
+            .filter(|(name, _)| name.as_text() == Some(key))
+            .map(|(_, value)| value);
+        match (values.next(), values.next()) {
+            (_, Some(_)) => Err(format!("the payload has `{key}` twice")),
+            (value, None) => Ok(value.filter(|value| !matches!(value, Self::Null))),
+        }
+    }
+
+    /// The string under `key`, unless it is absent or null.
+    pub(super) fn text(&self, key: &str) -> Result<Option<&str>, String> {
+        match self.get(key)? {
+            None => Ok(None),
+            Some(Self::Text(text)) => Ok(Some(text)),
+            Some(_) => Err(format!("the payload's `{key}` is not a string")),
+        }
+    }
+}
+
+/// `text` with each escaped lone surrogate replaced by U+FFFD, which is what the shell receives.
+pub(super) fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    const ESCAPE: usize = r"\u0000".len();
+    let unit_at = |at: usize| {
+        let digits = text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let mut repaired = Cow::Borrowed(text);
+    let mut next = 0;
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match unit_at(at) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(at + ESCAPE), Some(0xDC00..=0xDFFF)) => {
+                next = at + 2 * ESCAPE;
+            }
+            Some(0xD800..=0xDFFF) => repaired.to_mut().replace_range(at..at + ESCAPE, r"\ufffd"),
+            _ => {}
+        }
+    }
+    repaired
+}
+
+/// Reads a value and keeps this many levels of it.
+#[derive(Clone, Copy)]
+struct Levels(u8);
+
+impl<'a> DeserializeSeed<'a> for Levels {
+    type Value = Json<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Json<'a>, D::Error> {
+        match self.0.checked_sub(1) {
+            Some(below) => reader.deserialize_any(Self(below)),
+            None => reader
+                .deserialize_ignored_any(IgnoredAny)
+                .map(|_| Json::Other),
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Levels {
+    type Value = Json<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json<'a>, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<Json<'a>, E> {
+        Ok(Json::Other)
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<Json<'a>, E> {
+        Ok(Json::Other)
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<Json<'a>, E> {
+        Ok(Json::Other)
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Json<'a>, E> {
+        Ok(Json::Other)
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {
+        Ok(Json::Text(Cow::Borrowed(text)))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Json<'a>, E> {
+        Ok(Json::Text(Cow::Owned(text.to_owned())))
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Json<'a>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(self)? {
+            items.push(item);
+        }
+        Ok(Json::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Json<'a>, A::Error> {
+        let mut members = Vec::new();
+        while let Some(member) = object.next_entry_seed(self, self)? {
+            members.push(member);
+        }
+        Ok(Json::Object(members))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lone_surrogates_are_replaced() {
+        for (written, read) in [
+            (r#""a\ud800b""#, "a\u{FFFD}b"),
+            (r#""\uDC00\uD800""#, "\u{FFFD}\u{FFFD}"),
+            (r#""\ud800\ud83d\ude00""#, "\u{FFFD}\u{1F600}"),
+            (r#""\ud800\n""#, "\u{FFFD}\n"),
+            (r#""\\ud800""#, r"\ud800"),
+            (r#""\\\ud800é""#, "\\\u{FFFD}é"),
+        ] {
+            let repaired = without_lone_surrogates(written);
+            assert_eq!(Json::parse(&repaired).unwrap().as_text(), Some(read));
+        }
+    }
+
+    #[test]
+    fn depth_costs_no_stack() {
+        let deep = ["[".repeat(100_000), "]".repeat(100_000)].concat();
+        assert!(Json::parse(&deep).is_ok());
+    }
+}

@@ -1,0 +1,162 @@
+//! The hosts' tools, and the call that each one's input describes.
+
+use super::json::Json;
+use crate::request::Call;
+
+/// A kind of tool that guard judges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tool {
+    /// Runs `command`. Only the key that this host obeys may move it to another directory.
+    Shell {
+        directory_key: Option<&'static str>,
+    },
+    /// Claude's `Monitor`: runs `command`, or opens the WebSocket `ws`.
+    Monitor,
+    PowerShell,
+    Fetch,
+    /// Gemini's fetch tool, which finds its URLs in a `prompt`.
+    PromptedFetch,
+    /// Changes the file that it names, or those in a patch.
+    Write,
+    /// Copilot's editor, which also views files.
+    Editor,
+}
+
+impl Tool {
+    pub(super) const SHELL: Self = Self::Shell {
+        directory_key: None,
+    };
+
+    const fn shell_in(key: &'static str) -> Self {
+        Self::Shell {
+            directory_key: Some(key),
+        }
+    }
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "Bash" | "bash" => Self::SHELL,
+            "run_shell_command" => Self::shell_in("dir_path"),
+            "Shell" => Self::shell_in("working_directory"),
+            "shell" | "local_shell" | "shell_command" => Self::shell_in("workdir"),
+            "Monitor" => Self::Monitor,
+            "PowerShell" | "powershell" => Self::PowerShell,
+            "WebFetch" | "webfetch" => Self::Fetch,
+            "web_fetch" => Self::PromptedFetch,
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" | "write" | "edit"
+            | "multiedit" | "create" | "write_file" | "replace" | "apply_patch" | "patch" => {
+                Self::Write
+            }
+            "str_replace_editor" => Self::Editor,
+            _ => return None,
+        })
+    }
+
+    /// OpenCode's `bash` takes a directory, and Copilot's tool of the same name does not.
+    pub(super) fn named_by_opencode(name: &str) -> Option<Self> {
+        match name {
+            "bash" => Some(Self::shell_in("workdir")),
+            _ => Self::named(name),
+        }
+    }
+
+    /// The directory that `input` asks for.
+    pub(super) fn directory<'i>(self, input: &'i Json<'_>) -> Result<Option<&'i str>, String> {
+        match self {
+            Self::Shell {
+                directory_key: Some(key),
+            } => input.text(key),
+            _ => Ok(None),
+        }
+    }
+
+    /// What `input` asks this tool to do, or `None` if it only reads a file.
+    pub(super) fn call(self, input: &Json<'_>) -> Result<Option<Call>, String> {
+        Ok(Some(match self {
+            Self::Shell { .. } => shell_call(input)?,
+            Self::Monitor => match (input.get("command")?, input.get("ws")?) {
+                (_, None) => shell_call(input)?,
+                (None, Some(Json::Text(url))) => Call::Fetch(vec![url.to_string()]),
+                (None, Some(socket)) => fetch_call(socket, None)?,
+                (Some(_), Some(_)) => return Err("the call has both `command` and `ws`".to_owned()),
+            },
+            Self::PowerShell => Call::ForeignShell {
+                language: "PowerShell".to_owned(),
+                code: input.text("command")?.ok_or(NO_COMMAND)?.to_owned(),
+            },
+            Self::Fetch => fetch_call(input, None)?,
+            Self::PromptedFetch => fetch_call(input, input.text("prompt")?)?,
+            Self::Editor if input.text("command")? == Some("view") => return Ok(None),
+            Self::Write | Self::Editor => write_call(input)?,
+        }))
+    }
+}
+
+const NO_COMMAND: &str = "the shell call has no `command`";
+
+fn shell_call(input: &Json<'_>) -> Result<Call, String> {
+    let call = match input.get("command")?.ok_or(NO_COMMAND)? {
+        Json::Text(text) => Some(Call::Shell(text.to_string())),
+        Json::List(words) => words
+            .iter()
+            .map(|word| word.as_text().map(str::to_owned))
+            .collect::<Option<_>>()
+            .map(Call::Argv),
+        _ => None,
+    };
+    call.ok_or_else(|| {
+        "the shell call's `command` is neither a string nor a list of strings".into()
+    })
+}
+
+fn fetch_call(input: &Json<'_>, prompt: Option<&str>) -> Result<Call, String> {
+    let url = input.text("url")?;
+    if url.is_none() && prompt.is_none() {
+        return Err("the fetch call has no `url`".to_owned());
+    }
+    let urls = url.into_iter().chain(prompt.into_iter().flat_map(urls_in));
+    Ok(Call::Fetch(urls.map(str::to_owned).collect()))
+}
+
+/// The URLs in prose. Like Gemini, this splits at JavaScript's white space and looks for `://`.
+fn urls_in(prompt: &str) -> impl Iterator<Item = &str> {
+    prompt
+        .split(|c: char| c == '\u{FEFF}' || (c.is_whitespace() && c != '\u{85}'))
+        .filter(|word| word.contains("://"))
+        .filter_map(|word| {
+            let lower = word.to_ascii_lowercase();
+            let start = ["http:", "https:"].map(|scheme| lower.find(scheme));
+            word.get(start.into_iter().flatten().min()?..)
+        })
+        .map(|url| url.trim_end_matches(['.', ',', ';', '!', ')', '>', '"', '\'', '`']))
+}
+
+/// Hosts differ in the key, and Copilot also presents its patch tool as `Edit`, so all keys count.
+fn write_call(input: &Json<'_>) -> Result<Call, String> {
+    let mut files = Vec::new();
+    for key in ["file_path", "filePath", "path", "notebook_path"] {
+        files.extend(input.text(key)?.map(str::to_owned));
+    }
+    let mut patches = Vec::from_iter(input.as_text());
+    for key in ["command", "input", "patch", "patchText"] {
+        match input.get(key)? {
+            Some(Json::List(words)) => patches.extend(words.iter().filter_map(Json::as_text)),
+            value => patches.extend(value.and_then(Json::as_text)),
+        }
+    }
+    if files.is_empty() && patches.is_empty() {
+        return Err("the write call names no file".to_owned());
+    }
+    files.extend(patches.into_iter().flat_map(patched_files));
+    Ok(Call::Write(files))
+}
+
+fn patched_files(patch: &str) -> Vec<String> {
+    let headers = ["Add File:", "Update File:", "Delete File:", "Move to:"];
+    patch
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("*** "))
+        .filter_map(|line| headers.iter().find_map(|header| line.strip_prefix(header)))
+        .map(|file| file.trim().to_owned())
+        .collect()
+}
