@@ -17,8 +17,8 @@ impl Guard {
 
     /// Makes the policy an error unless it has this digest.
     #[must_use]
-    pub fn expect_digest(self, digest: &str) -> Self {
-        let _ = digest;
+    pub fn expect_digest(self, digest: &str, machine: &dyn Machine) -> Self {
+        let _ = (digest, machine);
         self
     }
 
@@ -28,7 +28,8 @@ impl Guard {
     }
 
     /// The SHA-256 digest of the policy and all that it includes, worked out on first use.
-    pub fn digest(&self) -> Option<&str> {
+    pub fn digest(&self, machine: &dyn Machine) -> Option<&str> {
+        let _ = machine;
         None
     }
 
