@@ -1,12 +1,21 @@
 //! The command line: arguments and all I/O.
 
 mod authoring;
+mod backstop;
+mod hook;
+mod input;
 mod judging;
 mod setup;
+mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::judge::Guard;
+use crate::machine::System;
+use crate::verdict::{Denial, Judgement};
+use judging::Detail;
 
 /// Judges a coding agent's Bash command by what it would do
 #[derive(Parser)]
@@ -18,8 +27,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Judging(judging::Command),
+    /// Judge one command: silence if it is allowed, two lines if it is denied
+    Check(judging::Options),
+    /// Show every effect of a command, how it was reached and the rule it met
+    Explain(judging::Options),
+    /// Judge the tool call that an agent host describes on stdin
+    #[command(after_help = "Exit status: 0 or 2, never anything else")]
+    Hook(hook::Options),
     #[command(flatten)]
     Authoring(authoring::Command),
     #[command(flatten)]
@@ -27,7 +41,7 @@ enum Command {
 }
 
 /// `--policy`, as every command that reads a policy takes it.
-#[derive(clap::Args, Debug, Default)]
+#[derive(clap::Args, Debug, Default, PartialEq)]
 struct PolicyOption {
     /// The policy to use instead of the system's, the user's or the built-in one
     #[arg(long, value_name = "FILE")]
@@ -38,6 +52,32 @@ impl PolicyOption {
     /// The named policy's absolute path.
     fn path(&self) -> Option<String> {
         self.policy.as_deref().map(absolute)
+    }
+
+    /// The policy in force, which is broken unless it has `digest`.
+    fn load(&self, digest: Option<&str>) -> Guard {
+        let guard = Guard::load(self.path().as_deref(), &System);
+        match digest {
+            Some(digest) => guard.expect_digest(digest),
+            None => guard,
+        }
+    }
+}
+
+/// `--cwd`, as every command that judges takes it.
+#[derive(clap::Args, Debug)]
+struct DirectoryOption {
+    /// The directory to judge in, instead of the current one; it need not exist
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<String>,
+}
+
+impl DirectoryOption {
+    fn path(&self) -> String {
+        match &self.cwd {
+            Some(directory) => crate::path::normalise(&absolute(directory)),
+            None => own_directory(),
+        }
     }
 }
 
@@ -58,10 +98,44 @@ fn absolute(path: &str) -> String {
     }
 }
 
+/// The judgement on input that holds no request.
+fn refusal(denial: Denial) -> Judgement {
+    Judgement {
+        denial: Some(denial),
+        ..Judgement::default()
+    }
+}
+
+/// The verdict, as JSON output spells it.
+fn verdict_name(denial: Option<&Denial>) -> &'static str {
+    if denial.is_some() { "deny" } else { "allow" }
+}
+
+/// The rules that matched but only log, sorted, each once.
+fn logged_rules(judgement: &Judgement) -> Vec<&str> {
+    let mut rules: Vec<&str> = (judgement.findings.iter())
+        .filter(|finding| !finding.denies)
+        .map(|finding| finding.rule.as_str())
+        .collect();
+    rules.sort_unstable();
+    rules.dedup();
+    rules
+}
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    let mut args = std::env::args_os().skip(1).peekable();
+    if args.next_if(|command| command == "hook").is_some() {
+        let asks_for_help = args.len() == 1
+            && (args.peek()).is_some_and(|option| option == "--help" || option == "-h");
+        if !asks_for_help {
+            hook::main(args);
+        }
+    }
     match Cli::parse().command {
-        Command::Judging(command) => command.run(),
+        Command::Check(options) => options.run(Detail::Verdict),
+        Command::Explain(options) => options.run(Detail::Effects),
+        Command::Hook(_) => hook::main(args),
         Command::Authoring(command) => command.run(),
         Command::Setup(command) => command.run(),
     }

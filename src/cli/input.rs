@@ -1,0 +1,48 @@
+//! Bounded reading of standard input.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use super::backstop;
+use crate::verdict::Denial;
+
+/// As large as std's own buffer, so that reads go straight to ours.
+const FIRST_READ_BYTES: usize = 8 << 10;
+/// How much is read and dropped past the limit. A writer whose pipe breaks may miss the reply.
+const DRAINED_BYTES: u64 = 64 << 20;
+
+/// Standard input up to its end, or its first `limit` bytes.
+pub(super) fn read_stdin(limit: usize) -> Result<Vec<u8>, Denial> {
+    backstop::awaiting_input(|| read_bounded(io::stdin().lock(), limit)).map_err(|error| {
+        Denial::error(
+            &format!("standard input cannot be read: {error}"),
+            "give guard its input through a pipe or a file",
+        )
+    })
+}
+
+fn read_bounded(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(FIRST_READ_BYTES);
+    let mut source = source.take(limit as u64);
+    while let Err(error) = source.read_to_end(&mut bytes) {
+        if error.kind() != io::ErrorKind::WouldBlock {
+            return Err(error);
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    if bytes.len() == limit {
+        source.set_limit(DRAINED_BYTES);
+        let _ = io::copy(&mut source, &mut io::sink());
+    }
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endless_input_is_cut_at_the_limit() {
+        assert_eq!(read_bounded(io::repeat(b'x'), 5).unwrap(), b"xxxxx");
+    }
+}

@@ -1,0 +1,127 @@
+//! The output of `explain` for people.
+
+use super::excerpt;
+use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip};
+use crate::effect::{Effect, EffectKind, FilePath, Unknown, UnknownSource, VariableChange};
+use crate::text::Partial;
+use crate::verdict::{Finding, Judgement};
+
+/// The width of the column that names an effect's kind.
+const KIND_WIDTH: usize = 10;
+const LONGEST_LINE: usize = 300;
+
+pub(super) fn render(command: &str, judgement: &Judgement, palette: Palette) -> String {
+    let denial = judgement.denial.as_ref();
+    let effects = (judgement.effects.iter())
+        .zip(findings_by_effect(judgement))
+        .map(|(effect, findings)| describe(effect, &findings, palette))
+        .collect();
+    let verdict = match denial.map(|denial| denial.message.split_once('\n')) {
+        Some(lines) => {
+            let (cause, instead) = lines.unwrap_or_default();
+            format!("{}\n{instead}\n", palette.paint(DENIED, cause))
+        }
+        None => format!("{}\n", palette.paint(ALLOWED, "guard: allowed")),
+    };
+    let span = denial.and_then(|denial| denial.span.clone());
+    let mut sections = vec![excerpt::render(command, span, palette), effects, verdict];
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
+}
+
+/// The rules that each effect met, in the order of the effects.
+pub(super) fn findings_by_effect(judgement: &Judgement) -> Vec<Vec<&Finding>> {
+    let mut by_effect = vec![Vec::new(); judgement.effects.len()];
+    for finding in &judgement.findings {
+        if let Some(findings) = by_effect.get_mut(finding.effect) {
+            findings.push(finding);
+        }
+    }
+    by_effect
+}
+
+fn describe(effect: &Effect, findings: &[&Finding], palette: Palette) -> String {
+    let shown = |text: &str| clip(&text.shown(), LONGEST_LINE);
+    let mut notes = Vec::new();
+    if !effect.via.is_empty() {
+        notes.push((FAINT, format!("via {}", effect.via.join(" > "))));
+    }
+    if let Some(source) = &effect.source {
+        notes.push((FAINT, format!("depends on {}", origin(source))));
+    }
+    notes.extend(findings.iter().map(|finding| match finding.denies {
+        true => (DENIED, format!("denied by {}", finding.rule)),
+        false => (LOGGED, format!("logged by {}", finding.rule)),
+    }));
+
+    let (kind, subject) = (kind_name(&effect.kind), shown(&summary(&effect.kind)));
+    let mut lines = format!("{kind:KIND_WIDTH$}{subject}\n");
+    for (style, note) in notes {
+        lines += &format!(
+            "{:KIND_WIDTH$}  {}\n",
+            "",
+            palette.paint(style, &shown(&note))
+        );
+    }
+    lines
+}
+
+pub(super) fn kind_name(kind: &EffectKind) -> &'static str {
+    match kind {
+        EffectKind::Run { .. } => "run",
+        EffectKind::Module { .. } => "module",
+        EffectKind::Script { .. } => "script",
+        EffectKind::Variable { .. } => "variable",
+        EffectKind::Host { .. } => "host",
+        EffectKind::Write { .. } => "write",
+        EffectKind::Unknown(_) => "unknown",
+    }
+}
+
+/// What an effect is about, with `…` for each unknown part.
+pub(super) fn summary(kind: &EffectKind) -> String {
+    let text = match kind {
+        EffectKind::Run { argv } => shell_words::join(argv),
+        EffectKind::Module { name } => name.clone(),
+        EffectKind::Host { host } => host.clone(),
+        EffectKind::Script { path } => file(path),
+        EffectKind::Write { path, whole_tree } => match whole_tree {
+            true => format!("{}, with all that it holds", file(path)),
+            false => file(path),
+        },
+        EffectKind::Variable { name, change } => match change {
+            VariableChange::Set => format!("sets {name}"),
+            VariableChange::Unset => format!("unsets {name}"),
+            VariableChange::Unexport => format!("stops exporting {name}"),
+            VariableChange::Cleared => format!("clears {name}"),
+        },
+        EffectKind::Unknown(what) => match what {
+            Unknown::Code => "the code to run".to_owned(),
+            Unknown::Splice => "a value that is spliced into code".to_owned(),
+            Unknown::Program => "the program to run".to_owned(),
+            Unknown::Redirect => "where HTTP redirects lead".to_owned(),
+            Unknown::Unreadable(form) => format!("code that guard does not read: {form}"),
+            Unknown::Invalid(reason) => format!("invalid code: {reason}"),
+            Unknown::Limit(limit) => format!("what lies past {limit}"),
+        },
+    };
+    text.shown().into_owned()
+}
+
+fn file(path: &FilePath) -> String {
+    match &path.resolved {
+        Some(resolved) => format!("{} -> {resolved}", path.absolute),
+        None => path.absolute.clone(),
+    }
+}
+
+fn origin(source: &UnknownSource) -> String {
+    match source {
+        UnknownSource::Output(command) => format!("the output of `{command}`"),
+        UnknownSource::Download(program) => format!("what {program} downloads"),
+        UnknownSource::Variable(name) => format!("the variable {name}"),
+        UnknownSource::File(path) => format!("the file {path}"),
+        UnknownSource::Input => "standard input".to_owned(),
+        UnknownSource::TooManyValues => "a value with too many possibilities".to_owned(),
+    }
+}

@@ -1,0 +1,91 @@
+//! The output of `check --json` and `explain --json`.
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::Detail;
+use super::explanation::{findings_by_effect, kind_name, summary};
+use crate::cli::{logged_rules, verdict_name};
+use crate::effect::{Effect, EffectKind, Scope, Unknown, VariableChange};
+use crate::text::Partial;
+use crate::verdict::{Finding, Judgement};
+
+pub(super) fn render(judgement: &Judgement, detail: Detail) -> String {
+    let denial = judgement.denial.as_ref();
+    let mut object = json!({
+        "verdict": verdict_name(denial),
+        "rule": denial.map(|denial| &denial.rule),
+        "message": denial.map(|denial| &denial.message),
+        "span": denial.and_then(|denial| denial.span.as_ref()).map(span),
+        "logged": logged_rules(judgement),
+    });
+    if detail == Detail::Effects {
+        object["effects"] = (judgement.effects.iter())
+            .zip(findings_by_effect(judgement))
+            .map(|(each, findings)| effect(each, &findings))
+            .collect();
+    }
+    format!("{object}\n")
+}
+
+fn span(bytes: &Range<usize>) -> Value {
+    json!([bytes.start, bytes.end])
+}
+
+fn known(text: &str) -> Option<&str> {
+    text.is_known().then_some(text)
+}
+
+fn effect(effect: &Effect, findings: &[&Finding]) -> Value {
+    let kind = kind_name(&effect.kind);
+    let mut object = match &effect.kind {
+        EffectKind::Run { argv } => {
+            let argv: Vec<_> = argv.iter().map(|argument| known(argument)).collect();
+            json!({"kind": kind, "argv": argv})
+        }
+        EffectKind::Module { name } => json!({"kind": kind, "name": known(name)}),
+        EffectKind::Script { path } | EffectKind::Write { path, .. } => json!({
+            "kind": kind,
+            "path": known(&path.absolute),
+            "resolved": known(path.resolved.as_ref().unwrap_or(&path.absolute)),
+        }),
+        EffectKind::Variable { name, change } => {
+            json!({"kind": kind, "name": known(name), "change": change_name(*change)})
+        }
+        EffectKind::Host { host } => json!({"kind": kind, "host": known(host)}),
+        EffectKind::Unknown(what) => json!({"kind": kind, "what": unknown_name(what)}),
+    };
+    object["summary"] = summary(&effect.kind).into();
+    object["span"] = span(&effect.span);
+    object["via"] = effect.via.iter().map(|step| step.shown()).collect();
+    object["scope"] = match effect.scope {
+        Scope::Command => "command".into(),
+        Scope::Script => "script".into(),
+    };
+    object["rules"] = (findings.iter())
+        .map(|met| json!({"id": met.rule, "action": if met.denies { "deny" } else { "log" }}))
+        .collect();
+    object
+}
+
+fn change_name(change: VariableChange) -> &'static str {
+    match change {
+        VariableChange::Set => "set",
+        VariableChange::Unset => "unset",
+        VariableChange::Unexport => "unexport",
+        VariableChange::Cleared => "clear",
+    }
+}
+
+fn unknown_name(what: &Unknown) -> &'static str {
+    match what {
+        Unknown::Code => "code",
+        Unknown::Splice => "splice",
+        Unknown::Program => "program",
+        Unknown::Unreadable(_) => "unreadable",
+        Unknown::Redirect => "redirect",
+        Unknown::Invalid(_) => "invalid",
+        Unknown::Limit(_) => "limit",
+    }
+}

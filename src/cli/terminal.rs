@@ -1,0 +1,80 @@
+//! Text for a person at a terminal.
+
+use std::borrow::Cow;
+use std::io::{self, IsTerminal, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+
+pub(super) const DENIED: Style = AnsiColor::Red.on_default().bold();
+pub(super) const LOGGED: Style = AnsiColor::Yellow.on_default();
+pub(super) const ALLOWED: Style = AnsiColor::Green.on_default().bold();
+pub(super) const FAINT: Style = Style::new().dimmed();
+
+/// Whether standard output gets colour.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Palette {
+    coloured: bool,
+}
+
+impl Palette {
+    #[cfg(test)]
+    pub(super) const PLAIN: Self = Self { coloured: false };
+
+    pub(super) fn of_stdout() -> Self {
+        let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+        Self {
+            coloured: !declined && io::stdout().is_terminal(),
+        }
+    }
+
+    pub(super) fn paint(self, style: Style, text: &str) -> String {
+        if self.coloured {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_owned()
+        }
+    }
+}
+
+/// Whether `c` could move the cursor, or hide or reorder the text around it.
+fn is_disruptive(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// `text` on one line, with nothing in it that a terminal would obey.
+pub(super) fn escape(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_disruptive) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_disruptive(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// The first `most` characters of `text`, escaped, with a mark if there were more.
+pub(super) fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{} [...]", escape(&text[..end])),
+        None => escape(text).into_owned(),
+    }
+}
+
+/// Writes to standard output, without the panic of `print!` on a closed pipe.
+pub(super) fn write_stdout(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
+}
+
+/// Writes to standard error. There is nowhere to report a failure.
+pub(super) fn write_stderr(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
