@@ -58,7 +58,7 @@ impl PolicyOption {
     fn load(&self, digest: Option<&str>) -> Guard {
         let guard = Guard::load(self.path().as_deref(), &System);
         match digest {
-            Some(digest) => guard.expect_digest(digest),
+            Some(digest) => guard.expect_digest(digest, &System),
             None => guard,
         }
     }
