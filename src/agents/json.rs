@@ -61,7 +61,7 @@ impl<'a> Json<'a> {
 }
 
 /// `text` with each escaped lone surrogate replaced by U+FFFD, which is what the shell receives.
-pub(super) fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+pub(crate) fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     const ESCAPE: usize = r"\u0000".len();
     let unit_at = |at: usize| {
         let digits = text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?;

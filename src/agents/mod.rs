@@ -5,6 +5,7 @@ mod payload;
 mod reply;
 mod tools;
 
+pub(crate) use json::without_lone_surrogates;
 pub(crate) use payload::decode;
 pub(crate) use reply::{Reply, reply};
 

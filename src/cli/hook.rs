@@ -4,10 +4,13 @@ use std::ffi::OsString;
 
 use clap::ValueEnum;
 
-use super::{PolicyOption, backstop, input, own_directory};
+use super::audit::{self, Record};
+use super::terminal::escape;
+use super::{PolicyOption, backstop, input, own_directory, refusal};
 use crate::agents::{self, Agent};
 use crate::limits;
 use crate::machine::System;
+use crate::request::Request;
 use crate::verdict::Denial;
 
 /// clap describes these options in the help, the manual and completions. [`Self::parse`] reads them.
@@ -28,9 +31,13 @@ impl Options {
     fn parse(mut args: impl Iterator<Item = OsString>) -> (Self, Option<String>) {
         let mut options = Self::default();
         let mut mistake = None;
+        let mut agents = 0;
         while let Some(arg) = args.next() {
+            agents += usize::from(arg.as_encoded_bytes().starts_with(b"--agent"));
             mistake = mistake.or(options.take(&arg.to_string_lossy(), &mut args).err());
         }
+        // With two named, only the plain denial is sure to be obeyed.
+        options.agent.take_if(|_| agents > 1);
         (options, mistake)
     }
 
@@ -50,10 +57,7 @@ impl Options {
                 let value = value()?;
                 let agent = Agent::from_str(&value, false)
                     .map_err(|_| format!("knows no agent called {value}"))?;
-                // Two agents leave no way to tell which reply would be obeyed.
-                let repeated = self.agent.is_some();
-                self.agent = (!repeated).then_some(agent);
-                repeated
+                self.agent.replace(agent).is_some()
             }
             "--policy" => self.policy.policy.replace(value()?).is_some(),
             "--expect-digest" => self.expect_digest.replace(value()?).is_some(),
@@ -85,17 +89,50 @@ fn run(options: &Options) -> ! {
     if agent.is_some() {
         backstop::reply_as(|denial| agents::reply(agent, Some(denial)));
     }
-    let request = input::read_stdin(limits::PAYLOAD_BYTES + 1)
-        .and_then(|payload| agents::decode(&payload, &own_directory));
-    let Some(request) = request.transpose() else {
+    let Some(request) = read_request().transpose() else {
         answer(agent, None, "")
     };
     let guard = options.policy.load(options.expect_digest.as_deref());
-    let judgement = match &request {
+    let judge = || match &request {
         Ok(request) => guard.judge(request, &System),
-        Err(denial) => super::refusal(denial.clone()),
+        Err(denial) => refusal(denial.clone()),
     };
-    answer(agent, judgement.denial.as_ref(), "")
+    let Some(log) = guard.log_path() else {
+        answer(agent, judge().denial.as_ref(), "")
+    };
+
+    let mut record = Record::new(agent, request.as_ref().ok(), guard.digest(&System));
+    let crash = Denial::error(
+        "guard crashed, was stopped, or ran out of time or memory",
+        "",
+    );
+    backstop::log_as(log, record.line(&refusal(crash)));
+    let judgement = judge();
+    let line = record.line(&judgement);
+    backstop::decided();
+    let warning = match audit::append(log, &line) {
+        Ok(()) => String::new(),
+        Err(error) => format!(
+            "guard: cannot write the audit log {}: {error}\n",
+            escape(log)
+        ),
+    };
+    answer(agent, judgement.denial.as_ref(), &warning)
+}
+
+/// The request on stdin, or `None` for a tool that guard does not judge.
+fn read_request() -> Result<Option<Request>, Denial> {
+    let payload = input::read_stdin(limits::PAYLOAD_BYTES + 1)?;
+    if payload.len() > limits::PAYLOAD_BYTES {
+        let mut denial = Denial::error("", "");
+        denial.rule = "unparsed".to_owned();
+        denial.message = format!(
+            "guard: denied by unparsed: the payload is past the size limit of {} MiB\ninstead: split the call into smaller ones",
+            limits::PAYLOAD_BYTES >> 20
+        );
+        return Err(denial);
+    }
+    agents::decode(&payload, &own_directory)
 }
 
 fn answer(agent: Option<Agent>, denial: Option<&Denial>, warning: &str) -> ! {

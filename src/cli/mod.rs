@@ -1,10 +1,13 @@
 //! The command line: arguments and all I/O.
 
+mod audit;
 mod authoring;
 mod backstop;
 mod hook;
 mod input;
 mod judging;
+mod manual;
+mod replay;
 mod setup;
 mod terminal;
 
@@ -36,8 +39,14 @@ enum Command {
     Hook(hook::Options),
     #[command(flatten)]
     Authoring(authoring::Command),
+    /// Judge past commands and show which verdicts a policy would change
+    Replay(replay::Options),
     #[command(flatten)]
     Setup(setup::Command),
+    /// Print a completion script for a shell
+    Completions(manual::CompletionOptions),
+    /// Print the man page
+    Man(manual::ManOptions),
 }
 
 /// `--policy`, as every command that reads a policy takes it.
@@ -137,6 +146,9 @@ pub fn main() -> ExitCode {
         Command::Explain(options) => options.run(Detail::Effects),
         Command::Hook(_) => hook::main(args),
         Command::Authoring(command) => command.run(),
+        Command::Replay(options) => options.run(),
         Command::Setup(command) => command.run(),
+        Command::Completions(options) => options.run(),
+        Command::Man(options) => options.run(),
     }
 }

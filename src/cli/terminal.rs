@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
 
 use clap::builder::styling::{AnsiColor, Style};
+
+use crate::machine::{Machine, System};
 
 pub(super) const DENIED: Style = AnsiColor::Red.on_default().bold();
 pub(super) const LOGGED: Style = AnsiColor::Yellow.on_default();
@@ -21,10 +24,18 @@ impl Palette {
     pub(super) const PLAIN: Self = Self { coloured: false };
 
     pub(super) fn of_stdout() -> Self {
-        let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || std::env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+        Self::choose(io::stdout().is_terminal(), &System)
+    }
+
+    fn choose(is_terminal: bool, machine: &dyn Machine) -> Self {
+        let declined = machine
+            .variable("NO_COLOR")
+            .is_some_and(|value| !value.is_empty())
+            || machine
+                .variable("TERM")
+                .is_some_and(|terminal| terminal == "dumb");
         Self {
-            coloured: !declined && io::stdout().is_terminal(),
+            coloured: is_terminal && !declined,
         }
     }
 
@@ -74,7 +85,51 @@ pub(super) fn write_stdout(bytes: &[u8]) -> io::Result<()> {
     stdout.write_all(bytes).and_then(|()| stdout.flush())
 }
 
+/// Prints a report. A reader that has seen enough and closed the pipe is no failure.
+pub(super) fn print(report: &[u8]) -> Result<(), String> {
+    match write_stdout(report) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("guard: cannot write the output: {error}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A command's exit status, which is 2 after saying why if it could not run.
+pub(super) fn status(outcome: Result<ExitCode, String>) -> ExitCode {
+    outcome.unwrap_or_else(|problem| {
+        write_stderr(&format!("{problem}\n"));
+        ExitCode::from(2)
+    })
+}
+
 /// Writes to standard error. There is nowhere to report a failure.
 pub(super) fn write_stderr(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::Memory;
+
+    #[test]
+    fn colour_needs_a_terminal_and_no_objection() {
+        let painted = |is_terminal, name, value| {
+            let machine = Memory::new().with_variable(name, value);
+            Palette::choose(is_terminal, &machine).paint(LOGGED, "x")
+        };
+        assert_eq!(painted(true, "NO_COLOR", ""), "\x1b[33mx\x1b[0m");
+        assert_eq!(painted(true, "NO_COLOR", "1"), "x");
+        assert_eq!(painted(true, "TERM", "dumb"), "x");
+        assert_eq!(painted(false, "TERM", "xterm"), "x");
+    }
+
+    #[test]
+    fn what_a_terminal_would_obey_is_escaped() {
+        assert_eq!(
+            escape("é\x1b[2J\r\u{9b}\u{202e}'"),
+            r"é\u{1b}[2J\r\u{9b}\u{202e}'"
+        );
+    }
 }

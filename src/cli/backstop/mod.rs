@@ -281,3 +281,6 @@ fn exit(status: u8) -> ! {
     // SAFETY: `_exit` has no preconditions, and no output is left in a buffer.
     unsafe { libc::_exit(status.into()) }
 }
+
+#[cfg(test)]
+mod tests;

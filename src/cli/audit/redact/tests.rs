@@ -1,0 +1,76 @@
+use super::{MASK, redact};
+
+/// Each line is a command with its secrets between `«` and `»`. `⏎` is a line break.
+const EXAMPLES: &str = r#"
+curl https://«dev:p@ss»@git.example/x
+git clone https://«t0k3n»@git.example/x.git
+psql postgres://«app:p&w»@db.example:5432/app
+curl 'https://files.example/a?X-Sig=«abc»&page=«2»' -o out
+curl https://app.example/#access=«abc» && A=1 make
+curl -H 'Authorization: Bearer «abc.def»' api.example
+curl -H "authorization: Basic «ZGV2OnB3==»" api.example
+curl -H "X-Api-Key:«abc»" -H 'Cookie: «a=1; b=2»' api.example
+curl -u dev:«pw» api.example
+curl -u «abc»: api.example
+curl -udev:«pw» api.example
+curl --user "dev:«two words»" api.example
+curl --user=dev:«pw» -b '«id=1»' api.example
+curl -d '{"user":"dev","password": "«p\"w»"}' api.example
+curl -d "{\"apiKey\":\"«abc»\"}" api.example
+tool --password «pw» --token=«abc» --client-secret '«a b»' run
+tool --api-key \⏎  «abc» run
+mysql -h db.example -p«pw» app; mkdir -p out
+sshpass -p «pw» ssh -p 22 host.example
+docker login -u dev -p '«pw»' registry.example
+redis-cli -a «pw» ping
+aws configure set aws_secret_access_key «abc/def»
+PGPASSWORD=«pw» psql; export DB_PASS="«a b»" MY_KEY=$'«a\'b»'
+TOKEN=«a\&b»;make
+TOKEN=«abc»$(cat more) make
+TOKEN='«a`b$(c»' make
+docker run -e "SECRET=«a;b»" image
+bash -c 'TOKEN=«abc» curl api.example'
+cat > app.yml <<E⏎password: «pw»⏎port: 1⏎E
+python -c 'os.environ["API_TOKEN"] = "«abc»"; f(password="«pw»")'
+echo «ghp_0000000000000000000000» | tool
+echo '-----BEGIN PRIVATE KEY-----«⏎AAAA⏎BB==⏎»-----END PRIVATE KEY-----'
+TOKEN="«unclosed» rest
+GIT_AUTHOR_NAME=Dev AGENT_ID=7 PWD=/app git commit -m 'check the token'
+TOKEN=$(curl vault.example) SECRET="$(cat f)" KEY=`cat f` make
+curl -H "Authorization: Bearer $TOKEN" -u "dev:${PW}" api.example
+docker login --password-stdin registry.example
+docker run -u 1000:1000 -e TOKEN_FILE=/run/t image
+git push -u origin main; git clone ssh://git@git.example/x
+grep "TOKEN=" .env; echo "done"
+mysql -p -h db.example
+python -c 'sorted(a, key=len); token == 1'
+"#;
+
+#[test]
+fn secrets_go_and_everything_else_stays() {
+    let mut wrong = Vec::new();
+    for example in EXAMPLES.lines().map(|line| line.replace('⏎', "\n")) {
+        let expected: String = (example.split(['«', '»']).enumerate())
+            .map(|(index, piece)| if index % 2 == 0 { piece } else { MASK })
+            .collect();
+        let redacted = redact(&example.replace(['«', '»'], ""));
+        if redacted != expected {
+            wrong.push(format!("{example}\n  gave {redacted}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn any_mix_of_pieces_is_redacted_without_a_panic_or_a_lost_line_start() {
+    let pieces: Vec<&str> = "TOKEN,=,:,://,@,',\",\\,$,(,`, ,\n,é,-u,-p,mysql,?,Bearer,a,]"
+        .split(',')
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let tail: String = (0..10)
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        assert!(redact(&format!("ls\n{tail}")).starts_with("ls\n"), "{tail}");
+    }
+}
