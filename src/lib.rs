@@ -9,6 +9,8 @@ mod analysis;
 #[doc(hidden)]
 pub mod cli;
 pub mod effect;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod host;
 mod inline;
 mod judge;
