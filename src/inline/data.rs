@@ -1,0 +1,328 @@
+//! Text, lists and maps: their members and operators.
+
+use std::rc::Rc;
+
+use super::eval::{ENVIRONMENT, Evaluator};
+use super::strings::{Piece, percent_pieces};
+use super::table::PATH;
+use super::tree::Operator;
+use super::value::{Arguments, Map, Value, product};
+use crate::action::Action;
+use crate::effect::VariableChange;
+use crate::path;
+use crate::text::{OVERFLOW, Partial, Text, UNKNOWN};
+
+/// Copying this many bytes costs about as much as evaluating one expression.
+pub(super) const BYTES_PER_STEP: usize = 64;
+
+impl Evaluator<'_> {
+    pub fn new_list(&mut self, items: Vec<Value>) -> Value {
+        self.lists.push(items);
+        Value::List(self.lists.len() - 1)
+    }
+
+    pub fn new_map(&mut self, map: Map) -> Value {
+        self.maps.push(map);
+        Value::Map(self.maps.len() - 1)
+    }
+
+    /// The texts that `value` may be, at least one.
+    pub fn texts(&mut self, value: &Value) -> Vec<Text> {
+        let text = |value: &Value| match value {
+            Value::Text(text) | Value::Object(PATH, text) => {
+                if self.afford(text.len() / BYTES_PER_STEP) {
+                    text.to_string()
+                } else {
+                    OVERFLOW.into()
+                }
+            }
+            Value::Number(number) => number.to_string(),
+            Value::Download => {
+                (self.download.get_or_insert_with(|| self.around.download())).clone()
+            }
+            _ => UNKNOWN.into(),
+        };
+        value.alternatives().iter().map(text).collect()
+    }
+
+    pub fn map_text(&mut self, value: &Value, change: impl Fn(&str) -> Text) -> Value {
+        Value::one_of(
+            self.texts(value)
+                .iter()
+                .map(|text| Value::text(change(text))),
+        )
+    }
+
+    pub fn concatenate(&mut self, parts: &[Value], separator: &str) -> Value {
+        let mut wholes = vec![Text::new()];
+        for (position, part) in parts.iter().enumerate() {
+            let ends = self.texts(part);
+            let longest = ends.iter().map(Text::len).max().unwrap_or(0) + separator.len();
+            let copied = if ends.len() > 1 { wholes[0].len() } else { 0 };
+            if !self.afford(wholes.len() * ends.len() * (copied + longest) / BYTES_PER_STEP) {
+                return Value::text(Text::from(OVERFLOW));
+            }
+            let separator = if position == 0 { "" } else { separator };
+            product(&mut wholes, &ends, |whole, end| {
+                whole.extend([separator, end])
+            });
+        }
+        Value::one_of(wholes.into_iter().map(Value::text))
+    }
+
+    /// What a loop over `value` would see.
+    pub fn items(&mut self, value: &Value) -> Vec<Value> {
+        let mut items = Vec::new();
+        for value in value.alternatives() {
+            match *value {
+                Value::List(list) if self.afford(self.lists[list].len()) => {
+                    items.extend_from_slice(&self.lists[list]);
+                }
+                Value::Map(map) => items.extend(self.entries(map).into_iter().map(|[key, _]| key)),
+                Value::Content(_) => items.push(value.clone()),
+                _ => items.push(value.derived()),
+            }
+        }
+        items
+    }
+
+    /// The keys and values of a map. An unknown pair stands for those that are not known.
+    pub fn entries(&mut self, map: usize) -> Vec<[Value; 2]> {
+        if !self.afford(self.maps[map].entries.len()) {
+            return vec![Default::default()];
+        }
+        let map = &self.maps[map];
+        let present = map
+            .entries
+            .iter()
+            .filter(|(_, value)| **value != Value::Nothing);
+        let known = present.map(|(key, value)| [Value::Text(key.clone()), value.clone()]);
+        known
+            .chain((map.inherits || map.is_open).then(Default::default))
+            .collect()
+    }
+
+    /// Adds to `map` the entries of another map, or a list of pairs.
+    pub fn merge(&mut self, map: &mut Map, from: &Value) {
+        for from in from.alternatives() {
+            match *from {
+                Value::Nothing => {}
+                Value::Map(from) if self.afford(self.maps[from].entries.len()) => {
+                    let from = &self.maps[from];
+                    if from.inherits && !map.inherits {
+                        // In `{"A": default, **os.environ}` the environment wins.
+                        map.entries
+                            .retain(|name, _| self.around.variable(name).is_empty());
+                    }
+                    map.inherits |= from.inherits;
+                    map.is_open |= from.is_open;
+                    map.entries.extend(from.entries.clone());
+                }
+                Value::List(_) => {
+                    for pair in self.items(from) {
+                        let [key, value] = [0, 1].map(|at| self.member(&pair, &Value::Number(at)));
+                        map.is_open |= key == Value::Unknown;
+                        let keys = self
+                            .texts(&key)
+                            .into_iter()
+                            .filter(|key| !key.is_wholly_unknown());
+                        map.entries
+                            .extend(keys.map(|key| (key.into(), value.clone())));
+                    }
+                }
+                _ => map.is_open = true,
+            }
+        }
+    }
+
+    /// A new map with the entries of all `arguments`.
+    pub fn merged(&mut self, arguments: &Arguments) -> Value {
+        let mut map = Map::default();
+        let keywords = self.new_map(arguments.keywords.clone());
+        for from in arguments.positional.iter().chain([&keywords]) {
+            self.merge(&mut map, from);
+        }
+        self.new_map(map)
+    }
+
+    pub fn member(&mut self, owner: &Value, key: &Value) -> Value {
+        self.afford(owner.alternatives().len() * key.alternatives().len());
+        owner.map(|owner| {
+            key.map(|key| match (owner, key) {
+                (Value::List(list), Value::Number(at)) => {
+                    let items = &self.lists[*list];
+                    items
+                        .get(offset(*at, items.len()))
+                        .cloned()
+                        .unwrap_or_default()
+                }
+                (Value::List(_), Value::Text(name)) if name.is_known() => Value::Unknown,
+                (Value::List(_), _) => Value::one_of(self.items(owner)),
+                (Value::Map(map), _) => self.entry(*map, key).unwrap_or_default(),
+                (Value::Library(owner), Value::Text(name)) => self.library_member(owner, name),
+                (Value::Object(PATH, path), Value::Text(name)) if &**name == "parent" => {
+                    Value::Object(PATH, path::parent(path).unwrap_or(".").into())
+                }
+                (Value::Text(_), Value::Text(name)) if &**name == "href" => owner.clone(),
+                (Value::Content(_), Value::Text(_)) => owner.clone(),
+                _ => owner.derived(),
+            })
+        })
+    }
+
+    /// The value under `key`, unless there is surely none.
+    pub fn entry(&mut self, map: usize, key: &Value) -> Option<Value> {
+        let key = self.texts(key).swap_remove(0);
+        let map = &self.maps[map];
+        match map.entries.get(key.as_str()) {
+            Some(Value::Nothing) => None,
+            Some(value) => Some(value.clone()),
+            None if !key.is_known() => Some(Value::Unknown),
+            None if map.inherits => {
+                let values = self.around.variable(&key);
+                (!values.is_empty()).then(|| Value::one_of(values.into_iter().map(Value::text)))
+            }
+            None => None,
+        }
+    }
+
+    /// Sets a member, or with `Nothing` removes it.
+    pub fn set_member(&mut self, owner: &Value, key: &Value, value: &Value) {
+        for owner in owner.alternatives() {
+            match (owner, key) {
+                (Value::Map(map), _) => {
+                    for key in self.texts(key) {
+                        self.set_entry(*map, key.into(), value.clone());
+                    }
+                }
+                (Value::List(list), Value::Number(at)) => {
+                    let items = &mut self.lists[*list];
+                    let at = offset(*at, items.len());
+                    items
+                        .iter_mut()
+                        .skip(at)
+                        .take(1)
+                        .for_each(|item| *item = value.clone());
+                }
+                _ if self.member(owner, key) == Value::Map(ENVIRONMENT) => {
+                    self.replace_environment(value)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn set_entry(&mut self, map: usize, key: Rc<str>, value: Value) {
+        if map == ENVIRONMENT {
+            let change = match value {
+                Value::Nothing => VariableChange::Unset,
+                _ => VariableChange::Set,
+            };
+            let name = key.to_string();
+            self.actions.push(Action::Variable { name, change });
+        }
+        self.maps[map].entries.insert(key, value);
+    }
+
+    /// Sets in `map` each entry of `arguments`.
+    pub fn update(&mut self, map: usize, arguments: &Arguments) {
+        let merged = self.merged(arguments);
+        let Value::Map(from) = merged else { return };
+        let from = std::mem::take(&mut self.maps[from]);
+        self.maps[map].inherits |= from.inherits;
+        self.maps[map].is_open |= from.is_open;
+        if from.is_open && map == ENVIRONMENT {
+            self.set_entry(map, Text::from(UNKNOWN).into(), Value::Unknown);
+        }
+        for (key, value) in from.entries {
+            self.set_entry(map, key, value);
+        }
+    }
+
+    pub fn clear(&mut self, map: usize) {
+        self.maps[map] = Map::default();
+        if map == ENVIRONMENT {
+            let change = VariableChange::Cleared;
+            let names = self.around.variable_names().into_iter();
+            self.actions
+                .extend(names.map(|name| Action::Variable { name, change }));
+        }
+    }
+
+    fn replace_environment(&mut self, value: &Value) {
+        if matches!(*value, Value::Map(map) if !self.maps[map].inherits && !self.maps[map].is_open)
+        {
+            self.clear(ENVIRONMENT);
+        }
+        self.update(ENVIRONMENT, &Arguments::of(vec![value.clone()]));
+    }
+
+    pub fn operate(&mut self, left: &Value, operator: Operator, right: &Value) -> Value {
+        let both = |left: &Value| vec![left.clone(), right.clone()];
+        let is_text = |value: &Value| {
+            value
+                .alternatives()
+                .iter()
+                .any(|v| matches!(v, Value::Text(_)))
+        };
+        left.map(|left| match (left, operator, right) {
+            (Value::Text(text), Operator::Or, _) if !text.is_empty() && text.is_known() => {
+                left.clone()
+            }
+            (Value::Nothing, Operator::Or, _) => right.clone(),
+            (_, Operator::Or | Operator::Either, _) => Value::one_of(both(left)),
+            (Value::Text(text), Operator::Add, Value::Content(_)) if text.is_empty() => {
+                right.clone()
+            }
+            (Value::List(_), Operator::Add, _) | (_, Operator::Add, Value::List(_)) => {
+                right.map(|right| {
+                    let items = [self.items(left), self.items(right)].concat();
+                    self.new_list(items)
+                })
+            }
+            (_, Operator::Add, _) if is_text(left) || is_text(right) => {
+                self.concatenate(&both(left), "")
+            }
+            (Value::Object(PATH, _), Operator::Divide, _) => self.path_object(&both(left)),
+            (_, Operator::Divide, _) if is_text(right) => self.path_object(&both(left)),
+            (Value::Text(template), Operator::Percent, _) => {
+                let arguments = match *right {
+                    Value::List(_) => Arguments::of(self.items(right)),
+                    _ => Arguments::of(vec![right.clone()]),
+                };
+                self.format(&percent_pieces(template), &arguments, right)
+            }
+            (Value::Map(_), Operator::Merge, _) => self.merged(&Arguments::of(both(left))),
+            // Flags such as `os.O_WRONLY | os.O_CREAT` are each kept.
+            (Value::Library(_), Operator::Merge, _) => Value::one_of(both(left)),
+            _ => Value::one_of(both(left)).derived(),
+        })
+    }
+
+    pub fn format(&mut self, pieces: &[Piece], arguments: &Arguments, named: &Value) -> Value {
+        if !self.afford(pieces.len()) {
+            return Value::Unknown;
+        }
+        let mut next = arguments.positional.iter().cloned();
+        let parts = pieces.iter().map(|piece| match piece {
+            Piece::Literal(text) => Value::text(text),
+            Piece::Field("") => next.next().unwrap_or_default(),
+            Piece::Field(name) => match name.parse() {
+                Ok(position) => arguments.at(position),
+                Err(_) => self.member(named, &Value::text(name)),
+            },
+        });
+        let parts: Vec<Value> = parts.collect();
+        self.concatenate(&parts, "")
+    }
+}
+
+/// The position that an index means, counting from the end if it is negative.
+pub(super) fn offset(index: i64, length: usize) -> usize {
+    let distance = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX);
+    if index < 0 {
+        length.saturating_sub(distance)
+    } else {
+        distance.min(length)
+    }
+}

@@ -1,0 +1,481 @@
+//! Following names, branches, loops and calls. Every path counts; no condition is decided.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+use std::rc::Rc;
+use std::time::Instant;
+
+use super::table::Role;
+use super::tree::{Expr, Function};
+use super::value::{Arguments, Map, Value};
+use crate::action::{Action, Language, Surroundings};
+use crate::effect::Unknown;
+use crate::limits::{DEPTH, Limit, STEPS};
+use crate::text::{Partial, Text};
+
+/// The map that stands for `os.environ` or `process.env`.
+pub(super) const ENVIRONMENT: usize = 0;
+/// The map that stands for every class and instance.
+const SELF: usize = 1;
+
+#[derive(Default)]
+struct Scope<'a> {
+    names: BTreeMap<&'a str, Value>,
+    parent: Option<usize>,
+}
+
+struct Closure<'a> {
+    function: &'a Function,
+    scope: usize,
+    may_run: bool,
+    has_run: bool,
+    is_running: bool,
+    /// Its result for arguments that are all unknown, once that is worked out.
+    plain_result: Option<Value>,
+}
+
+pub(super) struct Evaluator<'a> {
+    pub language: Language,
+    pub argv: &'a [Text],
+    pub around: &'a mut dyn Surroundings,
+    pub actions: Vec<Action>,
+    pub lists: Vec<Vec<Value>>,
+    pub maps: Vec<Map>,
+    /// Where the program has moved to, from where it started.
+    pub directory: Option<Text>,
+    /// The hole for everything downloaded, once it is needed.
+    pub download: Option<Text>,
+    /// Files that were emptied when they were opened, and not written since.
+    pub emptied: BTreeSet<Text>,
+    /// Modules whose members are all imported.
+    pub opened_modules: BTreeSet<&'a str>,
+    pub roles: BTreeMap<Rc<str>, Option<Role>>,
+    scopes: Vec<Scope<'a>>,
+    scope: usize,
+    closures: Vec<Closure<'a>>,
+    /// Functions that may run and have not yet.
+    pending: Vec<usize>,
+    /// The values that names had before the open branches changed them.
+    overwritten: Vec<(usize, &'a str, Value)>,
+    returned: Vec<Value>,
+    depth: usize,
+    steps: usize,
+    visits: usize,
+    deadline: Instant,
+    limit: Option<Limit>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(
+        language: Language,
+        argv: &'a [Text],
+        around: &'a mut dyn Surroundings,
+        deadline: Instant,
+    ) -> Self {
+        let mut maps = vec![Map::default(); 2];
+        maps[ENVIRONMENT].inherits = true;
+        let mut globals = Scope::default();
+        globals
+            .names
+            .extend(["self", "cls"].map(|name| (name, Value::Map(SELF))));
+        Self {
+            language,
+            argv,
+            around,
+            actions: Vec::new(),
+            lists: Vec::new(),
+            maps,
+            directory: None,
+            download: None,
+            emptied: BTreeSet::new(),
+            opened_modules: BTreeSet::new(),
+            roles: BTreeMap::new(),
+            scopes: vec![globals],
+            scope: 0,
+            closures: Vec::new(),
+            pending: Vec::new(),
+            overwritten: Vec::new(),
+            returned: Vec::new(),
+            depth: 0,
+            steps: 0,
+            visits: 0,
+            deadline,
+            limit: None,
+        }
+    }
+
+    pub fn run(mut self, program: &'a Expr) -> Vec<Action> {
+        self.eval(program);
+        while let Some(closure) = self.pending.pop() {
+            if !self.closures[closure].has_run {
+                self.call_function(closure, &Arguments::default());
+            }
+        }
+        // What children print is only a part of this program's output.
+        let starts = |action: &Action| matches!(action, Action::Run { .. } | Action::Code { .. });
+        if self.actions.iter().any(starts) {
+            let rest = self.around.unknown_output();
+            self.actions.push(Action::Print(rest));
+        }
+        self.actions.extend(
+            self.limit
+                .map(|limit| super::unknown(Unknown::Limit(limit))),
+        );
+        self.actions
+    }
+
+    /// Pays for work that the source's length does not bound. Past the limit small work still
+    /// goes on, and all code is still read once, so that padding hides nothing.
+    pub fn afford(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.saturating_add(steps);
+        let affordable = self.steps <= STEPS || steps < 16;
+        if !affordable {
+            self.limit.get_or_insert(Limit::Steps);
+        }
+        affordable
+    }
+
+    fn may_repeat(&mut self) -> bool {
+        let may = self.steps <= STEPS;
+        if !may {
+            self.limit.get_or_insert(Limit::Steps);
+        }
+        may
+    }
+
+    fn eval(&mut self, expr: &'a Expr) -> Value {
+        self.steps = self.steps.saturating_add(1);
+        self.visits += 1;
+        if self.visits.is_multiple_of(256) && Instant::now() > self.deadline {
+            self.limit = Some(Limit::Time);
+        }
+        if self.limit == Some(Limit::Time) {
+            return Value::Unknown;
+        }
+        self.depth += 1;
+        let value = self.expression(expr);
+        self.depth -= 1;
+        value
+    }
+
+    fn expression(&mut self, expr: &'a Expr) -> Value {
+        match expr {
+            Expr::Nothing => Value::Nothing,
+            Expr::Number(number) => Value::Number(*number),
+            Expr::Text(text) => Value::Text(text.clone()),
+            Expr::Name(name) => self.look_up(name),
+            Expr::Member(owner, key) => {
+                let (owner, key) = (self.eval(owner), self.eval(key));
+                self.member(&owner, &key)
+            }
+            Expr::Operation(first, applied) => {
+                let first = self.eval(first);
+                applied.iter().fold(first, |left, (operator, right)| {
+                    let right = self.eval(right);
+                    self.operate(&left, *operator, &right)
+                })
+            }
+            Expr::List(items) => {
+                let items = self.arguments(items).positional;
+                self.new_list(items)
+            }
+            Expr::Map(entries) => {
+                let map = self.arguments(entries).keywords;
+                self.new_map(map)
+            }
+            Expr::Call(callee, arguments) => self.call_expression(callee, arguments),
+            Expr::Assign {
+                target,
+                value,
+                local,
+            } => {
+                let value = self.eval(value);
+                self.assign(target, &value, *local);
+                value
+            }
+            Expr::Import(module) => {
+                self.actions.push(Action::Module(module.clone()));
+                self.library(module)
+            }
+            Expr::Function(function) => self.define(function),
+            Expr::For {
+                target,
+                items,
+                body,
+            } => self.repeat(target, items, body),
+            Expr::Block(parts) => parts.iter().fold(Value::Unknown, |_, part| self.eval(part)),
+            statement => {
+                self.statement(statement);
+                Value::Unknown
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Expr) {
+        match statement {
+            Expr::Delete(target) => self.assign(target, &Value::Nothing, false),
+            Expr::ImportAll(module) => drop(self.opened_modules.insert(module)),
+            Expr::Return(value) => {
+                let value = self.eval(value);
+                self.returned.push(value);
+            }
+            Expr::Branches(parts) => parts.iter().for_each(|part| self.branch(part)),
+            Expr::Opaque(parts) => parts.iter().for_each(|part| drop(self.eval(part))),
+            Expr::Pair(key, value) => drop([key, value].map(|part| self.eval(part))),
+            Expr::Spread(inner) => drop(self.eval(inner)),
+            _ => {}
+        }
+    }
+
+    /// Afterwards, each name that `part` changed has either value.
+    fn branch(&mut self, part: &'a Expr) {
+        let outer = mem::take(&mut self.overwritten);
+        self.eval(part);
+        let mut merged = BTreeSet::new();
+        for (scope, name, old) in mem::replace(&mut self.overwritten, outer) {
+            if merged.insert((scope, name))
+                && let Some(new) = self.scopes[scope].names.get_mut(name)
+            {
+                *new = Value::one_of([mem::take(new), old]);
+            }
+        }
+    }
+
+    fn repeat(&mut self, target: &'a Expr, items: &'a Expr, body: &'a Expr) -> Value {
+        let items = self.eval(items);
+        let mut results = Vec::new();
+        let mut items = self.items(&items);
+        // The loop may be in a function that runs again later, when the list has grown.
+        if items.is_empty() {
+            items.push(Value::Unknown);
+        }
+        for item in items {
+            if !results.is_empty() && !self.may_repeat() {
+                break;
+            }
+            self.assign(target, &item, true);
+            results.push(self.eval(body));
+        }
+        self.new_list(results)
+    }
+
+    fn scope_of(&self, name: &str) -> Option<usize> {
+        std::iter::successors(Some(self.scope), |scope| self.scopes[*scope].parent)
+            .find(|scope| self.scopes[*scope].names.contains_key(name))
+    }
+
+    fn look_up(&mut self, name: &str) -> Value {
+        let Some(scope) = self.scope_of(name) else {
+            return if name.is_known() {
+                self.global(name)
+            } else {
+                Value::Unknown
+            };
+        };
+        let value = self.scopes[scope].names[name].clone();
+        self.mention(&value);
+        value
+    }
+
+    /// Notes that a function has gone where it may be called from.
+    pub fn mention(&mut self, value: &Value) {
+        for value in value.alternatives() {
+            if let Value::Function(closure) = *value
+                && !mem::replace(&mut self.closures[closure].may_run, true)
+            {
+                self.pending.push(closure);
+            }
+        }
+    }
+
+    fn assign(&mut self, target: &'a Expr, value: &Value, local: bool) {
+        match target {
+            Expr::Name(name) => {
+                let scope = if local {
+                    self.scope
+                } else {
+                    self.scope_of(name).unwrap_or(0)
+                };
+                if let Some(old) = self.scopes[scope].names.insert(name, value.clone()) {
+                    self.overwritten.push((scope, name, old));
+                }
+            }
+            Expr::Member(owner, key) => {
+                let (owner, key) = (self.eval(owner), self.eval(key));
+                self.mention(value);
+                self.set_member(&owner, &key, value);
+            }
+            Expr::List(targets) => {
+                for (position, target) in (0..).zip(targets) {
+                    let position = Value::Number(position);
+                    let part = match target {
+                        _ if *value == Value::Nothing => Value::Nothing,
+                        Expr::Spread(_) => {
+                            self.method(value, "slice", &Arguments::of(vec![position]))
+                        }
+                        _ => self.member(value, &position),
+                    };
+                    self.assign(target, &part, local);
+                }
+            }
+            Expr::Map(targets) => self.take_apart(targets, value, local),
+            Expr::Spread(target) => self.assign(target, value, local),
+            Expr::Assign {
+                target,
+                value: default,
+                ..
+            } => {
+                let default = self.eval(default);
+                let is_missing = matches!(value, Value::Unknown | Value::Nothing);
+                self.assign(target, if is_missing { &default } else { value }, local);
+            }
+            _ => {}
+        }
+    }
+
+    fn take_apart(&mut self, targets: &'a [Expr], whole: &Value, local: bool) {
+        let mut taken = Vec::new();
+        for target in targets {
+            if let Expr::Pair(key, target) = target {
+                let key = self.eval(key);
+                let part = self.member(whole, &key);
+                self.assign(target, &part, local);
+                taken.push(key);
+            } else {
+                let copy = self.merged(&Arguments::of(vec![whole.clone()]));
+                let rest = self.method(&copy, "<without>", &Arguments::of(mem::take(&mut taken)));
+                self.assign(target, &rest, local);
+            }
+        }
+    }
+
+    fn arguments(&mut self, written: &'a [Expr]) -> Arguments {
+        let mut arguments = Arguments::default();
+        for argument in written {
+            match argument {
+                Expr::Pair(key, value) => {
+                    let (key, value) = (self.eval(key), self.eval(value));
+                    self.mention(&value);
+                    for key in self.texts(&key) {
+                        arguments.keywords.entries.insert(key.into(), value.clone());
+                    }
+                }
+                Expr::Spread(inner) => match self.eval(inner) {
+                    map @ Value::Map(_) => self.merge(&mut arguments.keywords, &map),
+                    list => {
+                        arguments.keywords.is_open |= !matches!(list, Value::List(_));
+                        arguments.positional.extend(self.items(&list));
+                    }
+                },
+                other => {
+                    let value = self.eval(other);
+                    self.mention(&value);
+                    arguments.positional.push(value);
+                }
+            }
+        }
+        arguments
+    }
+
+    fn call_expression(&mut self, callee: &'a Expr, arguments: &'a [Expr]) -> Value {
+        if let Expr::Member(owner, key) = callee
+            && let Expr::Text(name) = &**key
+        {
+            let owner = self.eval(owner);
+            let arguments = self.arguments(arguments);
+            return self.method(&owner, name, &arguments);
+        }
+        let callee = self.eval(callee);
+        let arguments = self.arguments(arguments);
+        self.call(&callee, &arguments)
+    }
+
+    pub fn call(&mut self, callee: &Value, arguments: &Arguments) -> Value {
+        callee.map(|callee| match callee {
+            Value::Function(closure) => self.call_function(*closure, arguments),
+            Value::Library(name) => self.call_library(name, arguments),
+            Value::Map(SELF) => {
+                for constructor in ["__init__", "constructor"] {
+                    if let Some(&Value::Function(closure)) =
+                        self.maps[SELF].entries.get(constructor)
+                    {
+                        self.call_function(closure, arguments);
+                    }
+                }
+                callee.clone()
+            }
+            other => self.call_unknown(other, "", arguments),
+        })
+    }
+
+    fn define(&mut self, function: &'a Function) -> Value {
+        let value = Value::Function(self.closures.len());
+        self.closures.push(Closure {
+            function,
+            scope: self.scope,
+            may_run: false,
+            has_run: false,
+            is_running: false,
+            plain_result: None,
+        });
+        if !function.needs_mention {
+            self.mention(&value);
+        }
+        value
+    }
+
+    fn call_function(&mut self, index: usize, arguments: &Arguments) -> Value {
+        let closure = &self.closures[index];
+        let is_plain =
+            arguments.all().next().is_some() && arguments.all().all(|a| *a == Value::Unknown);
+        if let Some(result) = closure.plain_result.as_ref().filter(|_| is_plain) {
+            return result.clone();
+        }
+        let (function, parent, has_run) = (closure.function, Some(closure.scope), closure.has_run);
+        if closure.is_running || self.depth > 2 * DEPTH || has_run && !self.may_repeat() {
+            self.mention(&Value::Function(index));
+            return Value::Unknown;
+        }
+        (
+            self.closures[index].has_run,
+            self.closures[index].is_running,
+        ) = (true, true);
+        let names = BTreeMap::new();
+        let caller = mem::replace(&mut self.scope, self.scopes.len());
+        self.scopes.push(Scope { names, parent });
+        let outer_returns = mem::take(&mut self.returned);
+        self.bind(&function.parameters, arguments);
+        self.eval(&function.body);
+        let result = Value::one_of(mem::replace(&mut self.returned, outer_returns));
+        self.scope = caller;
+        self.closures[index].is_running = false;
+        if is_plain {
+            self.closures[index].plain_result = Some(result.clone());
+        }
+        result
+    }
+
+    fn bind(&mut self, parameters: &'a [Expr], arguments: &Arguments) {
+        self.afford(parameters.len());
+        let mut keywords = arguments.keywords.clone();
+        let mut positional = arguments.positional.iter().cloned();
+        for parameter in parameters {
+            let target = match parameter {
+                Expr::Assign { target, .. } | Expr::Pair(_, target) => target,
+                plain => plain,
+            };
+            let given = match (parameter, target) {
+                (Expr::Spread(_), _) => Some(self.new_list(positional.by_ref().collect())),
+                (Expr::Pair(..), _) => Some(self.new_map(mem::take(&mut keywords))),
+                (_, Expr::Name(name)) => positional
+                    .next()
+                    .or_else(|| keywords.entries.remove(name.as_str())),
+                _ => positional.next(),
+            };
+            match given {
+                Some(value) => self.assign(target, &value, true),
+                None => self.assign(parameter, &Value::Unknown, true),
+            }
+        }
+    }
+}

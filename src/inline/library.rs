@@ -1,0 +1,286 @@
+//! Resolving library names, and the calls that only work out a value.
+
+use std::rc::Rc;
+
+use super::eval::{ENVIRONMENT, Evaluator};
+use super::strings::decode_base64;
+use super::table::{self, Constant, FILE, PATH, Pure, Role, SOCKET};
+use super::value::{Arguments, Value, product};
+use crate::action::Language;
+use crate::path;
+use crate::text::{NUMBER, Text, UNKNOWN};
+
+/// No name in the table is longer.
+const LONGEST_NAME: usize = 64;
+
+impl Evaluator<'_> {
+    fn role(&mut self, name: &str) -> Option<Role> {
+        if let Some(role) = self.roles.get(name) {
+            return *role;
+        }
+        let (owner, member) = name.rsplit_once('.').unwrap_or(("", name));
+        let role = table::role(self.language, owner, member);
+        self.roles.insert(name.into(), role);
+        role
+    }
+
+    /// The value of a name that the program has not bound.
+    pub fn global(&mut self, name: &str) -> Value {
+        self.afford(self.opened_modules.len());
+        let imported = (self.opened_modules.iter().take(LONGEST_NAME))
+            .map(|module| format!("{module}.{name}"));
+        let imported: Vec<Text> = imported.collect();
+        let known = imported.iter().find(|name| self.role(name).is_some());
+        self.library(known.map_or(name, Text::as_str))
+    }
+
+    pub fn library_member(&mut self, owner: &str, name: &str) -> Value {
+        match (owner, name) {
+            ("", _) => self.library(name),
+            (_, "default" | "promises" | "__dict__") => self.library(owner),
+            _ => self.library(&format!("{owner}.{name}")),
+        }
+    }
+
+    pub fn library(&mut self, name: &str) -> Value {
+        if name.len() > LONGEST_NAME {
+            return Value::Unknown;
+        }
+        let Some(Role::Constant(constant)) = self.role(name) else {
+            return Value::Library(name.into());
+        };
+        match constant {
+            Constant::Environment => Value::Map(ENVIRONMENT),
+            Constant::Arguments => {
+                let is_node = self.language != Language::Python;
+                // Node leaves out the option that gave it its code.
+                let is_option = |first: &Text| first.len() > 1 && first.starts_with('-');
+                let skipped = usize::from(is_node && self.argv.first().is_some_and(is_option));
+                let given = self.argv.iter().skip(skipped).map(Text::as_str);
+                let all = is_node.then_some("node").into_iter().chain(given);
+                self.text_list(all).unwrap_or_default()
+            }
+            Constant::Interpreter if self.language == Language::Python => Value::text("python3"),
+            Constant::Interpreter => Value::text("node"),
+            Constant::Stdin => Value::Content(None),
+            Constant::Script => self.script().map(Value::text).unwrap_or_default(),
+            Constant::ScriptFolder => Value::text(self.script_folder()),
+            Constant::Globals => Value::Library("".into()),
+        }
+    }
+
+    /// The absolute path of the program's own file, if it has one.
+    fn script(&mut self) -> Option<Text> {
+        let name = self
+            .argv
+            .first()
+            .filter(|name| !name.is_empty() && !name.starts_with('-'))?;
+        Some(self.around.absolute(name))
+    }
+
+    pub fn script_folder(&mut self) -> Text {
+        match self.script() {
+            Some(script) => path::parent(&script).unwrap_or(".").to_owned(),
+            None => self.around.absolute("."),
+        }
+    }
+
+    pub fn call_library(&mut self, name: &str, arguments: &Arguments) -> Value {
+        let member = name.rsplit('.').next().unwrap_or(name);
+        match self.role(name) {
+            Some(role) => self.perform(role, name, arguments),
+            None => self.call_unknown(&Value::Unknown, member, arguments),
+        }
+    }
+
+    pub fn object_method(
+        &mut self,
+        kind: &'static str,
+        text: &Rc<str>,
+        name: &str,
+        arguments: &Arguments,
+    ) -> Option<Value> {
+        let name = format!("{kind}.{name}");
+        let role = self.role(&name)?;
+        let mut arguments = arguments.clone();
+        arguments
+            .positional
+            .insert(0, Value::Object(kind, text.clone()));
+        Some(self.perform(role, &name, &arguments))
+    }
+
+    fn perform(&mut self, role: Role, name: &str, arguments: &Arguments) -> Value {
+        let result = match role {
+            Role::Constant(_) => Value::Unknown,
+            Role::Pure(pure) => self.work_out(pure, name, arguments),
+            Role::Process(process) => self.process(process, name, arguments),
+            Role::Network(network) => self.network(network, arguments),
+            Role::File(file) => self.file(file, name, arguments),
+        };
+        if matches!(result, Value::Download | Value::Content(_)) {
+            self.call_back(&result, arguments);
+        }
+        result
+    }
+
+    /// A call that is not in the table. It may call functions and write files that it is given.
+    pub fn call_unknown(&mut self, owner: &Value, name: &str, arguments: &Arguments) -> Value {
+        let target = arguments.get(usize::MAX, "target");
+        match (name, &arguments.positional[..], target) {
+            ("map", [function, items], _) => {
+                for item in self.items(items) {
+                    self.call(function, &Arguments::of(vec![item]));
+                }
+            }
+            ("submit" | "to_thread", [function, rest @ ..], _) => {
+                self.call(function, &Arguments::of(rest.to_vec()));
+            }
+            (_, _, Some(function)) => {
+                let given = self.items(&arguments.get(usize::MAX, "args").unwrap_or_default());
+                self.call(&function, &Arguments::of(given));
+            }
+            ("wrap_socket", ..) => return Value::Object(SOCKET, "".into()),
+            _ if matches!(owner, Value::Content(_)) => self.call_back(owner, arguments),
+            _ => self.call_back(&owner.derived(), arguments),
+        }
+        let is_download = arguments
+            .all()
+            .chain([owner])
+            .any(|value| value.derived() == Value::Download);
+        let result = if is_download {
+            Value::Download
+        } else {
+            Value::Unknown
+        };
+        for argument in arguments.all() {
+            if let Value::Object(FILE, path) = argument {
+                self.put(path, &result);
+            }
+        }
+        result
+    }
+
+    /// Calls each function among `arguments` with `value`, whichever parameter takes it.
+    fn call_back(&mut self, value: &Value, arguments: &Arguments) {
+        for function in arguments
+            .all()
+            .filter(|argument| matches!(argument, Value::Function(_)))
+        {
+            self.call(function, &Arguments::of(vec![value.clone(); 2]));
+        }
+    }
+
+    fn work_out(&mut self, pure: Pure, name: &str, arguments: &Arguments) -> Value {
+        let first = arguments.get(0, "url key source").unwrap_or_default();
+        // A method of `Path` gives a path where a function of `os.path` gives text.
+        let like_callee = |text: Value| match text {
+            Value::Text(path) if name.starts_with(PATH) || name.starts_with("pathlib") => {
+                Value::Object(PATH, path)
+            }
+            other => other,
+        };
+        match pure {
+            Pure::Same => first,
+            Pure::Text if matches!(first, Value::Content(_)) => first,
+            Pure::Text => self.map_text(&first, str::to_owned),
+            Pure::Map if matches!(first, Value::List(_)) && name.starts_with("copy") => {
+                self.method(&first, "copy", &Arguments::default())
+            }
+            Pure::Map => self.merged(arguments),
+            Pure::MapView => self.method(
+                &first,
+                name.trim_start_matches("Object."),
+                &Arguments::default(),
+            ),
+            Pure::Attribute => self.member(&first, &arguments.at(1)),
+            Pure::Variable => self.method(&Value::Map(ENVIRONMENT), "get", arguments),
+            Pure::Path => self.path_object(&arguments.positional),
+            Pure::JoinPath if name == "path.join" => self.concatenate(&arguments.positional, "/"),
+            Pure::JoinPath => {
+                let path = self.path_object(&arguments.positional);
+                self.map_text(&path, str::to_owned)
+            }
+            Pure::ExpandUser => {
+                let home = self.home();
+                like_callee(self.map_text(&first, |path| match path.strip_prefix('~') {
+                    Some(rest) if rest.is_empty() || rest.starts_with('/') => home.clone() + rest,
+                    _ => path.to_owned(),
+                }))
+            }
+            Pure::Parent => self.map_text(&first, |path| match path::parent(path) {
+                None if path::is_rooted(path) => path.to_owned(),
+                parent => parent.unwrap_or(".").to_owned(),
+            }),
+            Pure::Home => like_callee(Value::text(self.home())),
+            Pure::Directory => {
+                let here = self.located(".");
+                like_callee(Value::text(self.around.absolute(&here)))
+            }
+            Pure::Temporary => Value::text(self.around.picked_name()),
+            Pure::JoinUrl(base) => {
+                let base_url = arguments.get(base, "").unwrap_or_else(|| first.clone());
+                arguments.at(1 - base).map(|url| match url {
+                    Value::Text(text) if text.contains("://") => url.clone(),
+                    _ if arguments.positional.len() == 1 => url.clone(),
+                    _ => self.concatenate(&[base_url.clone(), url.clone()], "/"),
+                })
+            }
+            Pure::SplitWords => Value::one_of(self.texts(&first).iter().map(|line| {
+                let words = shell_words::split(line).ok();
+                words
+                    .and_then(|words| self.text_list(words.iter()))
+                    .unwrap_or_default()
+            })),
+            Pure::Quote => {
+                let words = self.flatten(&[first]);
+                let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
+                let quoted: Vec<Value> = words
+                    .iter()
+                    .map(|word| self.map_text(word, quote))
+                    .collect();
+                self.concatenate(&quoted, " ")
+            }
+            Pure::Buffer if arguments.at(1) != Value::text("base64") => first,
+            Pure::Base64 | Pure::Buffer => first.map(|encoded| match encoded {
+                Value::Text(_) => self.map_text(encoded, decode_base64),
+                other => other.derived(),
+            }),
+            Pure::Range => self.new_list(vec![Value::text(Text::from(NUMBER))]),
+            Pure::Read if name == "input" => Value::Content(None),
+            Pure::Read => self.content(&first),
+            Pure::Require => Value::Library("require".into()),
+        }
+    }
+
+    fn home(&mut self) -> Text {
+        let mut homes = self.around.variable("HOME");
+        homes.pop().unwrap_or_else(|| UNKNOWN.into())
+    }
+
+    /// The path made of `parts`, where an absolute one starts afresh.
+    pub fn path_object(&mut self, parts: &[Value]) -> Value {
+        let mut paths = vec![Text::new()];
+        for part in parts {
+            product(&mut paths, &self.texts(part), |path, part| {
+                if part.starts_with('/') {
+                    path.clear();
+                } else if !path.is_empty() && !path.ends_with('/') {
+                    path.push('/');
+                }
+                path.push_str(part);
+            });
+        }
+        let named = |path: Text| {
+            if path.is_empty() {
+                ".".into()
+            } else {
+                path.into()
+            }
+        };
+        Value::one_of(
+            paths
+                .into_iter()
+                .map(|path| Value::Object(PATH, named(path))),
+        )
+    }
+}

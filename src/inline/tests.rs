@@ -1,0 +1,256 @@
+use super::*;
+use crate::action::{Code, FileChange, Launch, Transform};
+use crate::machine::FileKind;
+use crate::text::{Partial, UNKNOWN};
+
+/// A program in `/app`, where `bin` is a folder and `ID` and `HOME` are set.
+struct Fixed;
+
+impl Surroundings for Fixed {
+    fn variable(&mut self, name: &str) -> Vec<Text> {
+        match name {
+            "ID" => vec!["7".into()],
+            "HOME" => vec!["/home/me".into()],
+            _ => Vec::new(),
+        }
+    }
+    fn variable_names(&mut self) -> Vec<Text> {
+        vec!["ID".into()]
+    }
+    fn absolute(&mut self, path: &str) -> Text {
+        crate::path::absolute("/app", path)
+    }
+    fn file_kind(&mut self, path: &str) -> Option<FileKind> {
+        (self.absolute(path) == "/app/bin").then_some(FileKind::Folder)
+    }
+    fn content(&mut self, _: &str) -> Text {
+        UNKNOWN.into()
+    }
+    fn stdin(&mut self) -> Text {
+        UNKNOWN.into()
+    }
+    fn defer(&mut self, _: Text, _: Transform) -> Text {
+        UNKNOWN.into()
+    }
+    fn settle(&mut self, lazy: &str) -> Vec<Text> {
+        vec![lazy.into()]
+    }
+    fn unknown_output(&mut self) -> Text {
+        UNKNOWN.into()
+    }
+    fn download(&mut self) -> Text {
+        "<download>".into()
+    }
+    fn picked_name(&mut self) -> Text {
+        crate::text::NAME.into()
+    }
+}
+
+fn describe_launch(launch: &Launch) -> Text {
+    let mut words = Vec::from_iter(launch.clear_environment.then(|| " -i".to_owned()));
+    words.extend(launch.unset.iter().map(|name| format!(" -{name}")));
+    words.extend(
+        launch
+            .set
+            .iter()
+            .map(|(name, value)| format!(" +{name}={value}")),
+    );
+    words.extend(
+        launch
+            .directory
+            .iter()
+            .map(|folder| format!(" in {folder}")),
+    );
+    words.extend(launch.stdin.iter().map(|input| format!(" <{input}")));
+    words.concat()
+}
+
+fn describe(action: &Action) -> Option<Text> {
+    Some(match action {
+        Action::Run { argv, launch } => {
+            format!("run {}{}", argv.join(","), describe_launch(launch))
+        }
+        Action::Code {
+            language,
+            code,
+            launch,
+            ..
+        } => match code {
+            Code::Inline { text, .. } => format!("{language:?} {text}{}", describe_launch(launch)),
+            Code::File(path) => format!("{language:?} file {path}"),
+            other => format!("{language:?} {other:?}"),
+        },
+        Action::Module(name) => format!("module {name}"),
+        Action::Host(host) => format!("host {host}"),
+        Action::Variable { name, change } => format!("{change:?} {name}"),
+        Action::Write { path, change } => match change {
+            FileChange::Replace(text) => format!("{path} = {text}"),
+            FileChange::Append(text) => format!("{path} += {text}"),
+            FileChange::Copy { from, .. } => format!("{path} copies {from}"),
+            FileChange::Move { from } => format!("{path} takes {from}"),
+            FileChange::Link { target } => format!("{path} links {target}"),
+            other => format!("{path} {other:?}"),
+        },
+        Action::Unknown { what, .. } => format!("{what:?}"),
+        Action::Print(_) => return None,
+    })
+}
+
+fn outline(language: Language, source: &str, with_modules: bool) -> Text {
+    let source = source.replace('…', &UNKNOWN.to_string());
+    let argv = ["-c".into(), "a.example".into()];
+    let found = actions(language, &source, &argv, &mut Fixed);
+    let parsed = evaluate(language, &source, &argv, &mut Fixed);
+    assert_eq!(found, parsed, "the scan and the parse differ on {source}");
+    let shown = found
+        .iter()
+        .filter(|action| with_modules || !matches!(action, Action::Module(_)));
+    Vec::from_iter(shown.filter_map(describe))
+        .join("; ")
+        .shown()
+        .into_owned()
+}
+
+/// Each case is source, `=>` and its actions. `⏎` is a line break. Modules are shown if expected.
+fn check(language: Language, cases: &str) {
+    let mut wrong = Vec::new();
+    for case in cases.lines().filter(|line| !line.is_empty()) {
+        let (source, expected) = case.rsplit_once(" =>").unwrap();
+        let found = outline(
+            language,
+            &source.replace('⏎', "\n"),
+            expected.contains("module "),
+        );
+        if found != expected.trim() {
+            wrong.push(format!("{case}\n    but got: {found}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn python_cases() {
+    check(
+        Language::Python,
+        include_str!("../../tests/data/inline/python.txt"),
+    );
+}
+
+#[test]
+fn javascript_cases() {
+    check(
+        Language::JavaScript,
+        include_str!("../../tests/data/inline/javascript.txt"),
+    );
+}
+
+#[test]
+fn ordinary_data_handling_is_not_parsed() {
+    let source = r#"
+import json, os, sys
+from pathlib import Path
+with open(sys.argv[1], "r", encoding="utf-8") as f:  # subprocess.run
+    rows = [json.loads(line) for line in f]
+text = Path(os.path.join("a", "b")).read_text().replace("os.system", "")
+print(f"{rows[0].get('name', '}'):>10} {{eval}}", '''exec(''')
+"#;
+    let modules = scan::only_imports(Language::Python, source).unwrap();
+    assert_eq!(modules, ["json", "os", "sys", "pathlib", "pathlib.Path"]);
+}
+
+#[test]
+fn the_scan_never_skips_an_effect() {
+    let pieces = [
+        "'",
+        "\"",
+        "'''",
+        "f'{",
+        "f\"{",
+        "}'",
+        "}\"",
+        "r'",
+        "\\",
+        "#",
+        "\n",
+        "\r",
+        ";",
+        "(",
+        ")",
+        "+",
+        "{",
+        "}",
+        " ",
+        "x",
+        "exec(x)",
+        "exec(x)",
+        "open(x,'w')",
+        "import a",
+        "\\\n",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut compared = 0;
+    for _ in 0..20_000 {
+        let source: Text = (0..random.usize(1..8))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        let Some(modules) = scan::only_imports(Language::Python, &source) else {
+            continue;
+        };
+        let parsed = evaluate(Language::Python, &source, &[], &mut Fixed);
+        if !parsed
+            .iter()
+            .any(|action| matches!(action, Action::Unknown { .. }))
+        {
+            let is_scanned = |action: &Action| matches!(action, Action::Module(m) if modules.iter().any(|s| s.starts_with(m)));
+            assert!(parsed.iter().all(is_scanned), "{source:?}: {parsed:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 1000, "{compared}");
+}
+
+#[test]
+fn runaway_source_ends_at_a_limit_and_hides_nothing() {
+    let doubling = |line: &str| line.repeat(200);
+    let calls: Text = (1..60)
+        .map(|n| format!("def f{n}(x): f{0}(x); f{0}(x)\n", n - 1))
+        .collect();
+    for (padding, limit) in [
+        (
+            format!("x = {}1{}\n", "[".repeat(5000), "]".repeat(5000)),
+            "Depth",
+        ),
+        (format!("x = a{}\n", ".b()".repeat(5000)), "Depth"),
+        (format!("s = 'ab'\n{}", doubling("s = s + s\n")), "Steps"),
+        (format!("s = ['a']\n{}", doubling("s = s + s\n")), "Steps"),
+        (
+            format!("s = 'aa'\n{}", doubling("s = s.replace('a', s)\n")),
+            "Steps",
+        ),
+        (
+            format!("{calls}f59('{}' + '')\n", "a").replace("(x);", "(x + 'a' * 1 + x);"),
+            "Steps",
+        ),
+    ] {
+        let source = format!("{padding}os.system('last')");
+        let found = evaluate(Language::Python, &source, &[], &mut Fixed);
+        let found = Vec::from_iter(found.iter().filter_map(describe));
+        assert_eq!(
+            found,
+            ["Shell last".to_owned(), format!("Limit({limit})")],
+            "{:.60}",
+            padding
+        );
+    }
+}
+
+#[test]
+fn long_chains_are_not_deep() {
+    let sum = format!("os.system(''{})", " + ''".repeat(2000) + " + 'x'");
+    assert_eq!(outline(Language::Python, &sum, false), "Shell x");
+    let choices = "if (a) b(); else ".repeat(2000) + "eval('x')";
+    assert_eq!(
+        outline(Language::JavaScript, &choices, false),
+        "JavaScript x"
+    );
+}

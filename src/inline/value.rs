@@ -1,0 +1,149 @@
+//! What an expression can be known to be.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::limits::VALUES;
+use crate::text::{OVERFLOW, Text};
+
+/// Lists, maps and functions are indices into the evaluator's stores, so that they can be shared
+/// and changed, and no value is ever deep.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Value {
+    #[default]
+    Unknown,
+    /// `None`, `null`, `undefined` or false; in a map, an entry that is removed.
+    Nothing,
+    Number(i64),
+    Text(Rc<str>),
+    List(usize),
+    Map(usize),
+    Function(usize),
+    /// A global or a module's member, by its dotted name.
+    Library(Rc<str>),
+    /// An object of a kind in the table, with its path or base URL.
+    Object(&'static str, Rc<str>),
+    /// What a file holds, or with no path standard input.
+    Content(Option<Rc<str>>),
+    /// A response, or anything made from one.
+    Download,
+    /// Any of several values, none of which is itself several.
+    OneOf(Rc<[Value]>),
+}
+
+impl Value {
+    pub fn text(text: impl AsRef<str>) -> Self {
+        Self::Text(text.as_ref().into())
+    }
+
+    pub fn one_of(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut kept: Vec<Self> = Vec::new();
+        'all: for value in values {
+            for alternative in value.alternatives() {
+                if kept.len() == VALUES {
+                    kept.push(Self::text(Text::from(OVERFLOW)));
+                    break 'all;
+                }
+                if !kept.contains(alternative) {
+                    kept.push(alternative.clone());
+                }
+            }
+        }
+        if kept.len() > 1 {
+            Self::OneOf(kept.into())
+        } else {
+            kept.pop().unwrap_or_default()
+        }
+    }
+
+    pub fn alternatives(&self) -> &[Self] {
+        match self {
+            Self::OneOf(values) => values,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    /// Applies `change` to each alternative.
+    pub fn map(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::OneOf(values) => Self::one_of(values.iter().map(change)),
+            single => change(single),
+        }
+    }
+
+    /// A value made from this one in a way that is not modelled.
+    pub fn derived(&self) -> Self {
+        if self.alternatives().contains(&Self::Download) {
+            Self::Download
+        } else {
+            Self::Unknown
+        }
+    }
+
+    /// Whether this is a flag that may be on.
+    pub fn may_be_true(&self) -> bool {
+        !matches!(self, Self::Nothing | Self::Number(0))
+    }
+}
+
+/// A dictionary or an object.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Map {
+    pub entries: BTreeMap<Rc<str>, Value>,
+    /// Whether the environment that the program started with lies under the entries.
+    pub inherits: bool,
+    /// Whether it may have other entries that are not known.
+    pub is_open: bool,
+}
+
+/// The arguments of a call.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Arguments {
+    pub positional: Vec<Value>,
+    pub keywords: Map,
+}
+
+impl Arguments {
+    pub fn of(positional: Vec<Value>) -> Self {
+        let keywords = Map::default();
+        Self {
+            positional,
+            keywords,
+        }
+    }
+
+    pub fn at(&self, position: usize) -> Value {
+        self.positional.get(position).cloned().unwrap_or_default()
+    }
+
+    /// The argument at `position`, or else the one with any of these `names`.
+    pub fn get(&self, position: usize, names: &str) -> Option<Value> {
+        let named = || {
+            names
+                .split(' ')
+                .find_map(|name| self.keywords.entries.get(name))
+        };
+        self.positional.get(position).or_else(named).cloned()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Value> {
+        self.positional.iter().chain(self.keywords.entries.values())
+    }
+}
+
+/// Each way to extend one of `starts` by one of `ends`, up to the limit on values.
+pub(super) fn product<T: Clone, E>(starts: &mut Vec<T>, ends: &[E], extend: impl Fn(&mut T, &E)) {
+    if let [end] = ends {
+        starts.iter_mut().for_each(|start| extend(start, end));
+        return;
+    }
+    let pairs = starts
+        .iter()
+        .flat_map(|start| ends.iter().map(move |end| (start, end)));
+    let extended = pairs.take(VALUES + 1).map(|(start, end)| {
+        let mut whole = start.clone();
+        extend(&mut whole, end);
+        whole
+    });
+    *starts = extended.collect();
+}
