@@ -3,6 +3,7 @@
 mod json;
 mod payload;
 mod reply;
+pub(crate) mod settings;
 mod tools;
 
 pub(crate) use json::without_lone_surrogates;

@@ -1,5 +1,7 @@
 //! The hosts' tools, and the call that each one's input describes.
 
+use percent_encoding::percent_decode_str;
+
 use super::json::Json;
 use crate::request::Call;
 
@@ -18,8 +20,8 @@ pub(super) enum Tool {
     PromptedFetch,
     /// Changes the file that it names, or those in a patch.
     Write,
-    /// Copilot's editor, which also views files.
-    Editor,
+    /// Gemini's write tools, which clean up a path before they use it.
+    CleaningWrite,
 }
 
 impl Tool {
@@ -41,23 +43,23 @@ impl Tool {
             "shell" | "local_shell" | "shell_command" => Self::shell_in("workdir"),
             "Monitor" => Self::Monitor,
             "PowerShell" | "powershell" => Self::PowerShell,
-            "WebFetch" | "webfetch" => Self::Fetch,
+            "WebFetch" => Self::Fetch,
             "web_fetch" => Self::PromptedFetch,
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" | "write" | "edit"
-            | "multiedit" | "create" | "write_file" | "replace" | "apply_patch" | "patch" => {
-                Self::Write
-            }
-            "str_replace_editor" => Self::Editor,
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" | "create" | "edit"
+            | "str_replace_editor" | "apply_patch" => Self::Write,
+            "write_file" | "replace" => Self::CleaningWrite,
             _ => return None,
         })
     }
 
-    /// OpenCode's `bash` takes a directory, and Copilot's tool of the same name does not.
+    /// OpenCode's plugin passes on every call, those of a user's own tools too.
     pub(super) fn named_by_opencode(name: &str) -> Option<Self> {
-        match name {
-            "bash" => Some(Self::shell_in("workdir")),
-            _ => Self::named(name),
-        }
+        Some(match name {
+            "bash" | "shell" => Self::shell_in("workdir"),
+            "webfetch" => Self::Fetch,
+            "write" | "edit" | "multiedit" | "apply_patch" | "patch" => Self::Write,
+            _ => return None,
+        })
     }
 
     /// The directory that `input` asks for.
@@ -86,8 +88,9 @@ impl Tool {
             },
             Self::Fetch => fetch_call(input, None)?,
             Self::PromptedFetch => fetch_call(input, input.text("prompt")?)?,
-            Self::Editor if input.text("command")? == Some("view") => return Ok(None),
-            Self::Write | Self::Editor => write_call(input)?,
+            Self::Write if only_views(input)? => return Ok(None),
+            Self::Write => Call::Write(written_files(input)?),
+            Self::CleaningWrite => Call::Write(with_cleaned(written_files(input)?)),
         }))
     }
 }
@@ -132,7 +135,7 @@ fn urls_in(prompt: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Hosts differ in the key, and Copilot also presents its patch tool as `Edit`, so all keys count.
-fn write_call(input: &Json<'_>) -> Result<Call, String> {
+fn written_files(input: &Json<'_>) -> Result<Vec<String>, String> {
     let mut files = Vec::new();
     for key in ["file_path", "filePath", "path", "notebook_path"] {
         files.extend(input.text(key)?.map(str::to_owned));
@@ -148,7 +151,35 @@ fn write_call(input: &Json<'_>) -> Result<Call, String> {
         return Err("the write call names no file".to_owned());
     }
     files.extend(patches.into_iter().flat_map(patched_files));
-    Ok(Call::Write(files))
+    Ok(files)
+}
+
+/// Copilot's `str_replace_editor` also views files.
+fn only_views(input: &Json<'_>) -> Result<bool, String> {
+    const CHANGES: [&str; 4] = ["file_text", "old_str", "new_str", "input"];
+    // A tool with no `command` of its own would ignore that key and go on to write.
+    Ok(
+        input.get("command")?.and_then(Json::as_text) == Some("view")
+            && input.get("path")?.is_some()
+            && CHANGES.iter().all(|key| input.get(key) == Ok(None)),
+    )
+}
+
+/// Adds what Gemini may make of each path: no NUL, no leading `@`, percent escapes decoded.
+fn with_cleaned(mut files: Vec<String>) -> Vec<String> {
+    for file in files.clone() {
+        let whole = file.replace('\0', "");
+        let unmarked = whole
+            .strip_prefix('@')
+            .map_or(whole.as_str(), |rest| rest.trim_start_matches(['/', '\\']));
+        for form in [whole.as_str(), unmarked] {
+            let decoded = percent_decode_str(form).decode_utf8_lossy().into_owned();
+            if !files.contains(&decoded) {
+                files.push(decoded);
+            }
+        }
+    }
+    files
 }
 
 fn patched_files(patch: &str) -> Vec<String> {

@@ -1,0 +1,235 @@
+//! The shape of each host's settings, with guard's hook in its fail-closed form.
+
+use serde_json::{Value, json};
+
+use super::invocation::SECONDS;
+use super::{Invocation, Scope, Syntax, plugin};
+use crate::agents::Agent;
+
+/// Where guard belongs in one settings file. Places are JSON pointers, in TOML too.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub agent: Agent,
+    pub scope: Scope,
+    pub syntax: Syntax,
+    pub events: Vec<Event>,
+    pub locks: Vec<Lock>,
+}
+
+/// A list of hooks that the host runs before a tool.
+#[derive(Debug)]
+pub(crate) struct Event {
+    pub list: &'static str,
+    /// The tools to judge, between bars. Empty if the event takes no matcher.
+    pub tools: &'static str,
+}
+
+/// A system setting that keeps the agent from getting around the hook.
+#[derive(Debug)]
+pub(crate) struct Lock {
+    pub pointer: &'static str,
+    pub value: bool,
+    pub prevents: &'static str,
+    pub cost: &'static str,
+}
+
+/// A hook in a settings file that calls guard.
+#[derive(Debug)]
+pub(crate) struct Hook {
+    pub list: &'static str,
+    /// Its index in the list, and then in its group if the host has groups.
+    pub index: usize,
+    pub index_in_group: Option<usize>,
+    pub handler: Value,
+    pub matcher: Option<String>,
+    /// `None` for OpenCode's entry, which only names the plugin.
+    pub invocation: Option<Invocation>,
+}
+
+impl Layout {
+    pub(crate) fn of(agent: Agent, scope: Scope) -> Self {
+        let syntax = match (agent, scope) {
+            (Agent::Codex, Scope::System) => Syntax::Toml,
+            (Agent::Gemini, _) => Syntax::JsonWithComments,
+            (Agent::Opencode, _) => Syntax::JsonWithCommentsAndCommas,
+            _ => Syntax::Json,
+        };
+        let is_system = scope == Scope::System;
+        Self {
+            agent,
+            scope,
+            syntax,
+            events: events(agent),
+            locks: if is_system { locks(agent) } else { Vec::new() },
+        }
+    }
+
+    /// Whether the host wants `"version": 1` in the file.
+    pub(super) fn is_versioned(&self) -> bool {
+        matches!(self.agent, Agent::Copilot | Agent::Cursor)
+    }
+
+    /// Whether the list holds groups, each a matcher and its hooks.
+    fn is_grouped(&self) -> bool {
+        matches!(self.agent, Agent::Claude | Agent::Codex | Agent::Gemini)
+    }
+
+    pub(super) fn matcher(&self, event: &Event) -> Option<String> {
+        match self.agent {
+            _ if event.tools.is_empty() => None,
+            Agent::Claude | Agent::Copilot => Some(event.tools.to_owned()),
+            _ => Some(format!("^({})$", event.tools)),
+        }
+    }
+
+    /// The hook that runs `call` and blocks the tool on any failure.
+    pub(super) fn handler(&self, event: &Event, call: &Invocation) -> Value {
+        // The wrapper must stop guard before the host does: the host's own timeout fails open.
+        let after_wrapper = 2 * SECONDS;
+        let mut handler = match self.agent {
+            // Copilot and Cursor also load Claude's other files, and Copilot drops `args`.
+            Agent::Claude if self.scope == Scope::System => json!({
+                "type": "command", "command": call.binary, "args": call.arguments(),
+                "timeout": SECONDS, "onFailure": "block",
+            }),
+            Agent::Claude | Agent::Codex => json!({
+                "type": "command", "command": call.shell_text(),
+                "timeout": SECONDS, "onFailure": "block",
+            }),
+            Agent::Gemini => json!({
+                "name": "guard", "type": "command", "command": call.wrapped(),
+                "timeout": after_wrapper * 1000,
+            }),
+            Agent::Copilot => json!({
+                "type": "command", "bash": call.wrapped(), "timeoutSec": after_wrapper,
+            }),
+            Agent::Cursor => json!({
+                "command": call.shell_text(), "timeout": SECONDS, "failClosed": true,
+            }),
+            Agent::Opencode => json!(plugin::SYSTEM_URL),
+        };
+        if let Some(matcher) = self.matcher(event).filter(|_| !self.is_grouped()) {
+            handler["matcher"] = matcher.into();
+        }
+        handler
+    }
+
+    /// What goes into the event's list.
+    pub(super) fn entry(&self, event: &Event, call: &Invocation) -> Value {
+        let handler = self.handler(event, call);
+        if self.is_grouped() {
+            json!({"matcher": self.matcher(event), "hooks": [handler]})
+        } else {
+            handler
+        }
+    }
+
+    /// Every hook in `settings` that calls guard, in the file's order.
+    pub(crate) fn hooks(&self, settings: &Value) -> Vec<Hook> {
+        let mut hooks = Vec::new();
+        for Event { list, .. } in &self.events {
+            for (index, entry) in items(settings.pointer(list)).enumerate() {
+                let handlers = if self.is_grouped() {
+                    items(entry.get("hooks")).collect()
+                } else {
+                    vec![entry]
+                };
+                for (position, handler) in handlers.into_iter().enumerate() {
+                    let invocation = self.invocation(handler);
+                    if invocation.is_some() || handler == plugin::SYSTEM_URL {
+                        hooks.push(Hook {
+                            list,
+                            index,
+                            index_in_group: self.is_grouped().then_some(position),
+                            handler: handler.clone(),
+                            matcher: entry["matcher"].as_str().map(str::to_owned),
+                            invocation,
+                        });
+                    }
+                }
+            }
+        }
+        hooks
+    }
+
+    fn invocation(&self, handler: &Value) -> Option<Invocation> {
+        let program_key = match self.agent {
+            Agent::Claude if handler["args"].is_array() => "command",
+            Agent::Copilot if handler["exec"].is_string() => "exec",
+            _ => {
+                let text = handler["bash"].as_str().or(handler["command"].as_str());
+                return Invocation::from_shell_text(text?);
+            }
+        };
+        let argv: Option<Vec<String>> = std::iter::once(&handler[program_key])
+            .chain(items(handler.get("args")))
+            .map(|word| word.as_str().map(str::to_owned))
+            .collect();
+        Invocation::from_argv(&argv?)
+    }
+}
+
+fn items(list: Option<&Value>) -> impl Iterator<Item = &Value> {
+    list.and_then(Value::as_array).into_iter().flatten()
+}
+
+fn events(agent: Agent) -> Vec<Event> {
+    let event = |list, tools| Event { list, tools };
+    match agent {
+        Agent::Claude => vec![event(
+            "/hooks/PreToolUse",
+            "Bash|Monitor|PowerShell|WebFetch|Write|Edit|MultiEdit|NotebookEdit",
+        )],
+        Agent::Codex => vec![event("/hooks/PreToolUse", "Bash|apply_patch")],
+        Agent::Gemini => vec![event(
+            "/hooks/BeforeTool",
+            "run_shell_command|web_fetch|write_file|replace",
+        )],
+        Agent::Copilot => vec![event(
+            "/hooks/preToolUse",
+            "bash|powershell|web_fetch|create|edit|str_replace_editor|apply_patch",
+        )],
+        Agent::Cursor => vec![
+            event("/hooks/beforeShellExecution", ""),
+            event("/hooks/preToolUse", "WebFetch|Write|Delete"),
+        ],
+        Agent::Opencode => vec![event("/plugin", "")],
+    }
+}
+
+fn locks(agent: Agent) -> Vec<Lock> {
+    let only_managed_hooks = |pointer| Lock {
+        pointer,
+        value: true,
+        prevents: "another hook can rewrite a command after guard has seen it",
+        cost: "users' and projects' own hooks no longer run",
+    };
+    let hooks_on = |pointer| Lock {
+        pointer,
+        value: true,
+        prevents: "a user's settings can switch all hooks off",
+        cost: "users can no longer switch all hooks off",
+    };
+    match agent {
+        Agent::Claude => vec![only_managed_hooks("/allowManagedHooksOnly")],
+        Agent::Codex => vec![
+            only_managed_hooks("/allow_managed_hooks_only"),
+            hooks_on("/features/hooks"),
+            Lock {
+                pointer: "/features/unified_exec_tty",
+                value: false,
+                prevents: "the agent can type into a running shell, which no hook sees",
+                cost: "the agent can no longer run programs on a terminal",
+            },
+        ],
+        Agent::Gemini => vec![hooks_on("/hooksConfig/enabled")],
+        Agent::Copilot | Agent::Cursor | Agent::Opencode => Vec::new(),
+    }
+}
+
+impl Lock {
+    /// The setting as a person would write it.
+    pub(crate) fn shown(&self) -> String {
+        format!("{} = {}", super::document::dotted(self.pointer), self.value)
+    }
+}

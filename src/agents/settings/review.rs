@@ -1,0 +1,78 @@
+//! What a hook, as written, lets through.
+
+use regex::bytes::RegexBuilder;
+
+use super::invocation::SECONDS;
+use super::{Hook, Layout};
+use crate::agents::Agent;
+
+/// Each way in which the host would run a tool that `hook` did not allow.
+pub(crate) fn open_failures(agent: Agent, hook: &Hook) -> Vec<String> {
+    let (handler, Some(call)) = (&hook.handler, &hook.invocation) else {
+        return Vec::new();
+    };
+    let (timeout_key, per_second) = match agent {
+        Agent::Copilot => ("timeoutSec", 1),
+        Agent::Gemini => ("timeout", 1000),
+        _ => ("timeout", 1),
+    };
+    let timeout = &handler[timeout_key];
+    let host_stops_first = timeout
+        .as_f64()
+        .is_some_and(|limit| limit <= (SECONDS * per_second) as f64);
+    let wrapper_holds = call.timeout_program.is_some() && !host_stops_first;
+    let host_blocks = match agent {
+        Agent::Claude | Agent::Codex => handler["onFailure"] == "block",
+        Agent::Cursor => handler["failClosed"] == true,
+        _ => false,
+    };
+
+    let mut failures = Vec::new();
+    if !wrapper_holds && !host_blocks {
+        failures.push("the tool runs if guard crashes or hangs".to_owned());
+    }
+    if !timeout.is_null() && !timeout.is_number() {
+        failures.push(format!("`{timeout_key}` is not a number"));
+    }
+    if agent != Agent::Cursor && handler["type"] != "command" {
+        failures.push("its `type` is not `command`".to_owned());
+    }
+    if handler["async"] == true {
+        failures.push("the host does not wait for an `async` hook".to_owned());
+    }
+    if handler.get("if").is_some() {
+        failures.push("`if` keeps some calls from it".to_owned());
+    }
+    if let Some(other) = call.agent.as_ref().filter(|_| !call.is_for(agent)) {
+        failures.push(format!("it answers as `{other}` would be answered"));
+    }
+    if !call.other_words.is_empty() {
+        let words = call.other_words.join(" ");
+        failures.push(format!("`{words}` may change guard's answer"));
+    }
+    failures
+}
+
+/// The tools that none of `hooks` is run for.
+pub(crate) fn unjudged_tools(layout: &Layout, hooks: &[Hook]) -> Vec<&'static str> {
+    let mut unjudged = Vec::new();
+    for event in &layout.events {
+        let on_event = || hooks.iter().filter(|hook| hook.list == event.list);
+        for tool in event.tools.split('|') {
+            if !on_event().any(|hook| matches(hook.matcher.as_deref().unwrap_or(""), tool)) {
+                unjudged.push(if tool.is_empty() { "Shell" } else { tool });
+            }
+        }
+    }
+    unjudged
+}
+
+/// Hosts differ on whether part of a name is enough, so only the whole counts.
+fn matches(matcher: &str, tool: &str) -> bool {
+    tool.is_empty()
+        || matches!(matcher, "" | "*")
+        || RegexBuilder::new(&format!("^(?:{matcher})$"))
+            .unicode(false)
+            .build()
+            .is_ok_and(|pattern| pattern.is_match(tool.as_bytes()))
+}

@@ -1,0 +1,66 @@
+//! What the current user may do to a file, found out without trying it.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use rustix::fs::{Access, access};
+use rustix::io::Errno;
+
+use crate::machine::{System, resolve};
+
+const STICKY: u32 = 0o1000;
+
+/// The file or the nearest folder through which this user can change what is at `path`.
+pub(super) fn way_to_change(path: &str) -> Option<String> {
+    let real = resolve(&System, path);
+    [path, &real].into_iter().find_map(|path| {
+        let mut steps = Path::new(path).ancestors();
+        let open = steps.find(|step| can_write(step) && !is_shielded(step, Path::new(path)));
+        open.map(|step| step.to_string_lossy().into_owned())
+    })
+}
+
+/// An owner can give itself the permission, unless the file system is read-only.
+fn can_write(path: &Path) -> bool {
+    match access(path, Access::WRITE_OK) {
+        Ok(()) => true,
+        Err(Errno::ACCESS) => is_own(path) && !is_read_only(path),
+        Err(_) => false,
+    }
+}
+
+fn is_read_only(path: &Path) -> bool {
+    let flag = rustix::fs::StatVfsMountFlags::RDONLY;
+    rustix::fs::statvfs(path).is_ok_and(|system| system.f_flag.contains(flag))
+}
+
+fn is_own(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.uid() == rustix::process::getuid().as_raw())
+}
+
+/// In a folder like `/tmp`, only its owner can remove another user's entry.
+fn is_shielded(folder: &Path, path: &Path) -> bool {
+    let entry = path.ancestors().find(|step| step.parent() == Some(folder));
+    fs::metadata(folder).is_ok_and(|folder| folder.mode() & STICKY != 0)
+        && !is_own(folder)
+        && entry.is_some_and(Path::exists)
+}
+
+pub(super) fn can_run(path: &str) -> bool {
+    Path::new(path).is_file() && access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Whether this user can add to the file, or create it.
+pub(super) fn can_append(path: &str) -> bool {
+    let path = Path::new(path);
+    match path.ancestors().find(|step| step.exists()) {
+        Some(file) if file == path => !file.is_dir() && access(file, Access::WRITE_OK).is_ok(),
+        Some(folder) => folder.is_dir() && access(folder, Access::WRITE_OK).is_ok(),
+        None => false,
+    }
+}
+
+pub(super) fn only_root_can_write(path: &str) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.uid() == 0 && file.mode() & 0o022 == 0)
+}

@@ -1,0 +1,150 @@
+//! Reading one agent's settings, at every scope.
+
+use clap::ValueEnum;
+use serde_json::Value;
+
+use super::report::{Finding, Level};
+use crate::agents::Agent;
+use crate::agents::settings::{
+    Document, Hook, Invocation, Layout, Scope, Syntax, open_failures, plugin, unjudged_tools,
+};
+use crate::cli::setup::{Places, file};
+
+pub(super) struct Settings {
+    pub scope: Scope,
+    pub path: String,
+    pub value: Value,
+}
+
+/// A file that makes the agent call guard.
+pub(super) struct Wiring {
+    pub scope: Scope,
+    pub path: String,
+    /// Its soundest hook. OpenCode's plugin has none.
+    pub hook: Option<Hook>,
+    pub call: Invocation,
+    pub open_failures: Vec<String>,
+    pub unjudged_tools: Vec<&'static str>,
+}
+
+pub(super) struct Survey<'a> {
+    pub places: &'a Places,
+    pub agent: Agent,
+    pub settings: Vec<Settings>,
+    pub wirings: Vec<Wiring>,
+    pub unreadable: Vec<Finding>,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn take(places: &'a Places, agent: Agent) -> Self {
+        let mut survey = Self {
+            places,
+            agent,
+            settings: Vec::new(),
+            wirings: Vec::new(),
+            unreadable: Vec::new(),
+        };
+        for &scope in Scope::value_variants() {
+            for path in places.all_settings(agent, scope) {
+                survey.add_settings(scope, path);
+            }
+            if let Some(path) = places.plugin(agent, scope) {
+                survey.add_plugin(scope, path);
+            }
+        }
+        survey
+    }
+
+    /// The files at one of `scopes` in which `pointer` has `value`.
+    pub(super) fn having<'s>(
+        &'s self,
+        scopes: &'s [Scope],
+        pointer: &'s str,
+        value: bool,
+    ) -> impl Iterator<Item = &'s Settings> {
+        self.settings.iter().filter(move |file| {
+            scopes.contains(&file.scope) && file.value.pointer(pointer) == Some(&value.into())
+        })
+    }
+
+    fn add_settings(&mut self, scope: Scope, path: String) {
+        // In the home folder, the project's file is the user's.
+        if self.settings.iter().any(|file| file.path == path) {
+            return;
+        }
+        let layout = Layout::of(self.agent, scope);
+        let value = match read_settings(&path, layout.syntax) {
+            Ok(Some(value)) => value,
+            Ok(None) => return,
+            Err(cause) => return self.add_unreadable(cause),
+        };
+        let hooks = layout.hooks(&value);
+        let unjudged_tools = unjudged_tools(&layout, &hooks);
+        let mut reviewed: Vec<_> = (hooks.into_iter())
+            .map(|hook| (open_failures(self.agent, &hook), hook))
+            .collect();
+        // A weak hook does no harm beside a sound one on the same event.
+        reviewed.sort_by_key(|(failures, _)| failures.len());
+        let weakest_event = (layout.events.iter())
+            .filter_map(|event| {
+                reviewed
+                    .iter()
+                    .position(|(_, hook)| hook.list == event.list)
+            })
+            .max();
+        if let Some((open_failures, hook)) = weakest_event.map(|at| reviewed.swap_remove(at))
+            && let Some(call) = hook.invocation.clone()
+        {
+            self.wirings.push(Wiring {
+                scope,
+                path: path.clone(),
+                hook: Some(hook),
+                call,
+                open_failures,
+                unjudged_tools,
+            });
+        }
+        self.settings.push(Settings { scope, path, value });
+    }
+
+    fn add_plugin(&mut self, scope: Scope, path: String) {
+        let source = match file::read(&path) {
+            Ok(source) => source.unwrap_or_default(),
+            Err(cause) => return self.add_unreadable(cause),
+        };
+        let Some(call) = plugin::invocation(&source) else {
+            return;
+        };
+        let differs = source != plugin::source(&call);
+        let failure = "it is not this version's plugin, and OpenCode skips one that fails to load";
+        self.wirings.push(Wiring {
+            scope,
+            path,
+            hook: None,
+            call,
+            open_failures: Vec::from_iter(differs.then(|| failure.to_owned())),
+            unjudged_tools: Vec::new(),
+        });
+    }
+
+    fn add_unreadable(&mut self, cause: String) {
+        let fix = "repair the file: the agent takes no hook from it as it is";
+        (self.unreadable).push(Finding::new(
+            Level::Error,
+            "unreadable-settings",
+            cause,
+            fix,
+        ));
+    }
+}
+
+/// A host's file, in the JSON that the host accepts unless its name says TOML.
+pub(super) fn read_settings(path: &str, syntax: Syntax) -> Result<Option<Value>, String> {
+    let syntax = match syntax {
+        _ if path.ends_with(".toml") => Syntax::Toml,
+        Syntax::Toml => Syntax::Json,
+        json => json,
+    };
+    let parse = |text: String| Document::parse(&text, syntax)?.value();
+    (file::read(path)?.map(parse).transpose()).map_err(|cause| format!("{path}: {cause}"))
+}

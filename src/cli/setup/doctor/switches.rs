@@ -1,0 +1,216 @@
+//! What keeps a host from running a hook that is in its settings, now or at the agent's wish.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::access;
+use super::report::{Finding, Level};
+use super::survey::{Survey, Wiring, read_settings};
+use crate::agents::Agent;
+use crate::agents::settings::{Layout, Scope, Syntax};
+
+const SYSTEM: &[Scope] = &[Scope::System];
+const ANY: &[Scope] = &[Scope::System, Scope::User, Scope::Project];
+
+/// Why the host does not run this hook.
+pub(super) fn obstacles(survey: &Survey<'_>, wiring: &Wiring) -> Vec<Finding> {
+    let is_system = wiring.scope == Scope::System;
+    let set = |scopes, pointer, value| switched_off(survey, wiring, scopes, pointer, value);
+    let unless_locked = |pointer| match survey.having(SYSTEM, pointer, true).next() {
+        Some(_) => None,
+        None => set(ANY, pointer, false),
+    };
+    let found = match survey.agent {
+        Agent::Claude if is_system => vec![set(SYSTEM, "/disableAllHooks", true)],
+        Agent::Claude => vec![
+            set(ANY, "/disableAllHooks", true),
+            set(SYSTEM, "/allowManagedHooksOnly", true),
+        ],
+        Agent::Codex if is_system => vec![unless_locked("/features/hooks")],
+        Agent::Codex => vec![
+            unless_locked("/features/hooks"),
+            set(SYSTEM, "/allow_managed_hooks_only", true),
+            codex_distrust(survey, wiring),
+        ],
+        Agent::Gemini => vec![
+            unless_locked("/hooksConfig/enabled"),
+            gemini_disabled_list(survey, wiring),
+            gemini_moved_settings(survey, wiring),
+        ],
+        Agent::Copilot if is_system => vec![copilot_policy_owner(wiring)],
+        Agent::Copilot => vec![
+            set(ANY, "/disableAllHooks", true),
+            copilot_disabled(survey, wiring),
+        ],
+        Agent::Opencode if is_system => vec![opencode_unlisted(survey, wiring)],
+        Agent::Opencode | Agent::Cursor => Vec::new(),
+    };
+    found.into_iter().flatten().collect()
+}
+
+fn disabled(wiring: &Wiring, cause: &str, fix: impl Into<String>) -> Finding {
+    let message = format!("the hook in {} does not run: {cause}", wiring.path);
+    Finding::new(Level::Error, "disabled", message, fix)
+}
+
+fn switched_off(
+    survey: &Survey<'_>,
+    wiring: &Wiring,
+    scopes: &[Scope],
+    pointer: &str,
+    value: bool,
+) -> Option<Finding> {
+    let file = survey.having(scopes, pointer, value).next()?;
+    let key = pointer.trim_start_matches('/').replace('/', ".");
+    let cause = format!("{} sets `{key}` to {value}", file.path);
+    Some(disabled(wiring, &cause, "remove that setting"))
+}
+
+/// Codex keeps a record for each hook that a person has reviewed. The hash in it is Codex's own.
+fn codex_distrust(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let hook = wiring.hook.as_ref()?;
+    let (group, index) = (hook.index, hook.index_in_group?);
+    let key = format!("{}:pre_tool_use:{group}:{index}", wiring.path);
+    let record = (survey.settings.iter())
+        .filter(|file| file.scope == Scope::User)
+        .find_map(|file| file.value.pointer("/hooks/state")?.get(&key))
+        .unwrap_or(&Value::Null);
+    let fix = "trust and enable it under /hooks in Codex, or install with --scope system";
+    if record["enabled"] == false {
+        return Some(disabled(wiring, "it is switched off in Codex", fix));
+    }
+    (!record["trusted_hash"].is_string()).then(|| Finding {
+        id: "untrusted",
+        ..disabled(
+            wiring,
+            "Codex silently skips it until a person trusts it",
+            fix,
+        )
+    })
+}
+
+fn gemini_disabled_list(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let handler = &wiring.hook.as_ref()?.handler;
+    let name = handler.get("name").or(handler.get("command"))?;
+    let file = survey.settings.iter().find(|file| {
+        (file.value["hooksConfig"]["disabled"].as_array()).is_some_and(|list| list.contains(name))
+    })?;
+    let cause = format!("{} lists it under `hooksConfig.disabled`", file.path);
+    Some(disabled(wiring, &cause, "take it off that list"))
+}
+
+fn gemini_moved_settings(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let moved = survey.places.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH")?;
+    let cause = "GEMINI_CLI_SYSTEM_SETTINGS_PATH names another file";
+    (wiring.scope == Scope::System && moved != wiring.path)
+        .then(|| disabled(wiring, cause, "unset that variable"))
+}
+
+fn copilot_policy_owner(wiring: &Wiring) -> Option<Finding> {
+    let cause = "Copilot skips a policy file that anyone but root can write";
+    (!access::only_root_can_write(&wiring.path))
+        .then(|| disabled(wiring, cause, "give the file to root, with mode 644"))
+}
+
+fn copilot_disabled(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let file = [
+        (Scope::User, "settings.json"),
+        (Scope::Project, "copilot/settings.json"),
+        (Scope::Project, "copilot/settings.local.json"),
+    ]
+    .into_iter()
+    .filter_map(|(scope, name)| survey.places.file(Agent::Copilot, scope, name))
+    .find(|file| lenient(file)["disableAllHooks"] == true)?;
+    let cause = format!("{file} sets `disableAllHooks` to true");
+    Some(disabled(wiring, &cause, "remove that setting"))
+}
+
+fn opencode_unlisted(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let layout = Layout::of(Agent::Opencode, Scope::System);
+    let is_listed = (survey.settings.iter()).any(|file| !layout.hooks(&file.value).is_empty());
+    let fix = "run `guard install opencode --scope system`";
+    (!is_listed).then(|| disabled(wiring, "opencode.json does not list the plugin", fix))
+}
+
+/// A file that holds switches but no hooks. One that cannot be read sets nothing.
+fn lenient(path: &str) -> Value {
+    let read = read_settings(path, Syntax::JsonWithCommentsAndCommas);
+    read.ok().flatten().unwrap_or_default()
+}
+
+/// How the agent could get around a hook that does run.
+pub(super) fn ways_around(survey: &Survey<'_>) -> Vec<Finding> {
+    let agent = survey.agent;
+    let fix = format!(
+        "run `guard install {} --scope system` as root",
+        agent.name()
+    );
+    let unlocked = |message: String| Finding::new(Level::Warning, "not-locked", message, &fix);
+    let mut found = Vec::new();
+    if (survey.wirings.iter()).any(|wiring| wiring.scope == Scope::System) {
+        for lock in Layout::of(agent, Scope::System).locks {
+            if (survey.having(SYSTEM, lock.pointer, lock.value).next()).is_none() {
+                found.push(unlocked(format!(
+                    "without `{}`, {}",
+                    lock.shown(),
+                    lock.prevents
+                )));
+            }
+        }
+    } else {
+        let message = "the agent can switch off a hook that is not in the system's settings";
+        found.push(unlocked(message.to_owned()));
+    }
+    found.extend(gemini_distrust(survey));
+    found.extend(limit_of(agent));
+    found
+}
+
+fn gemini_distrust(survey: &Survey<'_>) -> Option<Finding> {
+    let places = survey.places;
+    let list = (places.variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH"))
+        .or_else(|| places.file(Agent::Gemini, Scope::User, "trustedFolders.json"))
+        .filter(|_| survey.agent == Agent::Gemini)?;
+    let project = places.project();
+    let rules = lenient(&list);
+    let nearest = (rules.as_object().into_iter().flatten())
+        .filter(|(folder, trust)| {
+            let folder = Path::new(folder);
+            let parent = folder.parent().filter(|_| *trust == "TRUST_PARENT");
+            Path::new(&project).starts_with(parent.unwrap_or(folder))
+        })
+        .max_by_key(|(folder, _)| folder.len());
+    let is_trusted = nearest.is_some_and(|(_, trust)| trust != "DO_NOT_TRUST")
+        || places.variable("GEMINI_CLI_TRUST_WORKSPACE").as_deref() == Some("true")
+        || (survey
+            .having(ANY, "/security/folderTrust/enabled", false)
+            .next())
+        .is_some();
+    let message = format!("Gemini loads no hooks in {project} until that folder is trusted");
+    let fix = "trust the folder in Gemini, or set GEMINI_CLI_TRUST_WORKSPACE=true";
+    (!is_trusted).then(|| Finding::new(Level::Warning, "untrusted", message, fix))
+}
+
+/// What no setting of this host closes.
+pub(super) fn limit_of(agent: Agent) -> Option<Finding> {
+    let (id, message, fix) = match agent {
+        Agent::Claude | Agent::Codex | Agent::Copilot => return None,
+        Agent::Gemini => (
+            "cannot-lock",
+            "no setting stops `hooksConfig.disabled` or GEMINI_CLI_SYSTEM_SETTINGS_PATH from switching the hook off",
+            "mount the user's and the project's .gemini/settings.json read-only, and fix the environment that Gemini starts with",
+        ),
+        Agent::Opencode => (
+            "cannot-lock",
+            "no setting stops `opencode --pure` from dropping the plugin",
+            "start OpenCode from a command line that the agent cannot change",
+        ),
+        Agent::Cursor => (
+            "untested",
+            "this hook follows Cursor's documentation and is not tested with the client",
+            "ask the agent for a denied command once, and see that it is refused",
+        ),
+    };
+    Some(Finding::new(Level::Note, id, message, fix))
+}

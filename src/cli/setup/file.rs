@@ -1,0 +1,107 @@
+//! Replacing a file in one step, unless someone else got there first.
+
+use std::fs::{self, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::Path;
+
+use crate::machine::{Machine, System, resolve};
+
+const LARGEST: usize = 16 << 20;
+
+/// The text of a regular file, or `None` if there is no such file.
+pub(super) fn read(path: &str) -> Result<Option<String>, String> {
+    match System.read(path, LARGEST + 1) {
+        Ok(bytes) if bytes.len() > LARGEST => Err(format!("{path} is too large")),
+        Ok(bytes) => {
+            (String::from_utf8(bytes).map(Some)).map_err(|_| format!("{path} is not UTF-8"))
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(format!("cannot read {path}: {error}")),
+    }
+}
+
+/// A file as it was read and as it is to be. `None` is no file.
+pub(super) struct Change {
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Change {
+    /// Makes the change. What is created `for_everyone` is readable whatever the umask.
+    pub(super) fn apply(&self, for_everyone: bool) -> Result<(), String> {
+        self.write(for_everyone)
+            .map_err(|error| format!("cannot change {}: {error}", self.path))
+    }
+
+    fn write(&self, for_everyone: bool) -> io::Result<()> {
+        // A link, as into a repository of dotfiles, stays a link.
+        let target = resolve(&System, &self.path);
+        let Some(text) = &self.after else {
+            self.check_unchanged()?;
+            return fs::remove_file(target);
+        };
+        let folder = Path::new(&target).parent().unwrap_or(Path::new("/"));
+        create_folders(folder, for_everyone)?;
+        let mut new = tempfile::Builder::new()
+            .prefix(".guard-")
+            .permissions(Permissions::from_mode(0o644))
+            .tempfile_in(folder)?;
+        if let Ok(old) = fs::metadata(&target) {
+            fchown(new.as_file(), Some(old.uid()), Some(old.gid()))?;
+            new.as_file().set_permissions(old.permissions())?;
+        } else if for_everyone {
+            (new.as_file()).set_permissions(Permissions::from_mode(0o644))?;
+        }
+        new.write_all(text.as_bytes())?;
+        new.as_file().sync_all()?;
+        self.check_unchanged()?;
+        new.persist(target)?;
+        Ok(())
+    }
+
+    fn check_unchanged(&self) -> io::Result<()> {
+        if read(&self.path).map_err(io::Error::other)? == self.before {
+            return Ok(());
+        }
+        Err(io::Error::other(
+            "it changed meanwhile; run the command again",
+        ))
+    }
+}
+
+fn create_folders(folder: &Path, for_everyone: bool) -> io::Result<()> {
+    let missing: Vec<&Path> = folder.ancestors().take_while(|at| !at.exists()).collect();
+    fs::create_dir_all(folder)?;
+    for created in missing.into_iter().filter(|_| for_everyone) {
+        fs::set_permissions(created, Permissions::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = format!("{}/settings.json", folder.path().display());
+        fs::write(&path, "theirs").unwrap();
+        for (before, after) in [
+            (Some("old"), Some("ours")),
+            (None, Some("ours")),
+            (Some("old"), None),
+        ] {
+            let change = Change {
+                path: path.clone(),
+                before: before.map(str::to_owned),
+                after: after.map(str::to_owned),
+            };
+            assert!(change.apply(false).unwrap_err().contains("meanwhile"));
+            assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! `guard install` and `guard uninstall`.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::file::{self, Change};
+use super::{Install, Places, Target, doctor, say};
+use crate::agents::settings::{self, Document, Invocation, Layout, Scope, Undo, is_guard, plugin};
+use crate::cli::absolute;
+use crate::machine::System;
+use crate::path::{base_name, parent};
+
+pub(super) fn install(options: &Install) -> Result<(), String> {
+    let target = &options.target;
+    let places = places_for(target)?;
+    let layout = Layout::of(target.agent, target.scope);
+    let call = invocation(options, &places)?;
+
+    // The plugin and the undo record go first, so that an interrupted install leaves no orphan.
+    let mut changes = Vec::new();
+    if let Some(path) = places.plugin(target.agent, target.scope) {
+        let before = file::read(&path)?;
+        if (before.as_deref()).is_some_and(|source| plugin::invocation(source).is_none()) {
+            return Err(format!("{path} is not guard's plugin; move it away first"));
+        }
+        let after = Some(plugin::source(&call));
+        changes.push(Change {
+            path,
+            before,
+            after,
+        });
+    }
+    if let Some(path) = places.settings(target.agent, target.scope) {
+        changes.extend(edited(path, &layout, |document, existed, undo| {
+            settings::install(&layout, &call, document, existed, undo).map(|()| true)
+        })?);
+    }
+    carry_out(target, changes, "already installed")?;
+    for lock in &layout.locks {
+        say(&format!("{}: {}", lock.shown(), lock.cost));
+    }
+    for advice in doctor::advice_after_install(&places, &layout, &call) {
+        eprintln!("{advice}");
+    }
+    Ok(())
+}
+
+pub(super) fn uninstall(target: &Target) -> Result<(), String> {
+    let places = places_for(target)?;
+    let layout = Layout::of(target.agent, target.scope);
+    let mut changes = Vec::new();
+    if let Some(path) = places.plugin(target.agent, target.scope) {
+        let before = file::read(&path)?;
+        if before.as_deref().and_then(plugin::invocation).is_some() {
+            changes.push(Change {
+                path,
+                before,
+                after: None,
+            });
+        }
+    }
+    if let Some(path) = places.settings(target.agent, target.scope) {
+        changes.extend(edited(path, &layout, |document, existed, undo| {
+            let stays = settings::uninstall(&layout, document, &std::mem::take(undo))?;
+            Ok(existed && stays)
+        })?);
+    }
+    changes.reverse();
+    carry_out(target, changes, "not installed")
+}
+
+fn places_for(target: &Target) -> Result<Places, String> {
+    let places = target.root.places();
+    if target.scope == Scope::System && target.root.root.is_none() && !cfg!(target_os = "linux") {
+        return Err("guard knows the hosts' system settings on Linux only".to_owned());
+    }
+    match places.folder(target.agent, target.scope) {
+        Some(_) => Ok(places),
+        None => Err("HOME is not set; name the home folder with --root".to_owned()),
+    }
+}
+
+fn invocation(options: &Install, places: &Places) -> Result<Invocation, String> {
+    let binary = match &options.binary {
+        Some(binary) => absolute(binary),
+        None => (std::env::current_exe().ok())
+            .and_then(|path| path.into_os_string().into_string().ok())
+            .ok_or("cannot tell where this binary is; name it with --binary")?,
+    };
+    if !is_guard(&binary) {
+        return Err(format!(
+            "uninstall and doctor would not recognise {binary}; name it `guard` or `guard-…`"
+        ));
+    }
+    let policy = (options.policy.path()).or_else(|| places.default_policy(options.target.scope));
+    let digest = if options.pin {
+        let guard = places.load_policy(policy.as_deref(), None);
+        let digest = guard.digest(&System).filter(|_| guard.error().is_none());
+        Some((digest.ok_or("cannot pin a broken policy; see `guard validate`")?).to_owned())
+    } else {
+        options.expect_digest.clone()
+    };
+    // By its full path, so that a folder on the agent's PATH cannot supply another.
+    let timeout_program = ["/usr/bin/timeout", "/bin/timeout"]
+        .into_iter()
+        .find(|program| Path::new(&places.locate(program)).exists());
+    Ok(Invocation {
+        binary,
+        agent: Some(options.target.agent.name().to_owned()),
+        policy,
+        digest,
+        timeout_program: timeout_program.map(str::to_owned),
+        other_words: Vec::new(),
+    })
+}
+
+/// The changes to the undo record and to the settings. `edit` gives whether the file is to exist.
+fn edited(
+    path: String,
+    layout: &Layout,
+    edit: impl FnOnce(&mut Document, bool, &mut Undo) -> Result<bool, String>,
+) -> Result<[Change; 2], String> {
+    let refusal = |cause: String| format!("{path} is left as it is: {cause}");
+    let before = file::read(&path)?;
+    let mut document =
+        Document::parse(before.as_deref().unwrap_or(""), layout.syntax).map_err(refusal)?;
+    let untouched = document.text();
+
+    let folder = parent(&path).unwrap_or("/");
+    let record_path = format!("{folder}/.{}.guard-undo", base_name(&path));
+    let record = file::read(&record_path)?;
+    let mut undo = (record.as_deref().map_or(Some(Undo::new()), read_undo))
+        .ok_or_else(|| refusal(format!("{record_path} is damaged; remove it")))?;
+
+    let exists = edit(&mut document, before.is_some(), &mut undo).map_err(refusal)?;
+    let after = match document.text() {
+        _ if !exists => None,
+        text if text == untouched => before.clone(),
+        text => Some(text),
+    };
+    let new_record = (!undo.is_empty()).then(|| json!({"version": 1, "before": undo}));
+    let record = Change {
+        path: record_path,
+        before: record,
+        after: new_record.map(|record| format!("{record:#}\n")),
+    };
+    Ok([
+        record,
+        Change {
+            path,
+            before,
+            after,
+        },
+    ])
+}
+
+fn read_undo(text: &str) -> Option<Undo> {
+    let record: Value = serde_json::from_str(text).ok()?;
+    (record["before"].as_object().cloned()).filter(|_| record["version"] == 1)
+}
+
+fn carry_out(target: &Target, mut changes: Vec<Change>, if_none: &str) -> Result<(), String> {
+    changes.retain(|change| change.before != change.after);
+    if changes.is_empty() {
+        let (agent, scope) = (target.agent.name(), target.scope.name());
+        say(&format!(
+            "{if_none} for {agent} at {scope} scope; nothing changed"
+        ));
+    }
+    for change in &changes {
+        if !target.dry_run {
+            change.apply(target.scope == Scope::System)?;
+        }
+        let path = &change.path;
+        say(&match (&change.after, target.dry_run) {
+            (Some(text), true) => format!("would write {path}:\n{}", text.trim_end()),
+            (Some(_), false) => format!("wrote {path}"),
+            (None, true) => format!("would remove {path}"),
+            (None, false) => format!("removed {path}"),
+        });
+    }
+    Ok(())
+}
