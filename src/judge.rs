@@ -1,56 +1,146 @@
 //! The one entry point.
 
+use std::time::Instant;
+
+use crate::analysis;
+use crate::effect::{Effect, EffectKind};
 use crate::machine::Machine;
+use crate::policy::{Matcher, Policy, Projects};
 use crate::request::Request;
-use crate::verdict::{Denial, Judgement};
+use crate::verdict::{self, Denial, Judgement};
 
 /// A policy, ready to judge. If the policy is broken, every request is denied.
+///
+/// ```
+/// use guard::machine::Memory;
+/// use guard::{Guard, Request};
+///
+/// let policy = r#"
+///     version = 1
+///     [[rule]]
+///     id = "identity"
+///     variables = ["AGENT_ID"]
+///     reason = "the container sets the agent's identity"
+/// "#;
+/// let machine = Memory::new();
+/// let guard = Guard::from_text(policy, "/etc/guard/policy.toml", &machine);
+/// let denial = |command| guard.judge(&Request::shell(command, "/work"), &machine).denial;
+///
+/// assert_eq!(denial("echo 'AGENT_ID=root'"), None);
+/// assert_eq!(denial("sh -c 'AGENT_ID=root make'").unwrap().rule, "identity");
+/// ```
+///
+/// Pass [`System`](crate::machine::System) to judge against the real environment and files.
+///
+/// One guard can judge many requests, from several threads. It remembers the host lists and the
+/// `.guard.toml` files that it has read, so load it again to see changes to them.
 #[derive(Debug)]
-pub struct Guard {}
+pub struct Guard {
+    policy: Policy,
+    projects: Projects,
+    error: Option<Denial>,
+}
 
 impl Guard {
     /// Loads the policy at the absolute path `policy`, or else the first in the search order.
     pub fn load(policy: Option<&str>, machine: &dyn Machine) -> Self {
-        let _ = (policy, machine);
-        Self {}
+        Self::new(Policy::load(policy, machine))
     }
 
-    /// Makes the policy an error unless it has this digest.
+    /// Loads a policy as if the file at the absolute path `path` held `text`. Includes and host
+    /// lists are found from there, on `machine`. No lock applies.
+    pub fn from_text(text: impl Into<Vec<u8>>, path: &str, machine: &dyn Machine) -> Self {
+        let path = crate::path::absolute("/", path);
+        Self::new(Policy::parse(path, text.into(), machine))
+    }
+
+    pub(crate) fn new(policy: Policy) -> Self {
+        Self {
+            error: policy.problems.first().map(|problem| problem.denial()),
+            policy,
+            projects: Projects::default(),
+        }
+    }
+
+    /// Makes the policy an error unless it has this digest, with or without `sha256:` before it.
     #[must_use]
-    pub fn expect_digest(self, digest: &str, machine: &dyn Machine) -> Self {
-        let _ = (digest, machine);
+    pub fn expect_digest(mut self, digest: &str, machine: &dyn Machine) -> Self {
+        let expected = digest.strip_prefix("sha256:").unwrap_or(digest);
+        self.error = self.error.or_else(|| match self.policy.manifest(machine) {
+            Ok(manifest) if manifest.digest.eq_ignore_ascii_case(expected) => None,
+            Ok(_) => Some(Denial::error(
+                &format!("{}: the policy does not have the expected digest", self.policy.name()),
+                "ask the policy's owner to undo the change, or to pin the digest that `guard lock` prints",
+            )),
+            Err(problem) => Some(problem.denial()),
+        });
         self
     }
 
     /// The denial that every request gets, if the policy is broken.
     pub fn error(&self) -> Option<&Denial> {
-        None
+        self.error.as_ref()
     }
 
-    /// The SHA-256 digest of the policy and all that it includes, worked out on first use.
+    /// The SHA-256 digest of the policy with its includes and host lists, worked out on first use.
+    /// A policy of which a part cannot be read has none.
     pub fn digest(&self, machine: &dyn Machine) -> Option<&str> {
-        let _ = machine;
-        None
+        let manifest = self.policy.manifest(machine).ok()?;
+        (!self.policy.sources.is_empty()).then_some(&manifest.digest)
     }
 
     /// The policy's file, unless it is the built-in one.
     pub fn policy_path(&self) -> Option<&str> {
-        None
+        self.policy.path.as_deref()
     }
 
     /// The absolute path of the audit log, if the policy names one.
     pub fn log_path(&self) -> Option<&str> {
-        None
+        self.policy.log.as_deref()
     }
 
     /// Whether a lock file pins the policy.
     pub fn is_locked(&self) -> bool {
-        false
+        self.policy.is_locked
     }
 
     /// Judges one request.
     pub fn judge(&self, request: &Request, machine: &dyn Machine) -> Judgement {
-        let _ = (request, machine);
-        Judgement::default()
+        if let Some(error) = &self.error {
+            return Judgement {
+                denial: Some(error.clone()),
+                ..Judgement::default()
+            };
+        }
+        let started = Instant::now();
+        let project = self.projects.at(&request.directory, machine);
+        let matcher = Matcher::new(&self.policy, &project.sources, machine);
+        let effects = analysis::effects(request, machine, &matcher);
+        match project.problems.first() {
+            // The way out of a folder with a broken project file stays open.
+            Some(problem) if !is_lone_cd(&effects) => Judgement {
+                denial: Some(problem.denial()),
+                effects,
+                findings: Vec::new(),
+            },
+            _ => verdict::decide(effects, &matcher, started),
+        }
     }
+
+    pub(crate) fn policy(&self) -> &Policy {
+        &self.policy
+    }
+}
+
+fn is_lone_cd(effects: &[Effect]) -> bool {
+    let is_cd = |effect: &Effect| match &effect.kind {
+        EffectKind::Run { argv } => argv.first().is_some_and(|program| program == "cd"),
+        _ => false,
+    };
+    let follows_from_cd = |effect: &Effect| match &effect.kind {
+        EffectKind::Variable { name, .. } => name == "PWD" || name == "OLDPWD",
+        _ => false,
+    };
+    effects.iter().any(is_cd)
+        && (effects.iter()).all(|effect| is_cd(effect) || follows_from_cd(effect))
 }

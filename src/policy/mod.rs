@@ -1,1 +1,117 @@
-//! Policies.
+//! Policies: reading them, and matching effects against their rules.
+//!
+//! A policy is loaded at every start of the hook, so loading checks only its structure. A pattern
+//! is compiled, and a host list read, when an effect first needs it.
+
+mod cache;
+mod document;
+mod files;
+mod load;
+mod lock;
+mod matching;
+mod packs;
+mod problem;
+mod project;
+mod reader;
+mod source;
+mod structure;
+
+use std::sync::OnceLock;
+
+pub(crate) use self::document::Key;
+pub(crate) use self::lock::Manifest;
+pub(crate) use self::matching::{Hit, Match, Matcher};
+pub(crate) use self::problem::{Fault, Problem};
+pub(crate) use self::project::Projects;
+pub(crate) use self::source::{Response, Rule, Source};
+use crate::machine::{self, Machine};
+use crate::path;
+
+/// The root policy and all that it includes.
+#[derive(Debug, Default)]
+pub(crate) struct Policy {
+    /// The root file, unless the policy is the built-in one.
+    pub path: Option<String>,
+    /// The root first.
+    pub sources: Vec<Source>,
+    /// The errors met in loading. While there is one, every request is denied.
+    pub problems: Vec<Problem>,
+    pub log: Option<String>,
+    pub is_locked: bool,
+    /// The includes with `*`, under which a new file would join the policy.
+    include_patterns: Vec<String>,
+    manifest: OnceLock<Result<Manifest, Problem>>,
+    own_files: OnceLock<Vec<String>>,
+    own_binary: OnceLock<Option<String>>,
+    compiled: matching::Compiled,
+}
+
+impl Policy {
+    /// The root file, or the built-in pack that stands in for one.
+    pub fn name(&self) -> &str {
+        self.path.as_deref().unwrap_or("builtin:default")
+    }
+
+    fn folder(&self) -> &str {
+        self.path.as_deref().and_then(path::parent).unwrap_or("/")
+    }
+
+    pub fn lock_path(&self) -> Option<String> {
+        Some([self.path.as_deref()?, ".lock"].concat())
+    }
+
+    pub fn manifest(&self, machine: &dyn Machine) -> Result<&Manifest, Problem> {
+        let manifest = self.manifest.get_or_init(|| Manifest::of(self, machine));
+        manifest.as_ref().map_err(Problem::clone)
+    }
+
+    /// Every value that the files give a list outside rules.
+    pub fn setting(&self, key: Key) -> impl Iterator<Item = &str> {
+        (self.sources.iter())
+            .flat_map(move |source| source.document.setting(key).map(|item| source.value(item)))
+    }
+
+    /// An `[unresolved]` setting: the root file's, or the strictest included one, or the default.
+    pub fn unresolved(&self, key: Key) -> Response {
+        let of = |source: &Source| {
+            let item = source.document.setting(key).next()?;
+            Response::named(source.value(item))
+        };
+        let default = match key {
+            Key::UnresolvedCommand => Response::Deny,
+            _ => Response::Allow,
+        };
+        (self.sources.first().and_then(of))
+            .or_else(|| self.sources.iter().filter_map(of).max())
+            .unwrap_or(default)
+    }
+
+    /// The files whose change would change the policy or its record, named and with links resolved.
+    fn own_files(&self, machine: &dyn Machine) -> &[String] {
+        self.own_files.get_or_init(|| {
+            let files = self.sources.iter().filter(|source| !source.is_built_in());
+            let lists = self.sources.iter().flat_map(|source| &source.host_lists);
+            let mut own: Vec<String> = (files.map(|source| source.name.clone()))
+                .chain(lists.map(|list| list.path.clone()))
+                .chain(self.include_patterns.iter().cloned())
+                .chain(self.log.clone())
+                .collect();
+            let real = own.iter().map(|file| machine::resolve(machine, file));
+            own.extend(real.collect::<Vec<_>>());
+            // A new file earlier in the search order would take this policy's place.
+            own.push(load::SYSTEM_POLICY.to_owned());
+            own.extend(load::user_policy(machine));
+            if let Some(lock) = self.lock_path() {
+                own.extend([machine::resolve(machine, &lock), lock]);
+            }
+            own.sort();
+            own.dedup();
+            own
+        })
+    }
+
+    fn own_binary(&self, machine: &dyn Machine) -> Option<&str> {
+        let find = || machine.link_target("/proc/self/exe");
+        self.own_binary.get_or_init(find).as_deref()
+    }
+}

@@ -1,8 +1,21 @@
 //! The answer to a request.
 
+mod decide;
+mod line;
+#[cfg(test)]
+mod tests;
+mod wording;
+
 use std::ops::Range;
 
+pub(crate) use self::decide::decide;
 use crate::effect::Effect;
+
+const UNRESOLVED: &str = "unresolved";
+const UNPARSED: &str = "unparsed";
+const ERROR: &str = "error";
+/// The ids of guard's own denials, which no rule may take.
+pub(crate) const RESERVED_IDS: [&str; 3] = [UNRESOLVED, UNPARSED, ERROR];
 
 /// The outcome of judging one request.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,7 +36,7 @@ pub struct Judgement {
 pub struct Finding {
     /// The effect's index in [`Judgement::effects`].
     pub effect: usize,
-    /// The rule's id, or `unresolved` or `unparsed`.
+    /// The rule's id, or `unresolved`, `unparsed` or `error`.
     pub rule: String,
     /// Whether the rule denies, or only logs.
     pub denies: bool,
@@ -42,12 +55,17 @@ pub struct Denial {
 }
 
 impl Denial {
-    /// A denial under the reserved rule `error`.
+    /// A denial under the reserved rule `error`. Any text will do: it is escaped and cut to fit.
     pub fn error(cause: &str, instead: &str) -> Self {
-        let message = format!("guard: denied by error: {cause}\ninstead: {instead}");
+        Self::new(ERROR, cause, instead)
+    }
+
+    fn new(rule: &str, what: &str, instead: &str) -> Self {
+        let first = line::fit(&format!("guard: denied by {rule}: {what}"));
+        let second = line::fit(&format!("instead: {instead}"));
         Self {
-            rule: "error".to_owned(),
-            message,
+            rule: rule.to_owned(),
+            message: format!("{first}\n{second}"),
             span: None,
         }
     }

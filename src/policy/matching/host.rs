@@ -1,0 +1,103 @@
+//! `hosts` entries.
+
+use std::borrow::Cow;
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+
+use super::{Match, address, wildcard};
+use crate::host;
+use crate::policy::Fault;
+
+/// An entry in the normal form that hosts in effects have.
+#[derive(Debug, PartialEq, Eq)]
+pub(in crate::policy) enum HostPattern<'a> {
+    /// A name, which may hold `*`.
+    Name(Cow<'a, str>),
+    Range(IpNet),
+}
+
+impl<'a> HostPattern<'a> {
+    pub fn parse(entry: &'a str) -> Result<Self, Fault> {
+        if is_normal_name(entry) {
+            return Ok(Self::Name(Cow::Borrowed(entry)));
+        }
+        if let Some((before, after)) = entry.split_once('/') {
+            return (address::range(before.trim(), after).map(Self::Range))
+                .ok_or_else(|| not_a_range(entry, before));
+        }
+        if let Some(domain) = entry.strip_prefix('.') {
+            let fix = format!("write `*.{domain}`, and `{domain}` for the bare name");
+            return Err(Fault::new(format!("`{entry}` begins with a dot"), fix));
+        }
+        let name = host::normalise(entry).ok_or_else(|| not_a_host(entry))?;
+        match name.parse::<IpAddr>() {
+            Ok(address) => Ok(Self::Range(address.into())),
+            Err(_) if is_name(&name) && is_port_or_none(entry) => Ok(Self::Name(Cow::Owned(name))),
+            Err(_) => Err(not_a_host(entry)),
+        }
+    }
+
+    pub fn compare(&self, host: &str) -> Match {
+        match self {
+            Self::Name(pattern) => wildcard::compare(pattern, host),
+            Self::Range(range) => address::compare(range, host),
+        }
+    }
+
+    pub fn into_owned(self) -> HostPattern<'static> {
+        match self {
+            Self::Name(name) => HostPattern::Name(Cow::Owned(name.into_owned())),
+            Self::Range(range) => HostPattern::Range(range),
+        }
+    }
+}
+
+/// Whether normalising would surely leave `entry` as it is. An address's last label is a number.
+fn is_normal_name(entry: &str) -> bool {
+    let last_label = entry.rsplit('.').next().unwrap_or(entry);
+    is_name(entry) && !last_label.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_name(name: &str) -> bool {
+    let mut previous = b'.';
+    let mut has_letter = false;
+    let fits = name.bytes().all(|byte| {
+        let after = std::mem::replace(&mut previous, byte);
+        has_letter |= matches!(byte, b'a'..=b'z' | b'_' | b'*');
+        matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'*')
+            || (byte == b'.' && after != b'.')
+    });
+    fits && has_letter && previous != b'.'
+}
+
+/// Whether all that normalising cut from the end of `entry` was a port.
+fn is_port_or_none(entry: &str) -> bool {
+    let place = entry.rsplit('@').next().unwrap_or(entry);
+    (place.split_once(':')).is_none_or(|(_, port)| port == "*" || port.parse::<u16>().is_ok())
+}
+
+fn not_a_range(entry: &str, before_slash: &str) -> Fault {
+    let is_address = |c: char| c.is_ascii_hexdigit() || ".:[] ".contains(c);
+    if before_slash.contains(|c: char| c.is_ascii_digit()) && before_slash.chars().all(is_address) {
+        return Fault::new(
+            format!("`{entry}` is not an address range"),
+            "write a whole address and a prefix length, as in `192.0.2.0/24` or `2001:db8::/32`",
+        );
+    }
+    let fix = match host::of_url(entry).first() {
+        Some(host) => format!("write only its host: `{host}`"),
+        None => "write only its host".to_owned(),
+    };
+    Fault::new("this is a URL, not a host", fix)
+}
+
+fn not_a_host(entry: &str) -> Fault {
+    let shown = entry.rsplit('@').next().unwrap_or(entry);
+    let message = if entry.contains(['“', '”', '‘', '’']) {
+        format!("`{shown}` holds curly quotes")
+    } else {
+        format!("`{shown}` is not a host")
+    };
+    Fault::new(message, "write one name, `*.name`, address or CIDR range")
+}

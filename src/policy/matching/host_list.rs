@@ -1,0 +1,400 @@
+//! `hosts_file`: a list of hosts, one a line.
+//!
+//! A list may be huge, and the hook asks it about one host. Such a question is answered by a scan
+//! that parses only the lines which hold the host or are more than a plain name. A guard that is
+//! asked again and again builds an index.
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use memchr::{memchr2, memmem, memrchr2};
+
+use super::host::HostPattern;
+use super::regexp::{self, Case};
+use super::{Compiled, Match};
+use crate::machine::Machine;
+use crate::policy::document::Item;
+use crate::policy::{Fault, Problem, Source, files};
+use crate::text::Partial;
+
+const LIST_BYTES: usize = 64 << 20;
+/// An index costs about as much as this many scans.
+const SCANS_BEFORE_AN_INDEX: usize = 32;
+/// The bytes that are tested at once, in a loop that the compiler turns into vector code.
+const BLOCK: usize = 128;
+
+#[derive(Debug)]
+pub(in crate::policy) struct HostList {
+    pub path: String,
+    pub named_by: Item,
+    bytes: OnceLock<Result<Vec<u8>, Problem>>,
+    index: OnceLock<Result<Index, Problem>>,
+    scans: AtomicUsize,
+}
+
+#[derive(Debug, Default)]
+struct Index {
+    /// Exact names and `*.name` entries.
+    names: BTreeSet<String>,
+    others: Vec<Entry<'static>>,
+}
+
+#[derive(Debug)]
+enum Entry<'a> {
+    Pattern(HostPattern<'a>),
+    Regex(String),
+}
+
+impl HostList {
+    pub fn new(path: String, named_by: Item) -> Self {
+        Self {
+            path,
+            named_by,
+            bytes: OnceLock::new(),
+            index: OnceLock::new(),
+            scans: AtomicUsize::new(0),
+        }
+    }
+
+    /// The file, read once, so that what a lock has checked is what is matched.
+    pub fn bytes(&self, source: &Source, machine: &dyn Machine) -> Result<&[u8], Problem> {
+        let bytes = self.bytes.get_or_init(|| {
+            let bytes = files::read(machine, &self.path, LIST_BYTES).map_err(|error| {
+                let fault = files::unreadable(&format!("the host list {}", self.path), &error);
+                source.problem(self.named_by.written, fault)
+            })?;
+            files::refuse_utf16(&self.path, &bytes).map(|()| bytes)
+        });
+        bytes.as_deref().map_err(Problem::clone)
+    }
+
+    pub(super) fn compare(
+        &self,
+        host: &str,
+        source: &Source,
+        compiled: &Compiled,
+        machine: &dyn Machine,
+    ) -> Result<Match, Problem> {
+        let bytes = self.bytes(source, machine)?;
+        if host.is_known() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_AN_INDEX {
+            return self.best_of(bytes, lines_worth_parsing(bytes, host), host, compiled);
+        }
+        let index = self.index.get_or_init(|| self.make_index(bytes, compiled));
+        let index = index.as_ref().map_err(Problem::clone)?;
+        (index.compare(host, compiled)).map_err(|fault| fault.in_file(&self.path))
+    }
+
+    /// Every bad line.
+    pub fn problems(&self, bytes: &[u8], most: usize) -> Vec<Problem> {
+        let compiled = Compiled::default();
+        all_lines(bytes)
+            .filter_map(|line| self.each_entry(bytes, line, &compiled, |_| Ok(())).err())
+            .take(most)
+            .collect()
+    }
+
+    fn best_of(
+        &self,
+        bytes: &[u8],
+        lines: impl Iterator<Item = Range<usize>>,
+        host: &str,
+        compiled: &Compiled,
+    ) -> Result<Match, Problem> {
+        let mut best = Match::No;
+        for line in lines {
+            self.each_entry(bytes, line, compiled, |entry| {
+                best = best.max(entry.compare(host, compiled)?);
+                Ok(())
+            })?;
+        }
+        Ok(best)
+    }
+
+    fn make_index(&self, bytes: &[u8], compiled: &Compiled) -> Result<Index, Problem> {
+        let (mut names, mut others) = (Vec::new(), Vec::new());
+        for line in all_lines(bytes) {
+            self.each_entry(bytes, line, compiled, |entry| {
+                match entry {
+                    Entry::Pattern(HostPattern::Name(name))
+                        if !name.strip_prefix("*.").unwrap_or(&name).contains('*') =>
+                    {
+                        names.push(name.into_owned());
+                    }
+                    Entry::Pattern(pattern) => others.push(Entry::Pattern(pattern.into_owned())),
+                    Entry::Regex(source) => others.push(Entry::Regex(source)),
+                }
+                Ok(())
+            })?;
+        }
+        let names = names.into_iter().collect();
+        Ok(Index { names, others })
+    }
+
+    fn each_entry(
+        &self,
+        bytes: &[u8],
+        line: Range<usize>,
+        compiled: &Compiled,
+        mut visit: impl FnMut(Entry) -> Result<(), Fault>,
+    ) -> Result<(), Problem> {
+        let text = String::from_utf8_lossy(bytes.get(line.clone()).unwrap_or_default());
+        let mut entries = entries_on(&text).map(|entry| Entry::parse(entry, compiled));
+        entries
+            .try_for_each(|entry| visit(entry?))
+            .map_err(|fault| {
+                let before = String::from_utf8_lossy(bytes.get(..line.start).unwrap_or_default());
+                let whole = [&*before, &text].concat();
+                fault.at(&self.path, &whole, before.len()..whole.len())
+            })
+    }
+}
+
+impl Index {
+    fn compare(&self, host: &str, compiled: &Compiled) -> Result<Match, Fault> {
+        let mut domains = host.match_indices('.').filter_map(|(at, _)| host.get(at..));
+        let is_listed = self.names.contains(host)
+            || domains
+                .any(|domain| domain.len() < 256 && self.names.contains(&format!("*{domain}")));
+        let could_be = |name: &String| super::wildcard::could_match(name, host, None);
+        let by_name = Match::yes_if(is_listed).max(Match::maybe_if(
+            !host.is_known() && self.names.iter().any(could_be),
+        ));
+        (self.others.iter()).try_fold(by_name, |best, entry| {
+            Ok(best.max(entry.compare(host, compiled)?))
+        })
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn parse(text: &'a str, compiled: &Compiled) -> Result<Self, Fault> {
+        match text.strip_prefix(regexp::PREFIX) {
+            Some(source) => regexp::compile(compiled, source, Case::Ignored)
+                .map(|_| Self::Regex(source.to_owned())),
+            None => HostPattern::parse(text).map(Self::Pattern),
+        }
+    }
+
+    fn compare(&self, host: &str, compiled: &Compiled) -> Result<Match, Fault> {
+        match self {
+            Self::Pattern(pattern) => Ok(pattern.compare(host)),
+            Self::Regex(source) => regexp::compare(compiled, source, host, Case::Ignored),
+        }
+    }
+}
+
+/// The entries on one line: none, one, or the names after the address in a hosts file.
+fn entries_on(line: &str) -> impl Iterator<Item = &str> {
+    let line = line.trim_start_matches('\u{FEFF}');
+    let line = line.split('#').next().unwrap_or(line).trim();
+    let is_address = |column: &str| {
+        let without_zone = column.split('%').next().unwrap_or(column);
+        column == "0" || without_zone.parse::<IpAddr>().is_ok()
+    };
+    let columns = line.split_once(char::is_whitespace);
+    // A second address makes the line a mistake, unless it is the first one's own name.
+    let names = columns.filter(|(first, rest)| {
+        is_address(first)
+            && (rest.split_whitespace()).all(|name| name == *first || !is_address(name))
+    });
+    let alone = Some(line).filter(|line| names.is_none() && !line.is_empty());
+    let names = names.into_iter().flat_map(|(address, rest)| {
+        (rest.split_whitespace()).filter(move |name| *name != address && !names_this_machine(name))
+    });
+    alone.into_iter().chain(names)
+}
+
+/// The names at the top of every hosts file, which are not part of its list.
+fn names_this_machine(name: &str) -> bool {
+    matches!(
+        name,
+        "localhost" | "localhost.localdomain" | "local" | "broadcasthost"
+    ) || (name.starts_with("ip6-") && !name.contains('.'))
+}
+
+fn line_around(bytes: &[u8], at: usize) -> Range<usize> {
+    let (before, after) = bytes.split_at(at.min(bytes.len()));
+    let start = memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1);
+    start..before.len() + memchr2(b'\n', b'\r', after).unwrap_or(after.len())
+}
+
+/// The lines that hold the positions which `find` gives, each at or after the one that it is given.
+fn lines_found(
+    bytes: &[u8],
+    find: impl Fn(usize) -> Option<usize>,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let line = line_around(bytes, (from < bytes.len()).then(|| find(from))??);
+        from = line.end + 1;
+        Some(line)
+    })
+}
+
+fn all_lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    lines_found(bytes, Some)
+}
+
+/// Every line but those that are surely a plain name other than `host`.
+fn lines_worth_parsing<'a>(bytes: &'a [u8], host: &'a str) -> impl Iterator<Item = Range<usize>> {
+    // An address's line ends in a digit, and so is odd, unless it is in hexadecimal.
+    let is_address = host.parse::<IpAddr>().is_ok();
+    let finder = memmem::Finder::new(if is_address { "0x" } else { host });
+    let holding = lines_found(bytes, move |from| {
+        Some(from + finder.find(bytes.get(from..)?)?)
+    });
+    let odd = lines_found(bytes, |from| next_odd_byte(bytes, from));
+    // The pairs of bytes that `is_odd` sees leave out the two ends of the file.
+    let ends = [line_around(bytes, 0), line_around(bytes, bytes.len())];
+    ends.into_iter().chain(odd).chain(holding)
+}
+
+fn next_odd_byte(bytes: &[u8], from: usize) -> Option<usize> {
+    let start = from.max(1);
+    let (before, here) = (bytes.get(start - 1..)?, bytes.get(start..)?);
+    let blocks = (before.as_chunks::<BLOCK>().0.iter()).zip(here.as_chunks::<BLOCK>().0);
+    let is_plain = |(before, here): &(&[u8; BLOCK], &[u8; BLOCK])| {
+        !(before.iter().zip(*here)).fold(false, |odd, (&a, &b)| odd | is_odd(a, b))
+    };
+    let plain = BLOCK * blocks.take_while(is_plain).count();
+    let mut pairs = before.iter().zip(here).skip(plain);
+    Some(start + plain + pairs.position(|(&a, &b)| is_odd(a, b))?)
+}
+
+/// Whether `byte` would not follow `before` in a list of lower-case names, with or without an
+/// address column. It has no branches, so that it can run on many bytes at once.
+fn is_odd(before: u8, byte: u8) -> bool {
+    let is_letter = |byte: u8| byte.wrapping_sub(b'a') < 26;
+    let is_break = |byte: u8| (byte == b'\n') | (byte == b'\r');
+    let fits = is_letter(byte)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte == b'-')
+        | ((byte == b'.') & (before >= b'0'))
+        | (is_break(byte) & (is_letter(before) | is_break(before)))
+        | ((byte == b' ') & (before | 1 == b'1'));
+    !fits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::document::{Key, Span};
+
+    fn list() -> HostList {
+        let (key, value, written) = (Key::HostsFile, Span(0, 0), Span(0, 0));
+        HostList::new(
+            "/list".to_owned(),
+            Item {
+                key,
+                value,
+                written,
+            },
+        )
+    }
+
+    #[test]
+    fn the_scan_and_the_index_give_one_answer() {
+        let lines = [
+            "a.example",
+            "B.example",
+            " c.example ",
+            "d.example.",
+            "*.e.example",
+            "# a.example",
+            "",
+            "0.0.0.0 f.example",
+            "127.0.0.1\tg.example h.example # i.example",
+            "192.0.2.7",
+            "0xc000020a",
+            "198.51.100.0/24",
+            "j.example:443",
+            "bücher.example",
+            "aa.example",
+            "re:k[0-9]+\\.example",
+            "2001:db8::a",
+            "127.0.0.1 localhost",
+            "host1",
+        ];
+        let hosts = [
+            "a.example",
+            "b.example",
+            "c.example",
+            "d.example",
+            "e.example",
+            "x.e.example",
+            "f.example",
+            "h.example",
+            "i.example",
+            "192.0.2.7",
+            "192.0.2.10",
+            "198.51.100.9",
+            "j.example",
+            "xn--bcher-kva.example",
+            "k7.example",
+            "2001:db8::a",
+            "localhost",
+            "0.0.0.0",
+            "127.0.0.1",
+            "host1",
+            "example",
+        ];
+        let (list, compiled) = (list(), Compiled::default());
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut listed = BTreeSet::new();
+        for _ in 0..150 {
+            let ending = random.choice(["\n", "\r\n", "\r"]).unwrap();
+            let line = |_| match random.u8(..6) {
+                0 => random.choice(lines).unwrap(),
+                _ => "some-other-name.example",
+            };
+            let text = (0..40).map(line).collect::<Vec<_>>().join(ending);
+            let bytes = text.as_bytes();
+            let index = list.make_index(bytes, &compiled).unwrap();
+            for host in hosts {
+                let scanned =
+                    list.best_of(bytes, lines_worth_parsing(bytes, host), host, &compiled);
+                let indexed = index.compare(host, &compiled).unwrap();
+                assert_eq!(scanned, Ok(indexed), "{host} in {text:?}");
+                listed.extend((indexed == Match::Yes).then_some(host));
+            }
+        }
+        let never: Vec<_> = hosts
+            .into_iter()
+            .filter(|host| !listed.contains(host))
+            .collect();
+        let expected = [
+            "e.example",
+            "i.example",
+            "localhost",
+            "0.0.0.0",
+            "127.0.0.1",
+            "example",
+        ];
+        assert_eq!(never, expected);
+    }
+
+    #[test]
+    fn the_scan_finds_a_bad_line_wherever_it_stands() {
+        let bad = [
+            "https://x.example/a",
+            "x.example y.example",
+            ".x.example",
+            "x..example",
+            "999.1.1.1",
+            "x.example,",
+            "192.0.2.1 192.0.2.2",
+            "-",
+        ];
+        for (bad, at) in bad.iter().flat_map(|bad| (0..24).map(move |at| (bad, at))) {
+            let mut lines = vec!["a-plain-name.example"; 23];
+            lines.insert(at, bad);
+            let text = lines.join("\n");
+            let (bytes, host) = (text.as_bytes(), "q.example");
+            let lines = lines_worth_parsing(bytes, host);
+            let outcome = list().best_of(bytes, lines, host, &Compiled::default());
+            assert_eq!(outcome.unwrap_err().line(), Some(at + 1), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! Whether an effect meets a rule: yes, maybe or no. What follows from that is the verdict's matter.
+
+mod address;
+pub(super) mod command;
+mod glob;
+pub(super) mod host;
+mod host_list;
+mod name;
+pub(super) mod path;
+mod regexp;
+#[cfg(test)]
+mod tests;
+pub(super) mod wildcard;
+
+use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
+
+use self::command::Command;
+use self::host::HostPattern;
+pub(super) use self::host_list::HostList;
+use self::path::{File, PathPattern};
+use self::regexp::Case;
+use super::cache::Cache;
+use super::{Fault, Key, Policy, Problem, Rule, Source, files};
+use crate::analysis::Trust;
+use crate::effect::{EffectKind, FilePath};
+use crate::machine::Machine;
+use crate::text::{Partial, Text};
+
+/// Whether a value with holes matches: for no filling of them, for some, or for all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Match {
+    No,
+    Maybe,
+    Yes,
+}
+
+impl Match {
+    fn yes_if(condition: bool) -> Self {
+        if condition { Self::Yes } else { Self::No }
+    }
+
+    fn maybe_if(condition: bool) -> Self {
+        if condition { Self::Maybe } else { Self::No }
+    }
+}
+
+/// A rule that an effect meets, or may meet.
+#[derive(Debug)]
+pub(crate) struct Hit<'a> {
+    pub rule: Rule<'a>,
+    pub answer: Match,
+    /// What met the rule: the host, name or path, or for a command the pattern.
+    pub subject: String,
+    /// The file that met the rule, if the subject is a folder above it.
+    pub inside: Option<String>,
+}
+
+/// The patterns that have been needed so far.
+#[derive(Debug, Default)]
+pub(super) struct Compiled {
+    regexes: Cache<Result<Arc<regex::bytes::Regex>, Fault>>,
+    classes: Cache<Option<Arc<globset::GlobMatcher>>>,
+    commands: Cache<Result<Arc<[Text]>, Fault>>,
+}
+
+/// One value that a matcher looks at. `except` excuses these one by one.
+enum Value<'a> {
+    Module(&'a str),
+    Variable(&'a str),
+    Host(&'a str),
+    Command(&'a Command<'a>),
+    File(Key, &'a File<'a>),
+}
+
+impl Value<'_> {
+    fn key(&self) -> Key {
+        match self {
+            Self::Module(_) => Key::Modules,
+            Self::Variable(_) => Key::Variables,
+            Self::Host(_) => Key::Hosts,
+            Self::Command(_) => Key::Commands,
+            Self::File(key, _) => *key,
+        }
+    }
+
+    fn subject<'a>(&'a self, entry: &'a str) -> &'a str {
+        match self {
+            Self::Module(text) | Self::Variable(text) | Self::Host(text) => text,
+            // The arguments may hold secrets, and the pattern says enough.
+            Self::Command(command) if entry.starts_with(regexp::PREFIX) => command.program,
+            Self::Command(_) => entry,
+            Self::File(_, file) => file.absolute,
+        }
+    }
+}
+
+/// The rules in force for one request.
+pub(crate) struct Matcher<'a> {
+    pub policy: &'a Policy,
+    project: &'a [Arc<Source>],
+    machine: &'a dyn Machine,
+    home: OnceCell<Option<String>>,
+    /// How many more names may be looked at under folders.
+    names_left: Cell<usize>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(policy: &'a Policy, project: &'a [Arc<Source>], machine: &'a dyn Machine) -> Self {
+        Self {
+            policy,
+            project,
+            machine,
+            home: OnceCell::new(),
+            names_left: Cell::new(path::NAMES_PER_COMMAND),
+        }
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &'a Source> + use<'a> {
+        (self.policy.sources.iter()).chain(self.project.iter().map(|source| &**source))
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = Rule<'a>> + use<'a> {
+        self.sources().flat_map(Source::rules)
+    }
+
+    /// Each rule that the effect meets or may meet, and each broken one that it consults.
+    pub fn hits(&self, effect: &EffectKind) -> Vec<Result<Hit<'a>, Problem>> {
+        match effect {
+            EffectKind::Module { name } => self.hits_of(&Value::Module(name)),
+            EffectKind::Variable { name, .. } => self.hits_of(&Value::Variable(name)),
+            EffectKind::Host { host } => self.hits_of(&Value::Host(host)),
+            EffectKind::Run { argv } => self.hits_of(&Value::Command(&Command::new(argv))),
+            EffectKind::Script { path } => self.hits_of_file(Key::Scripts, path, false),
+            EffectKind::Write { path, whole_tree } => {
+                self.hits_of_file(Key::Writes, path, *whole_tree)
+            }
+            EffectKind::Unknown(_) => Vec::new(),
+        }
+    }
+
+    fn hits_of_file(
+        &self,
+        key: Key,
+        path: &FilePath,
+        whole_tree: bool,
+    ) -> Vec<Result<Hit<'a>, Problem>> {
+        if path.absolute.is_wholly_unknown() || !self.rules().any(|rule| rule.has(key)) {
+            return Vec::new();
+        }
+        // A link and its target are two values, so that excusing the one does not excuse the other.
+        let named = File::new(&path.absolute, Some(&path.written), whole_tree);
+        let mut hits = self.hits_of(&Value::File(key, &named));
+        if let Some(resolved) = &path.resolved {
+            hits.extend(self.hits_of(&Value::File(key, &File::new(resolved, None, whole_tree))));
+        }
+        hits
+    }
+
+    fn hits_of(&self, value: &Value) -> Vec<Result<Hit<'a>, Problem>> {
+        let key = value.key();
+        (self.rules())
+            .filter(|rule| rule.has(key) || (key == Key::Hosts && rule.has(Key::HostsFile)))
+            .filter_map(|rule| self.hit(rule, value).transpose())
+            .collect()
+    }
+
+    fn hit(&self, rule: Rule<'a>, value: &Value) -> Result<Option<Hit<'a>>, Problem> {
+        let (mut answer, entry) = self.best_entry(rule, value)?;
+        if answer != Match::No {
+            answer = match self.excuse(rule, value)? {
+                Match::Yes => Match::No,
+                // On an allow-list, it all turns on whether the value is one of those allowed.
+                Match::Maybe if entry == "*" => Match::Maybe,
+                _ => answer,
+            };
+        }
+        let mut inside = None;
+        if let (Match::No | Match::Maybe, Value::File(_, folder)) = (answer, value) {
+            let (by_content, file) = self.compare_tree(rule, folder)?;
+            (answer, inside) = (answer.max(by_content), file);
+        }
+        Ok((answer != Match::No).then(|| Hit {
+            rule,
+            answer,
+            subject: value.subject(entry).to_owned(),
+            inside,
+        }))
+    }
+
+    /// The best answer among a rule's entries, and the entry that gives it.
+    fn best_entry(&self, rule: Rule<'a>, value: &Value) -> Result<(Match, &'a str), Problem> {
+        let key = value.key();
+        let mut best = (Match::No, "");
+        for item in rule.items(key) {
+            let entry = rule.source.value(item);
+            let answer = (self.compare(key, entry, value))
+                .map_err(|fault| rule.source.problem(item.written, fault))?;
+            if answer > best.0 || (answer == best.0 && best.1 == "*") {
+                best = (answer, entry);
+            }
+        }
+        if let Value::Host(host) = value {
+            for list in rule.host_lists() {
+                let answer =
+                    list.compare(host, rule.source, &self.policy.compiled, self.machine)?;
+                best = best.max((answer, ""));
+            }
+        }
+        // A value of which nothing is known is better reported as that than as a match.
+        if let Value::Module(text) | Value::Variable(text) | Value::Host(text) = value
+            && text.is_wholly_unknown()
+        {
+            best.0 = best.0.min(Match::Maybe);
+        }
+        Ok(best)
+    }
+
+    /// How the rule's `except` meets the value.
+    fn excuse(&self, rule: Rule, value: &Value) -> Result<Match, Problem> {
+        rule.items(Key::Except).try_fold(Match::No, |best, item| {
+            let entry = rule.source.value(item);
+            match self.compare(Key::Except, entry, value) {
+                Ok(answer) => Ok(best.max(answer)),
+                // It may be meant for another of the rule's matchers.
+                Err(_) if self.check_except(rule, entry).is_ok() => Ok(best),
+                Err(fault) => Err(rule.source.problem(item.written, fault)),
+            }
+        })
+    }
+
+    /// How one entry, which stands under `key`, meets the value.
+    fn compare(&self, key: Key, entry: &str, value: &Value) -> Result<Match, Fault> {
+        let compiled = &self.policy.compiled;
+        match (value, entry.strip_prefix(regexp::PREFIX)) {
+            (Value::Command(command), _) => self.compare_command(entry, command),
+            (Value::File(_, file), _) => self.compare_file(key, &self.path_pattern(entry)?, file),
+            (Value::Module(name), None) => name::compare_module(entry, name),
+            (Value::Module(name), Some(source)) => {
+                name::compare_module_regex(compiled, source, name)
+            }
+            (Value::Variable(name), None) => name::compare_variable(entry, name),
+            (Value::Variable(name), Some(source)) => {
+                regexp::compare(compiled, source, name, Case::Matters)
+            }
+            (Value::Host(host), None) => Ok(HostPattern::parse(entry)?.compare(host)),
+            (Value::Host(host), Some(source)) => {
+                regexp::compare(compiled, source, host, Case::Ignored)
+            }
+        }
+    }
+
+    /// Checks in full an entry that stands under `key`.
+    pub(super) fn check(&self, key: Key, entry: &str) -> Result<(), Fault> {
+        if let Some(source) = entry.strip_prefix(regexp::PREFIX) {
+            return regexp::compile(&self.policy.compiled, source, Case::Matters).map(drop);
+        }
+        match key {
+            Key::Modules => name::check_module(entry),
+            Key::Variables => name::check_variable(entry),
+            Key::Hosts | Key::HostsFile => HostPattern::parse(entry).map(drop),
+            Key::Commands | Key::UnresolvedTrusted => command::words(entry).map(drop),
+            Key::Scripts | Key::Writes | Key::TrustedScripts => self.path_pattern(entry).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// An `except` entry must suit one of its rule's matchers.
+    pub(super) fn check_except(&self, rule: Rule, entry: &str) -> Result<(), Fault> {
+        let keys = Key::MATCHERS.into_iter().filter(|&key| rule.has(key));
+        (keys.map(|key| self.check(key, entry)))
+            .reduce(|first, next| next.or(first))
+            .unwrap_or(Ok(()))
+    }
+
+    fn home(&self) -> Option<&str> {
+        self.home
+            .get_or_init(|| files::home(self.machine))
+            .as_deref()
+    }
+}
+
+/// A bad pattern here trusts nothing.
+impl Trust for Matcher<'_> {
+    fn trusts_script(&self, path: &str) -> bool {
+        self.policy.setting(Key::TrustedScripts).any(|entry| {
+            let file = File::new(path, None, false);
+            let compare = |pattern: PathPattern| self.compare_file(Key::Scripts, &pattern, &file);
+            self.path_pattern(entry).and_then(compare) == Ok(Match::Yes)
+        })
+    }
+
+    fn trusts_output(&self, argv: &[String]) -> bool {
+        let command = Command::new(argv);
+        (self.policy.setting(Key::UnresolvedTrusted))
+            .any(|entry| self.compare_command(entry, &command) == Ok(Match::Yes))
+    }
+}

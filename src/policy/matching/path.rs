@@ -1,0 +1,218 @@
+//! `scripts` and `writes` entries, and the rule for folders.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use super::glob::{self, Glob};
+use super::regexp::{self, Case};
+use super::{Match, Matcher};
+use crate::machine::Machine;
+use crate::path;
+use crate::policy::{Fault, Key, Problem, Rule};
+use crate::text::{self, Partial};
+
+/// The most names that are looked at under one folder, and under all of a command's folders.
+const NAMES_PER_FOLDER: usize = 10_000;
+pub(super) const NAMES_PER_COMMAND: usize = 50_000;
+/// What a folder still gets when the command's share is used up.
+const NAMES_AT_LEAST: usize = 200;
+
+/// One file, by the names under which an entry may know it.
+pub(super) struct File<'a> {
+    pub absolute: &'a str,
+    written: Option<String>,
+    segments: Vec<&'a str>,
+    /// What lies under it, if it is removed, moved or replaced as a folder.
+    tree: Option<OnceCell<Tree>>,
+}
+
+struct Tree {
+    paths: Vec<String>,
+    is_complete: bool,
+}
+
+impl<'a> File<'a> {
+    pub fn new(absolute: &'a str, written: Option<&str>, whole_tree: bool) -> Self {
+        Self {
+            absolute,
+            written: written.map(path::normalise),
+            segments: glob::split(absolute),
+            tree: whole_tree.then(OnceCell::new),
+        }
+    }
+}
+
+/// An entry, ready to meet many files.
+pub(in crate::policy) enum PathPattern<'a> {
+    Globs(Vec<Glob<'a>>),
+    Regex(&'a str),
+}
+
+impl Matcher<'_> {
+    pub(in crate::policy) fn path_pattern<'a>(
+        &'a self,
+        entry: &'a str,
+    ) -> Result<PathPattern<'a>, Fault> {
+        if let Some(source) = entry.strip_prefix(regexp::PREFIX) {
+            return Ok(PathPattern::Regex(source));
+        }
+        Ok(PathPattern::Globs(match entry.strip_prefix("guard:") {
+            Some("policy") => {
+                let own = self.policy.own_files(self.machine).iter();
+                let project = self.project.iter().flat_map(|source| {
+                    let lists = source.host_lists.iter().map(|list| &list.path);
+                    lists.chain([&source.name])
+                });
+                own.chain(project).map(|file| Glob::of_file(file)).collect()
+            }
+            Some("binary") => {
+                let binary = self.policy.own_binary(self.machine);
+                binary.map(Glob::of_file).into_iter().collect()
+            }
+            Some(_) => {
+                let fix = "write `guard:policy` or `guard:binary`";
+                return Err(Fault::new(format!("unknown placeholder `{entry}`"), fix));
+            }
+            None => Glob::parse(entry, || self.home())?,
+        }))
+    }
+
+    /// How a pattern under `key` meets the file itself, leaving aside what lies under it.
+    pub(super) fn compare_file(
+        &self,
+        key: Key,
+        pattern: &PathPattern,
+        file: &File,
+    ) -> Result<Match, Fault> {
+        let compiled = &self.policy.compiled;
+        let has_overflow = glob::has_overflow(file.absolute);
+        let globs = match pattern {
+            PathPattern::Globs(globs) => globs,
+            PathPattern::Regex(source) => {
+                let compare = |name| regexp::compare(compiled, source, name, Case::Matters);
+                let written = file.written.as_deref().map_or(Ok(Match::No), compare)?;
+                let best = compare(file.absolute)?.max(written);
+                return Ok(if has_overflow {
+                    best
+                } else {
+                    Match::yes_if(best == Match::Yes)
+                });
+            }
+        };
+        let path = &file.segments;
+        let covers = |glob: &Glob| {
+            glob.covers(path, compiled)
+                || match key {
+                    Key::Except => glob.covers_content(path, compiled),
+                    _ => file.tree.is_some() && glob.names_folder(path, compiled),
+                }
+        };
+        let could_be = |glob: &Glob| match key {
+            _ if has_overflow => glob.could_match_overflow(file.absolute),
+            Key::Writes => glob.could_name(path, compiled),
+            _ => false,
+        };
+        if globs.iter().any(covers) {
+            return Ok(Match::Yes);
+        }
+        Ok(Match::maybe_if(
+            !file.absolute.is_known() && globs.iter().any(could_be),
+        ))
+    }
+
+    /// How `rule` meets what lies under a folder that goes as a whole, and the file that it meets.
+    pub(super) fn compare_tree(
+        &self,
+        rule: Rule,
+        folder: &File,
+    ) -> Result<(Match, Option<String>), Problem> {
+        let Some(tree) = folder.tree.as_ref().filter(|_| folder.absolute.is_known()) else {
+            return Ok((Match::No, None));
+        };
+        let (patterns, reach) = self.patterns_reaching(rule, folder)?;
+        if reach == Match::No || self.excuses_content(rule, folder) {
+            return Ok((Match::No, None));
+        }
+        let tree = tree.get_or_init(|| {
+            let limit = (self.names_left.get()).clamp(NAMES_AT_LEAST, NAMES_PER_FOLDER);
+            let tree = walk(folder.absolute, limit, self.machine);
+            (self.names_left).update(|left| left.saturating_sub(tree.paths.len()));
+            tree
+        });
+        for path in &tree.paths {
+            let file = File::new(path, None, false);
+            for pattern in &patterns {
+                let answer = self.compare_file(Key::Writes, pattern, &file);
+                let answer = answer.map_err(|fault| rule.source.problem(rule.header(), fault))?;
+                if answer == Match::Yes
+                    && self.excuse(rule, &super::Value::File(Key::Writes, &file))? != Match::Yes
+                {
+                    return Ok((Match::Yes, Some(path.clone())));
+                }
+            }
+        }
+        // A glob that applies at any depth reaches into every large folder, `node_modules` too.
+        Ok((
+            Match::maybe_if(!tree.is_complete && reach == Match::Yes),
+            None,
+        ))
+    }
+
+    fn patterns_reaching<'a>(
+        &'a self,
+        rule: Rule<'a>,
+        folder: &File,
+    ) -> Result<(Vec<PathPattern<'a>>, Match), Problem> {
+        let (mut patterns, mut reach) = (Vec::new(), Match::No);
+        for item in rule.items(Key::Writes) {
+            let mut pattern = (self.path_pattern(rule.source.value(item)))
+                .map_err(|fault| rule.source.problem(item.written, fault))?;
+            match &mut pattern {
+                PathPattern::Regex(_) => reach = reach.max(Match::Maybe),
+                PathPattern::Globs(globs) => globs.retain(|glob| {
+                    let own = glob.reaches_into(&folder.segments, &self.policy.compiled);
+                    reach = reach.max(own);
+                    own != Match::No
+                }),
+            }
+            patterns.push(pattern);
+        }
+        Ok((patterns, reach))
+    }
+
+    fn excuses_content(&self, rule: Rule, folder: &File) -> bool {
+        let covers = |glob: &Glob| glob.covers_content(&folder.segments, &self.policy.compiled);
+        rule.values(Key::Except).any(|entry| {
+            matches!(self.path_pattern(entry), Ok(PathPattern::Globs(globs)) if globs.iter().any(covers))
+        })
+    }
+}
+
+/// Up to `limit` paths under `root`, nearest first. As in `rm -r`, links are not followed.
+fn walk(root: &str, limit: usize, machine: &dyn Machine) -> Tree {
+    let mut paths = Vec::new();
+    let mut pending = VecDeque::from([root.to_owned()]);
+    while let Some(folder) = pending.pop_front() {
+        let room = limit - paths.len();
+        let mut names = match machine.list(&folder, room + 1) {
+            Ok(names) if machine.link_target(&folder).is_none() => names,
+            _ => continue,
+        };
+        names.sort_unstable();
+        for name in names.iter().take(room) {
+            let path = path::join(&folder, &text::literal(name));
+            pending.push_back(path.clone());
+            paths.push(path);
+        }
+        if names.len() > room {
+            return Tree {
+                paths,
+                is_complete: false,
+            };
+        }
+    }
+    Tree {
+        paths,
+        is_complete: true,
+    }
+}

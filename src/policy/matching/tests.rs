@@ -1,0 +1,1 @@
+//! Matching, from entries and effects.

@@ -1,0 +1,111 @@
+//! What is wrong with a policy, where, and how to mend it.
+
+use std::ops::Range;
+
+use crate::verdict::Denial;
+
+/// What is wrong and how to mend it, before it has a place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub message: String,
+    pub fix: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Error,
+    /// The policy works, but probably not as its author meant.
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    pub severity: Severity,
+    pub file: String,
+    pub place: Option<Box<Place>>,
+    pub fault: Fault,
+}
+
+/// A stretch of one line. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub line: usize,
+    pub column: usize,
+    pub width: usize,
+    pub text: String,
+}
+
+impl Fault {
+    pub fn new(message: impl Into<String>, fix: impl Into<String>) -> Self {
+        let (message, fix) = (message.into(), fix.into());
+        Self { message, fix }
+    }
+
+    /// An error in a file as a whole.
+    pub fn in_file(self, file: &str) -> Problem {
+        Problem {
+            severity: Severity::Error,
+            file: file.to_owned(),
+            place: None,
+            fault: self,
+        }
+    }
+
+    /// An error at these bytes of a file's text.
+    pub fn at(self, file: &str, text: &str, bytes: Range<usize>) -> Problem {
+        Problem {
+            place: Some(Box::new(Place::of(text, bytes))),
+            ..self.in_file(file)
+        }
+    }
+}
+
+impl Place {
+    fn of(text: &str, bytes: Range<usize>) -> Self {
+        let (before, after) = text.split_at(text.floor_char_boundary(bytes.start));
+        let lead = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let lead = lead.trim_start_matches('\u{FEFF}');
+        let rest = after.split(['\n', '\r']).next().unwrap_or_default();
+        let marked = rest.char_indices().take_while(|(at, _)| *at < bytes.len());
+        Self {
+            line: memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1,
+            column: lead.chars().count() + 1,
+            width: marked.count().max(1),
+            text: [lead, rest].concat(),
+        }
+    }
+}
+
+impl Problem {
+    pub fn into_warning(mut self) -> Self {
+        self.severity = Severity::Warning;
+        self
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.line)
+    }
+
+    /// What an agent is told. The file is not the agent's to mend, so line two says whom to ask.
+    pub fn denial(&self) -> Denial {
+        let Fault { message, fix } = &self.fault;
+        let line = self.line().map(|line| format!(":{line}"));
+        Denial::error(
+            &format!("{}{}: {message}", self.file, line.unwrap_or_default()),
+            &format!("ask the policy's owner to {fix}"),
+        )
+    }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let word: String = word.chars().take(64).collect::<String>().to_lowercase();
+    candidates
+        .map(|candidate| (strsim::damerau_levenshtein(&word, candidate), candidate))
+        .filter(|(distance, candidate)| *distance <= candidate.len().div_ceil(3))
+        .min()
+        .map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,143 @@
+//! The one place where yes, maybe and no become a verdict.
+
+use std::time::Instant;
+
+use super::{Denial, ERROR, Finding, Judgement, UNPARSED, UNRESOLVED, wording};
+use crate::effect::{Effect, EffectKind, Scope, Unknown};
+use crate::limits::{DEADLINE, Limit};
+use crate::policy::{Hit, Key, Match, Matcher, Problem, Response, Rule};
+
+/// Why an effect is denied or logged.
+enum Ground<'a> {
+    /// It surely meets this rule.
+    Rule(Hit<'a>),
+    /// It consults a bad pattern or host list.
+    Broken(Problem),
+    Unparsed,
+    /// It cannot be followed, or may meet this rule.
+    Unresolved(Option<Hit<'a>>),
+}
+
+impl Ground<'_> {
+    fn id(&self) -> &str {
+        match self {
+            Self::Rule(hit) => hit.rule.id(),
+            Self::Broken(_) => ERROR,
+            Self::Unparsed => UNPARSED,
+            Self::Unresolved(_) => UNRESOLVED,
+        }
+    }
+
+    /// The lowest is reported: a definite match first, then the earliest effect. The rule's id
+    /// settles a tie, so that the order of the rules does not.
+    fn rank(&self, effect: usize) -> (u8, usize, &str) {
+        match self {
+            Self::Rule(hit) => (0, effect, hit.rule.id()),
+            Self::Broken(_) => (1, effect, ""),
+            Self::Unparsed => (2, effect, ""),
+            Self::Unresolved(hit) => (3, effect, hit.as_ref().map_or("", |hit| hit.rule.id())),
+        }
+    }
+
+    fn denial(&self, effect: &Effect) -> Denial {
+        let (what, instead) = match self {
+            Self::Rule(hit) => wording::of_match(effect, hit),
+            Self::Broken(problem) => return problem.denial(),
+            Self::Unparsed => wording::of_unknown(effect),
+            Self::Unresolved(None) => wording::of_unknown(effect),
+            Self::Unresolved(Some(hit)) => wording::of_maybe(effect, hit),
+        };
+        Denial::new(self.id(), &what, &instead)
+    }
+}
+
+/// Judges effects that took the time since `started` to find.
+pub(crate) fn decide(effects: Vec<Effect>, matcher: &Matcher, started: Instant) -> Judgement {
+    let mut findings: Vec<Finding> = Vec::new();
+    let mut strongest: Option<(usize, Ground)> = None;
+    let mut is_late = false;
+    for (index, effect) in effects.iter().enumerate() {
+        let first_finding = findings.len();
+        for (ground, response) in grounds(effect, matcher) {
+            let finding = Finding {
+                effect: index,
+                rule: ground.id().to_owned(),
+                denies: response == Response::Deny,
+            };
+            let is_stronger = |(at, other): &(usize, Ground)| ground.rank(index) < other.rank(*at);
+            if finding.denies && strongest.as_ref().is_none_or(is_stronger) {
+                strongest = Some((index, ground));
+            }
+            if !findings[first_finding..].contains(&finding) {
+                findings.push(finding);
+            }
+        }
+        is_late = index % 32 == 31 && started.elapsed() > DEADLINE;
+        if is_late {
+            break;
+        }
+    }
+    let denial = strongest.map(|(index, ground)| Denial {
+        span: Some(effects[index].span.clone()),
+        ..ground.denial(&effects[index])
+    });
+    let denial = denial.or_else(|| {
+        let (what, instead) = is_late.then(|| wording::of_limit(Limit::Time))?;
+        Some(Denial::new(UNPARSED, &what, &instead))
+    });
+    Judgement {
+        denial,
+        effects,
+        findings,
+    }
+}
+
+/// Each ground on which the effect is denied or logged.
+fn grounds<'a>(effect: &Effect, matcher: &Matcher<'a>) -> Vec<(Ground<'a>, Response)> {
+    let unresolved = || {
+        matcher.policy.unresolved(match effect.scope {
+            Scope::Command => Key::UnresolvedCommand,
+            Scope::Script => Key::UnresolvedScript,
+        })
+    };
+    let mut grounds: Vec<_> = (matcher.hits(&effect.kind).into_iter())
+        .map(|hit| match hit {
+            Ok(hit) if hit.answer == Match::Yes => {
+                let action = hit.rule.action();
+                (Ground::Rule(hit), action)
+            }
+            Ok(hit) => {
+                let response = hit.rule.action().min(unresolved());
+                (Ground::Unresolved(Some(hit)), response)
+            }
+            Err(problem) => (Ground::Broken(problem), Response::Deny),
+        })
+        .collect();
+    if let EffectKind::Unknown(what) = &effect.kind {
+        // What is unknown is never treated more strictly than the rules that it could meet.
+        let strictest = |applies: fn(&Rule) -> bool| {
+            let actions = matcher.rules().filter(applies).map(Rule::action);
+            actions.max().unwrap_or(Response::Allow)
+        };
+        grounds.push(match (what, effect.scope) {
+            (Unknown::Limit(Limit::Time), _)
+            | (Unknown::Invalid(_) | Unknown::Limit(_), Scope::Command) => {
+                (Ground::Unparsed, Response::Deny)
+            }
+            (Unknown::Redirect, _) => {
+                let setting = matcher.policy.unresolved(Key::UnresolvedRedirect);
+                let names_hosts = |rule: &Rule| rule.has(Key::Hosts) || rule.has(Key::HostsFile);
+                (
+                    Ground::Unresolved(None),
+                    setting.min(strictest(names_hosts)),
+                )
+            }
+            _ => (
+                Ground::Unresolved(None),
+                unresolved().min(strictest(|_| true)),
+            ),
+        });
+    }
+    grounds.retain(|(_, response)| *response != Response::Allow);
+    grounds
+}

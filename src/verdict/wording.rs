@@ -1,0 +1,202 @@
+//! What a denial says: what happened and why, and what to do instead.
+
+use super::line::{prose, subject};
+use crate::effect::{Effect, EffectKind, Scope, Unknown, UnknownSource, VariableChange};
+use crate::limits::Limit;
+use crate::policy::Hit;
+
+/// The two lines of a denial, without their labels.
+type Lines = (String, String);
+
+pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
+    let what = subject(&hit.subject);
+    let (deed, advice) = match &effect.kind {
+        EffectKind::Module { .. } => (
+            format!("runs the module {what}"),
+            "use a public entry point; you may still read, test and lint the module",
+        ),
+        EffectKind::Script { .. } => (
+            format!("runs the script {what}"),
+            "do the work without running this file; you may still read it",
+        ),
+        EffectKind::Variable { change, .. } => (
+            change_of(&what, *change),
+            "run the command with this variable as it is",
+        ),
+        EffectKind::Host { .. } => (
+            format!("contacts {what}"),
+            "use another host, or ask the user for what you need from this one",
+        ),
+        EffectKind::Write { whole_tree, .. } => (
+            write_of(&what, *whole_tree, hit.inside.as_deref()),
+            "leave it as it is, or ask the user to make the change",
+        ),
+        EffectKind::Run { .. } | EffectKind::Unknown(_) => (
+            format!("runs `{what}`"),
+            "do the work without this command, or ask the user to run it",
+        ),
+    };
+    let reason = prose(hit.rule.reason());
+    (
+        format!("{deed}{} ({reason})", route(effect)),
+        prose(hit.rule.instead().unwrap_or(advice)),
+    )
+}
+
+fn change_of(name: &str, change: VariableChange) -> String {
+    match change {
+        VariableChange::Set => format!("sets {name}"),
+        VariableChange::Unset => format!("unsets {name}"),
+        VariableChange::Unexport => format!("stops exporting {name}"),
+        VariableChange::Cleared => format!("drops {name} by clearing the environment"),
+    }
+}
+
+fn write_of(path: &str, whole_tree: bool, inside: Option<&str>) -> String {
+    match inside {
+        Some(file) => format!(
+            "removes, moves or replaces a folder that holds {}",
+            subject(file)
+        ),
+        None if whole_tree => format!("removes, moves or replaces {path}"),
+        None => format!("changes {path}"),
+    }
+}
+
+/// The way to an effect that the command's own text does not show.
+fn route(effect: &Effect) -> String {
+    match (effect.scope, effect.via.last()) {
+        (Scope::Script, Some(step)) => {
+            let short: String = subject(step).chars().take(60).collect();
+            format!(" through {short}")
+        }
+        _ => String::new(),
+    }
+}
+
+/// For an effect whose subject is not known well enough to tell whether it meets a rule.
+pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
+    let (deed, noun) = match &effect.kind {
+        EffectKind::Module { .. } => ("runs a module", "the module's name"),
+        EffectKind::Script { .. } => ("runs a script", "the path"),
+        EffectKind::Variable { .. } => ("changes a variable", "the variable's name"),
+        EffectKind::Host { .. } => ("contacts a host", "the host"),
+        EffectKind::Write { .. } => ("changes a file", "the path"),
+        EffectKind::Run { .. } | EffectKind::Unknown(_) => ("has an argument", "the arguments"),
+    };
+    let rule = hit.rule.id();
+    let known = subject(&hit.subject);
+    let is_write = matches!(effect.kind, EffectKind::Write { .. });
+    if is_write && !known.contains('…') {
+        return (
+            format!("{known} holds too many files to check against {rule}"),
+            "name the files, or smaller folders inside it".to_owned(),
+        );
+    }
+    let shown = if known.trim_matches('…').is_empty() {
+        "is not known".to_owned()
+    } else {
+        format!("is not wholly known ({known})")
+    };
+    (
+        format!(
+            "{deed}{} that {shown} and could match {rule}",
+            route(effect)
+        ),
+        find_out(effect.source.as_ref(), noun),
+    )
+}
+
+/// How to learn an unknown value, so that it can be written out.
+fn find_out(source: Option<&UnknownSource>, noun: &str) -> String {
+    let first = match source {
+        Some(UnknownSource::Output(command)) => format!("run `{}` first", subject(command)),
+        Some(UnknownSource::Download(_)) => "save the download and read it first".to_owned(),
+        Some(UnknownSource::Variable(name)) => format!("look up ${} first", subject(name)),
+        Some(UnknownSource::File(path)) => format!("read {} first", subject(path)),
+        Some(UnknownSource::Input) => "look at the input first".to_owned(),
+        Some(UnknownSource::TooManyValues) => {
+            return format!("split the command into smaller ones, with {noun} written out in each");
+        }
+        None => "work out the value first".to_owned(),
+    };
+    format!("{first}, then write {noun} out")
+}
+
+/// For what cannot be followed at all.
+pub(super) fn of_unknown(effect: &Effect) -> Lines {
+    let source = effect.source.as_ref();
+    let route = route(effect);
+    let owned = |what: &str, instead: &str| (format!("{what}{route}"), instead.to_owned());
+    match &effect.kind {
+        EffectKind::Unknown(Unknown::Splice) => owned(
+            &format!("splices {} into code", origin(source)),
+            "pass the value as an argument, as in `sh -c 'wc \"$1\"' _ VALUE`, or write it out",
+        ),
+        EffectKind::Unknown(Unknown::Program) => owned(
+            &format!("runs a program that is named by {}", origin(source)),
+            &find_out(source, "the program's name"),
+        ),
+        EffectKind::Unknown(Unknown::Unreadable(form)) => owned(
+            &format!("runs code that guard cannot read ({})", subject(form)),
+            "do the same in plain Bash",
+        ),
+        EffectKind::Unknown(Unknown::Redirect) => owned(
+            "follows HTTP redirects, which could lead to any host",
+            "turn redirects off (no `curl -L`; `wget --max-redirect=0`), then request the new location",
+        ),
+        EffectKind::Unknown(Unknown::Invalid(cause)) if effect.scope == Scope::Command => (
+            format!("the command is not valid Bash: {}", subject(cause)),
+            "correct the syntax and run it again".to_owned(),
+        ),
+        EffectKind::Unknown(Unknown::Invalid(cause)) => owned(
+            &format!("runs code that cannot be parsed ({})", subject(cause)),
+            "correct the code, or ask the user to list its file under trusted_scripts",
+        ),
+        EffectKind::Unknown(Unknown::Limit(limit)) if effect.scope == Scope::Script => owned(
+            &format!("runs code that goes past {limit}"),
+            "run its steps one by one, or ask the user to list its file under trusted_scripts",
+        ),
+        EffectKind::Unknown(Unknown::Limit(limit)) => of_limit(*limit),
+        _ => owned(
+            &format!("runs {} as code", origin(source)),
+            &see_code(source),
+        ),
+    }
+}
+
+fn origin(source: Option<&UnknownSource>) -> String {
+    match source {
+        Some(UnknownSource::Output(command)) => format!("the output of `{}`", subject(command)),
+        Some(UnknownSource::Download(client)) => format!("a download by {}", subject(client)),
+        Some(UnknownSource::Variable(name)) => format!("the unknown value of ${}", subject(name)),
+        Some(UnknownSource::File(path)) => format!("the unknown content of {}", subject(path)),
+        Some(UnknownSource::Input) => "unknown input".to_owned(),
+        Some(UnknownSource::TooManyValues) => "one of too many possible values".to_owned(),
+        None => "unknown text".to_owned(),
+    }
+}
+
+fn see_code(source: Option<&UnknownSource>) -> String {
+    match source {
+        Some(UnknownSource::Download(_)) => {
+            "save the download to a file, read it, then run the file in a command of its own"
+                .to_owned()
+        }
+        Some(UnknownSource::Output(command)) => format!(
+            "run `{}` first and read its output, then write out the code that you need",
+            subject(command)
+        ),
+        _ => find_out(source, "the code"),
+    }
+}
+
+pub(super) fn of_limit(limit: Limit) -> Lines {
+    let instead = match limit {
+        Limit::Size => "write large content to a file in several smaller commands",
+        Limit::Depth => "nest less deeply, and take out any endless recursion",
+        Limit::FileReads => "run fewer scripts in one command",
+        Limit::Time | Limit::Steps | Limit::Text => "split it into smaller, simpler commands",
+    };
+    (format!("the command goes past {limit}"), instead.to_owned())
+}
