@@ -11,7 +11,7 @@ use crate::agents::{self, Agent};
 use crate::limits;
 use crate::machine::System;
 use crate::request::Request;
-use crate::verdict::Denial;
+use crate::verdict::{Denial, UNPARSED};
 
 /// clap describes these options in the help, the manual and completions. [`Self::parse`] reads them.
 #[derive(clap::Args, Debug, Default, PartialEq)]
@@ -124,13 +124,13 @@ fn run(options: &Options) -> ! {
 fn read_request() -> Result<Option<Request>, Denial> {
     let payload = input::read_stdin(limits::PAYLOAD_BYTES + 1)?;
     if payload.len() > limits::PAYLOAD_BYTES {
-        let mut denial = Denial::error("", "");
-        denial.rule = "unparsed".to_owned();
-        denial.message = format!(
-            "guard: denied by unparsed: the payload is past the size limit of {} MiB\ninstead: split the call into smaller ones",
-            limits::PAYLOAD_BYTES >> 20
-        );
-        return Err(denial);
+        let mebibytes = limits::PAYLOAD_BYTES >> 20;
+        let cause = format!("the payload goes past the size limit of {mebibytes} MiB");
+        return Err(Denial::new(
+            UNPARSED,
+            &cause,
+            "split the call into smaller ones",
+        ));
     }
     agents::decode(&payload, &own_directory)
 }

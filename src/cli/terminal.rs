@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::builder::styling::{AnsiColor, Style};
 
 use crate::machine::{Machine, System};
+use crate::verdict::is_unprintable;
 
 pub(super) const DENIED: Style = AnsiColor::Red.on_default().bold();
 pub(super) const LOGGED: Style = AnsiColor::Yellow.on_default();
@@ -48,21 +49,14 @@ impl Palette {
     }
 }
 
-/// Whether `c` could move the cursor, or hide or reorder the text around it.
-fn is_disruptive(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}')
-}
-
 /// `text` on one line, with nothing in it that a terminal would obey.
 pub(super) fn escape(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_disruptive) {
+    if !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_disruptive(c) {
+        if is_unprintable(c) {
             escaped.extend(c.escape_default());
         } else {
             escaped.push(c);

@@ -9,11 +9,12 @@ mod wording;
 use std::ops::Range;
 
 pub(crate) use self::decide::decide;
+pub(crate) use self::line::is_unprintable;
 use crate::effect::Effect;
 
 const UNRESOLVED: &str = "unresolved";
-const UNPARSED: &str = "unparsed";
-const ERROR: &str = "error";
+pub(crate) const UNPARSED: &str = "unparsed";
+pub(crate) const ERROR: &str = "error";
 /// The ids of guard's own denials, which no rule may take.
 pub(crate) const RESERVED_IDS: [&str; 3] = [UNRESOLVED, UNPARSED, ERROR];
 
@@ -60,7 +61,7 @@ impl Denial {
         Self::new(ERROR, cause, instead)
     }
 
-    fn new(rule: &str, what: &str, instead: &str) -> Self {
+    pub(crate) fn new(rule: &str, what: &str, instead: &str) -> Self {
         let first = line::fit(&format!("guard: denied by {rule}: {what}"));
         let second = line::fit(&format!("instead: {instead}"));
         Self {

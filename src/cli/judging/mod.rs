@@ -14,7 +14,7 @@ use super::{DirectoryOption, PolicyOption, backstop, input, refusal};
 use crate::agents::Reply;
 use crate::machine::System;
 use crate::request::Request;
-use crate::verdict::{Denial, Judgement};
+use crate::verdict::{self, Denial, Judgement};
 use crate::{limits, text};
 
 const ALLOWED: u8 = 0;
@@ -118,7 +118,7 @@ impl Options {
 fn print(output: &str, denial: Option<&Denial>) -> u8 {
     let lost = match (terminal::write_stdout(output.as_bytes()), denial) {
         (Ok(()), None) => return ALLOWED,
-        (Ok(()), Some(denial)) if denial.rule == "error" => return ERROR,
+        (Ok(()), Some(denial)) if denial.rule == verdict::ERROR => return ERROR,
         (Ok(()), Some(_)) => return DENIED,
         (Err(error), None) if error.kind() == io::ErrorKind::BrokenPipe => return ALLOWED,
         (Err(error), None) => &Denial::error(
