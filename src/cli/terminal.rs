@@ -21,7 +21,6 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    #[cfg(test)]
     pub(super) const PLAIN: Self = Self { coloured: false };
 
     pub(super) fn of_stdout() -> Self {

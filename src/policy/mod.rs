@@ -21,8 +21,8 @@ use std::sync::OnceLock;
 pub(crate) use self::document::Key;
 pub(crate) use self::lock::Manifest;
 pub(crate) use self::matching::{Hit, Match, Matcher};
-pub(crate) use self::problem::{Fault, Problem};
-pub(crate) use self::project::Projects;
+pub(crate) use self::problem::{Fault, Place, Problem, Severity};
+pub(crate) use self::project::{Project, Projects};
 pub(crate) use self::source::{Response, Rule, Source};
 use crate::machine::{self, Machine};
 use crate::path;
@@ -36,6 +36,7 @@ pub(crate) struct Policy {
     pub sources: Vec<Source>,
     /// The errors met in loading. While there is one, every request is denied.
     pub problems: Vec<Problem>,
+    /// The audit log's absolute path.
     pub log: Option<String>,
     pub is_locked: bool,
     /// The includes with `*`, under which a new file would join the policy.

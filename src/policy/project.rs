@@ -25,6 +25,12 @@ pub(crate) struct Projects {
     by_file: Cache<(Arc<Source>, Vec<Problem>)>,
 }
 
+impl Project {
+    pub fn at(directory: &str, machine: &dyn Machine) -> Self {
+        Projects::default().find(directory, machine)
+    }
+}
+
 impl Projects {
     pub fn at(&self, directory: &str, machine: &dyn Machine) -> Arc<Project> {
         (self.by_directory).get_or_make(directory, || Arc::new(self.find(directory, machine)))

@@ -56,11 +56,21 @@ impl Source {
         source
     }
 
+    /// The file and the host lists that it names, each with its content, as far as they can be read.
+    pub fn files<'a>(
+        &'a self,
+        machine: &'a dyn Machine,
+    ) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+        let lists = (self.host_lists.iter())
+            .filter_map(move |list| Some((&*list.path, list.bytes(self, machine).ok()?)));
+        std::iter::once((&*self.name, self.document.file().as_bytes())).chain(lists)
+    }
+
     pub fn is_built_in(&self) -> bool {
         !self.name.starts_with('/')
     }
 
-    pub(super) fn folder(&self) -> &str {
+    pub fn folder(&self) -> &str {
         path::parent(&self.name).unwrap_or("/")
     }
 

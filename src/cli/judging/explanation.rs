@@ -10,7 +10,7 @@ use crate::verdict::{Finding, Judgement};
 const KIND_WIDTH: usize = 10;
 const LONGEST_LINE: usize = 300;
 
-pub(super) fn render(command: &str, judgement: &Judgement, palette: Palette) -> String {
+pub(in crate::cli) fn render(command: &str, judgement: &Judgement, palette: Palette) -> String {
     let denial = judgement.denial.as_ref();
     let effects = (judgement.effects.iter())
         .zip(findings_by_effect(judgement))

@@ -9,6 +9,7 @@ use std::io::{self, IsTerminal};
 use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
+pub(super) use self::explanation::render as explain;
 use super::terminal::{self, Palette};
 use super::{DirectoryOption, PolicyOption, backstop, input, refusal};
 use crate::agents::Reply;

@@ -10,6 +10,8 @@ use crate::policy::Fault;
 use crate::programs::{self, Outline};
 use crate::text::{Partial, Text};
 
+const MOST_LEADING_OPTIONS: usize = 64;
+
 /// A command that would run. Its options are read only when a pattern names its program.
 pub(super) struct Command<'a> {
     argv: &'a [Text],
@@ -36,22 +38,23 @@ impl<'a> Command<'a> {
         })
     }
 
-    /// How many leading operands may be the values of options that guard has no table for.
-    fn possible_option_values(&self, outline: &Outline) -> usize {
-        let follows_an_option = |operand: &&Text| {
+    /// How many leading operands may stand before the subcommand: unknown words, which may be
+    /// none at all, and what may be the values of options that guard has no table for.
+    fn before_subcommand(&self, outline: &Outline) -> usize {
+        let has_table = programs::has_table(self.program);
+        let follows_an_option = |operand: &Text| {
             (self.argv.array_windows()).any(|[option, next]| {
-                next == *operand && option.starts_with('-') && !option.contains('=')
+                next == operand && option.starts_with('-') && !option.contains('=')
             })
         };
-        let operands = outline.operands.iter().take(MOST_LEADING_OPTIONS);
-        operands.take_while(follows_an_option).count()
+        (outline.operands.iter().take(MOST_LEADING_OPTIONS))
+            .take_while(|word| word.is_wholly_unknown() || (!has_table && follows_an_option(word)))
+            .count()
     }
 }
 
-const MOST_LEADING_OPTIONS: usize = 64;
-
 /// A pattern's words, of which the first is the program's base name.
-pub(in crate::policy) fn words(entry: &str) -> Result<Vec<Text>, Fault> {
+pub(super) fn words(entry: &str) -> Result<Vec<Text>, Fault> {
     let bad = |cause: &str, fix: &str| Fault::new(format!("bad command pattern: {cause}"), fix);
     let mut words =
         shell_words::split(entry).map_err(|_| bad("a quote is not closed", "close the quote"))?;
@@ -138,8 +141,8 @@ fn compare_outlines(pattern: &Outline, command: &Command) -> Match {
         let Some((first, rest)) = pattern.operands.split_first() else {
             return true;
         };
-        let places = if is_subcommand(command.program, first) {
-            1 + command.possible_option_values(outline)
+        let places = if looks_like_a_subcommand(first) {
+            1 + command.before_subcommand(outline)
         } else {
             usize::MAX
         };
@@ -157,7 +160,7 @@ fn compare_outlines(pattern: &Outline, command: &Command) -> Match {
 }
 
 /// Whether a pattern's first plain word must be the command's first operand.
-fn is_subcommand(_program: &str, word: &str) -> bool {
+fn looks_like_a_subcommand(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_lowercase())
         && (word.chars()).all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':' | '*'))
 }

@@ -23,7 +23,7 @@ enum Segment<'a> {
 
 /// A glob without braces. A relative one begins with [`Segment::Deep`].
 #[derive(Clone, Debug)]
-pub(in crate::policy) struct Glob<'a> {
+pub(super) struct Glob<'a> {
     segments: Vec<Segment<'a>>,
     /// It ended in `/.`, and so stands for a folder as a whole and for nothing in it.
     names_a_folder: bool,

@@ -11,7 +11,7 @@ use crate::policy::Fault;
 
 /// An entry in the normal form that hosts in effects have.
 #[derive(Debug, PartialEq, Eq)]
-pub(in crate::policy) enum HostPattern<'a> {
+pub(super) enum HostPattern<'a> {
     /// A name, which may hold `*`.
     Name(Cow<'a, str>),
     Range(IpNet),

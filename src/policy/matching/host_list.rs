@@ -96,6 +96,11 @@ impl HostList {
             .collect()
     }
 
+    pub fn is_empty(bytes: &[u8]) -> bool {
+        let mut lines = all_lines(bytes).filter_map(|line| bytes.get(line));
+        lines.all(|line| entries_on(&String::from_utf8_lossy(line)).next().is_none())
+    }
+
     fn best_of(
         &self,
         bytes: &[u8],

@@ -1,12 +1,13 @@
 //! Whether an effect meets a rule: yes, maybe or no. What follows from that is the verdict's matter.
 
 mod address;
-pub(super) mod command;
+mod command;
 mod glob;
-pub(super) mod host;
+mod host;
 mod host_list;
+mod lint;
 mod name;
-pub(super) mod path;
+mod path;
 mod regexp;
 #[cfg(test)]
 mod tests;
@@ -251,7 +252,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Checks in full an entry that stands under `key`.
-    pub(super) fn check(&self, key: Key, entry: &str) -> Result<(), Fault> {
+    fn check(&self, key: Key, entry: &str) -> Result<(), Fault> {
         if let Some(source) = entry.strip_prefix(regexp::PREFIX) {
             return regexp::compile(&self.policy.compiled, source, Case::Matters).map(drop);
         }
@@ -266,7 +267,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// An `except` entry must suit one of its rule's matchers.
-    pub(super) fn check_except(&self, rule: Rule, entry: &str) -> Result<(), Fault> {
+    fn check_except(&self, rule: Rule, entry: &str) -> Result<(), Fault> {
         let keys = Key::MATCHERS.into_iter().filter(|&key| rule.has(key));
         (keys.map(|key| self.check(key, entry)))
             .reduce(|first, next| next.or(first))

@@ -43,16 +43,13 @@ impl<'a> File<'a> {
 }
 
 /// An entry, ready to meet many files.
-pub(in crate::policy) enum PathPattern<'a> {
+pub(super) enum PathPattern<'a> {
     Globs(Vec<Glob<'a>>),
     Regex(&'a str),
 }
 
 impl Matcher<'_> {
-    pub(in crate::policy) fn path_pattern<'a>(
-        &'a self,
-        entry: &'a str,
-    ) -> Result<PathPattern<'a>, Fault> {
+    pub(super) fn path_pattern<'a>(&'a self, entry: &'a str) -> Result<PathPattern<'a>, Fault> {
         if let Some(source) = entry.strip_prefix(regexp::PREFIX) {
             return Ok(PathPattern::Regex(source));
         }

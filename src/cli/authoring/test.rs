@@ -1,0 +1,212 @@
+//! `guard test`.
+
+use serde_json::{Value, json};
+
+use super::cases::{self, Case, Verdict};
+use super::validate::Review;
+use super::{Outcome, count, finish, json_line, shown};
+use crate::cli::terminal::{ALLOWED, DENIED, Palette, escape};
+use crate::cli::{DirectoryOption, PolicyOption, judging, verdict_name};
+use crate::judge::Guard;
+use crate::machine::{Memory, System};
+use crate::policy::{Key, Project, Rule, Source};
+use crate::request::Request;
+use crate::verdict::Judgement;
+
+const DIRECTORY: &str = "/work";
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Options {
+    /// Case files: one JSON object a line, with "command" and "expect"
+    #[arg(value_name = "CASES")]
+    files: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    directory: DirectoryOption,
+    #[command(flatten)]
+    policy: PolicyOption,
+}
+
+struct Failure {
+    /// The rule's id or the case's.
+    name: Option<String>,
+    file: String,
+    line: usize,
+    command: String,
+    expected: String,
+    judgement: Judgement,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failures: Vec<Failure>,
+    /// The rules that have no test which they must match.
+    untested: Vec<String>,
+}
+
+impl Options {
+    pub(super) fn run(&self) -> Outcome {
+        let guard = self.policy.load(None);
+        let project = Project::at(&self.directory.path(), &System);
+        // This also reads the host lists, which the tests' own machines do not have.
+        Review::of(guard.policy(), &project).require_valid()?;
+        let mut tally = Tally::default();
+        for source in &guard.policy().sources {
+            tally.run_rules(source, &guard, DIRECTORY, &cases::bare_machine());
+        }
+        let machine = (project
+            .sources
+            .iter()
+            .flat_map(|source| source.files(&System)))
+        .fold(cases::bare_machine(), |machine, (file, content)| {
+            machine.with_file(file, content)
+        });
+        for source in &project.sources {
+            tally.run_rules(source, &guard, source.folder(), &machine);
+        }
+        for file in &self.files {
+            for case in cases::read(file)? {
+                tally.run_case(case, file, &guard);
+            }
+        }
+        let report = if self.json {
+            json_line(&tally.json())
+        } else {
+            tally.text(Palette::of_stdout())
+        };
+        finish(&report, tally.failures.is_empty())
+    }
+}
+
+impl Tally {
+    fn run_rules(&mut self, source: &Source, guard: &Guard, directory: &str, machine: &Memory) {
+        for rule in source.rules() {
+            if !rule.has(Key::TestsDeny) {
+                self.untested.push(rule.id().to_owned());
+            }
+            for item in rule
+                .items(Key::TestsDeny)
+                .chain(rule.items(Key::TestsAllow))
+            {
+                let command = source.value(item);
+                let judgement = guard.judge(&Request::shell(command, directory), machine);
+                match unmet_by_rule(rule, item.key, &judgement) {
+                    None => self.passed += 1,
+                    Some(expected) => self.failures.push(Failure {
+                        name: Some(rule.id().to_owned()),
+                        file: source.name.clone(),
+                        line: source.line_of(item.written),
+                        command: command.to_owned(),
+                        expected,
+                        judgement,
+                    }),
+                }
+            }
+        }
+    }
+
+    fn run_case(&mut self, case: Case, file: &str, guard: &Guard) {
+        // A guard remembers each directory's project files, so no two cases share one.
+        let directory = format!("{DIRECTORY}/case-{}", self.passed + self.failures.len());
+        let request = Request::shell(&case.command, &directory);
+        let judgement = guard.judge(&request, &case.machine(&directory));
+        let denied_by = judgement.denial.as_ref().map(|denial| &denial.rule);
+        let expected = match (case.expect, &case.rule) {
+            (Verdict::Allow, _) if denied_by.is_some() => "allowed".to_owned(),
+            (Verdict::Deny, Some(rule)) if denied_by != Some(rule) => format!("denied by {rule}"),
+            (Verdict::Deny, None) if denied_by.is_none() => "denied".to_owned(),
+            _ => return self.passed += 1,
+        };
+        self.failures.push(Failure {
+            name: case.id,
+            file: crate::path::normalise(&crate::cli::absolute(file)),
+            line: case.line,
+            command: case.command,
+            expected,
+            judgement,
+        });
+    }
+
+    fn text(&self, palette: Palette) -> String {
+        let mut text: String = self
+            .failures
+            .iter()
+            .map(|failure| failure.text(palette))
+            .collect();
+        if !self.untested.is_empty() {
+            text += &format!("no tests.deny in: {}\n", self.untested.join(", "));
+        }
+        let passed = format!("{} passed", count(self.passed, "test"));
+        text += &match self.failures.len() {
+            0 => palette.paint(ALLOWED, &passed),
+            failed => format!(
+                "{passed}, {}",
+                palette.paint(DENIED, &format!("{failed} failed"))
+            ),
+        };
+        text + "\n"
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "passed": self.passed,
+            "failed": self.failures.len(),
+            "untested": self.untested,
+            "failures": self.failures.iter().map(Failure::json).collect::<Value>(),
+        })
+    }
+}
+
+/// What should have become of one of a rule's tests, unless it did.
+fn unmet_by_rule(rule: Rule, key: Key, judgement: &Judgement) -> Option<String> {
+    let id = rule.id();
+    let is_matched = judgement.findings.iter().any(|finding| finding.rule == id);
+    // A pack's tests know nothing of the rules that a policy puts beside it.
+    let is_denied = judgement.denial.is_some() && !rule.source.is_built_in();
+    match key {
+        Key::TestsDeny if !is_matched && rule.denies() => Some(format!("denied by {id}")),
+        Key::TestsDeny if !is_matched => Some(format!("logged by {id}")),
+        Key::TestsAllow if is_matched && !rule.denies() => Some(format!("not logged by {id}")),
+        Key::TestsAllow if is_matched || is_denied => Some("allowed".to_owned()),
+        _ => None,
+    }
+}
+
+impl Failure {
+    fn text(&self, palette: Palette) -> String {
+        let name = self
+            .name
+            .as_deref()
+            .map(|name| format!(" {}", escape(name)));
+        let explanation = judging::explain(&self.command, &self.judgement, palette);
+        let lines = explanation.lines().filter(|line| !line.is_empty());
+        format!(
+            "{}:{}: {}{}: should be {}\n{}\n",
+            shown(&self.file),
+            self.line,
+            palette.paint(DENIED, "failed"),
+            name.unwrap_or_default(),
+            escape(&self.expected),
+            lines
+                .flat_map(|line| ["  ", line, "\n"])
+                .collect::<String>(),
+        )
+    }
+
+    fn json(&self) -> Value {
+        let denial = self.judgement.denial.as_ref();
+        json!({
+            "name": self.name,
+            "file": self.file,
+            "line": self.line,
+            "command": self.command,
+            "expected": self.expected,
+            "verdict": verdict_name(denial),
+            "rule": denial.map(|denial| &denial.rule),
+            "message": denial.map(|denial| &denial.message),
+        })
+    }
+}
