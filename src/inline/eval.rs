@@ -17,6 +17,9 @@ use crate::text::{Partial, Text};
 pub(super) const ENVIRONMENT: usize = 0;
 /// The map that stands for every class and instance.
 const SELF: usize = 1;
+/// The steps that one function may take before only its promising calls are followed. Following
+/// every call of an ordinary program takes exponential time.
+const FUNCTION_STEPS: usize = 10_000;
 
 #[derive(Default)]
 struct Scope<'a> {
@@ -30,8 +33,9 @@ struct Closure<'a> {
     may_run: bool,
     has_run: bool,
     is_running: bool,
-    /// Its result for arguments that are all unknown, once that is worked out.
-    plain_result: Option<Value>,
+    has_acted: bool,
+    /// The steps that all its calls have taken.
+    cost: usize,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -416,7 +420,8 @@ impl<'a> Evaluator<'a> {
             may_run: false,
             has_run: false,
             is_running: false,
-            plain_result: None,
+            has_acted: false,
+            cost: 0,
         });
         if !function.needs_mention {
             self.mention(&value);
@@ -426,11 +431,14 @@ impl<'a> Evaluator<'a> {
 
     fn call_function(&mut self, index: usize, arguments: &Arguments) -> Value {
         let closure = &self.closures[index];
-        let is_plain =
-            arguments.all().next().is_some() && arguments.all().all(|a| *a == Value::Unknown);
-        if let Some(result) = closure.plain_result.as_ref().filter(|_| is_plain) {
-            return result.clone();
+        let says_something =
+            |value: &Value| !matches!(value, Value::Unknown | Value::Library(_) | Value::Map(SELF));
+        if closure.cost > FUNCTION_STEPS
+            && !(closure.has_acted && arguments.all().any(says_something))
+        {
+            return Value::Unknown;
         }
+        let (steps, actions) = (self.steps, self.actions.len());
         let (function, parent, has_run) = (closure.function, Some(closure.scope), closure.has_run);
         if closure.is_running || self.depth > 2 * DEPTH || has_run && !self.may_repeat() {
             self.mention(&Value::Function(index));
@@ -448,10 +456,10 @@ impl<'a> Evaluator<'a> {
         self.eval(&function.body);
         let result = Value::one_of(mem::replace(&mut self.returned, outer_returns));
         self.scope = caller;
-        self.closures[index].is_running = false;
-        if is_plain {
-            self.closures[index].plain_result = Some(result.clone());
-        }
+        let closure = &mut self.closures[index];
+        closure.is_running = false;
+        closure.has_acted |= self.actions.len() > actions;
+        closure.cost = closure.cost.saturating_add(self.steps - steps);
         result
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Each grammar's tree is lowered to one small language (`tree`), whose evaluator follows
 //! constants and names into the library calls that `table` lists. Source that names none of
-//! those calls is not parsed at all (`scan`).
+//! those calls is not parsed at all (`scan`), and neither are statements unconnected to them (`prune`).
 
 mod data;
 mod eval;
@@ -10,18 +10,21 @@ mod javascript;
 mod library;
 mod methods;
 mod process;
+mod prune;
 mod python;
 mod scan;
 mod strings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod tree;
 mod value;
 mod world;
 
 use std::time::Instant;
 
+use self::scan::Relevant;
 use crate::action::{Action, Language, Surroundings};
 use crate::effect::Unknown;
 use crate::limits::DEADLINE;
@@ -34,20 +37,30 @@ pub(crate) fn actions(
     argv: &[Text],
     around: &mut dyn Surroundings,
 ) -> Vec<Action> {
-    match scan::only_imports(language, source) {
-        Some(modules) => modules.into_iter().map(Action::Module).collect(),
-        None => evaluate(language, source, argv, around),
+    match scan::relevant(language, source) {
+        Relevant::Imports(modules) => modules.into_iter().map(Action::Module).collect(),
+        Relevant::Part(part) => evaluate(language, &[&part, source], argv, around),
+        Relevant::All => evaluate(language, &[source], argv, around),
     }
 }
 
+/// The actions of the first of `versions` that is valid, or else of the last.
 fn evaluate(
     language: Language,
-    source: &str,
+    versions: &[&str],
     argv: &[Text],
     around: &mut dyn Surroundings,
 ) -> Vec<Action> {
-    let deadline = Instant::now() + DEADLINE;
-    let (program, problem) = tree::parse(language, source, deadline);
+    // Stopping short of the deadline leaves time to judge what was found.
+    let started = Instant::now();
+    let deadline = started + DEADLINE * 4 / 5;
+    let (mut program, mut problem) = (tree::Expr::Unknown, None);
+    for source in versions {
+        (program, problem) = tree::parse(language, source, started + DEADLINE * 3 / 5);
+        if !matches!(problem, Some(Unknown::Invalid(_))) {
+            break;
+        }
+    }
     let mut actions = eval::Evaluator::new(language, argv, around, deadline).run(&program);
     actions.extend(problem.map(unknown));
     actions

@@ -1,4 +1,4 @@
-//! Telling cheaply that source does nothing but import.
+//! Telling cheaply how much of the source can matter.
 //!
 //! Parsing a kilobyte costs more than the rest of a judgement. Every effect other than a Python
 //! import starts at a name in the table, so source that spells no such name needs no parse.
@@ -6,30 +6,79 @@
 
 use std::collections::BTreeSet;
 
+use super::prune;
 use super::table::{self, Constant, File, Role};
+use super::tokens::{in_word, tokenise};
 use crate::action::Language;
 use crate::text::Text;
 
 /// How many tokens of a call are read before it counts as doubtful.
 const LOOKAHEAD: usize = 96;
 
-/// The modules that `source` imports, if it surely has no other effect.
-pub(super) fn only_imports(language: Language, source: &str) -> Option<Vec<Text>> {
-    if language != Language::Python {
-        let words = source.split(|c: char| c.is_ascii() && !in_word(c as u8));
-        let names = Names {
-            words: words.filter(|word| !word.is_empty()).collect(),
-            computes_members: true,
-            ..Names::default()
-        };
-        return (!names.reach_an_effect(language)).then(Vec::new);
+/// What of the source can have an effect.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Relevant {
+    /// Only the imports of these modules.
+    Imports(Vec<Text>),
+    /// This shorter source, provided that it is valid.
+    Part(Text),
+    All,
+}
+
+pub(super) fn relevant(language: Language, source: &str) -> Relevant {
+    if language == Language::Python {
+        of_python(source)
+    } else {
+        of_javascript(source)
     }
+}
+
+fn of_python(source: &str) -> Relevant {
     let mut tokens = Vec::with_capacity(source.len() / 4);
-    tokenise(source, &mut tokens)?;
-    if Names::of_python(&tokens).reach_an_effect(language) {
-        return None;
+    if tokenise(source, &mut tokens).is_none() {
+        return Relevant::All;
     }
-    imports(&tokens)
+    let mut triggers = Names::of_python(&tokens).triggers(Language::Python);
+    if triggers.is_empty()
+        && let Some(modules) = imports(&tokens)
+    {
+        return Relevant::Imports(modules);
+    }
+    triggers.extend(["import", "getattr"]);
+    Relevant::Part(prune::connected(&tokens, &triggers))
+}
+
+/// Words in strings and comments count too, as only a parser can tell where those end.
+fn of_javascript(source: &str) -> Relevant {
+    let words = source.split(|c: char| c.is_ascii() && !in_word(c as u8));
+    let names = Names {
+        words: words.filter(|word| !word.is_empty()).collect(),
+        computes_members: true,
+        ..Names::default()
+    };
+    let triggers = names.triggers(Language::JavaScript);
+    if triggers.is_empty() {
+        Relevant::Imports(Vec::new())
+    } else if triggers.iter().eq(&["require"]) {
+        through_last_require(source).map_or(Relevant::All, |head| Relevant::Part(head.to_owned()))
+    } else {
+        Relevant::All
+    }
+}
+
+/// The start of `source` that holds every `require`, if each is of a literal and in no function.
+fn through_last_require(source: &str) -> Option<&str> {
+    let mut end = 0;
+    for (at, word) in source.match_indices("require") {
+        let call = source[at + word.len()..].strip_prefix('(')?;
+        let (name, rest) = call
+            .strip_prefix(['\'', '"'])?
+            .split_once(['\'', '"', '\\'])?;
+        rest.strip_prefix(')')?;
+        end = at + word.len() + "('')".len() + name.len();
+    }
+    let head = source.get(..end)?;
+    (!head.contains("=>") && !head.contains("function")).then_some(head)
 }
 
 #[derive(Default)]
@@ -80,8 +129,9 @@ impl<'s> Names<'s> {
         names
     }
 
-    fn reach_an_effect(&self, language: Language) -> bool {
-        let mut reached = false;
+    /// The words at which an effect may start.
+    fn triggers(&self, language: Language) -> BTreeSet<&'static str> {
+        let mut triggers = BTreeSet::new();
         table::rows(language, &mut |role, owners, members| {
             let has_effect = match role {
                 Role::Constant(constant) => {
@@ -91,27 +141,30 @@ impl<'s> Names<'s> {
                 Role::File(File::Open) if members == "open" => !self.only_reads,
                 _ => true,
             };
-            reached =
-                reached || has_effect && owners.split(' ').any(|owner| self.reach(owner, members));
+            for owner in owners.split(' ').filter(|_| has_effect) {
+                self.add_triggers(owner, members, &mut triggers);
+            }
         });
-        reached
+        triggers
     }
 
-    fn reach(&self, owner: &str, members: &str) -> bool {
+    fn add_triggers<'t>(&self, owner: &'t str, members: &'t str, found: &mut BTreeSet<&'t str>) {
         let words = self.os_members.as_ref().filter(|_| owner == "os");
         let words = words.unwrap_or(&self.words);
-        let mut spelt = members.split(' ').filter(|member| words.contains(member));
+        let spelt = members.split(' ').filter(|member| words.contains(member));
+        let root = owner.split('.').next().unwrap_or(owner);
         match owner {
-            "" => spelt.next().is_some(),
+            "" => found.extend(spelt),
             table::PATH => {
-                self.computes_members || spelt.any(|m| m != "replace" || !self.only_replaces_text)
+                found.extend(spelt.filter(|m| *m != "replace" || !self.only_replaces_text));
+                found.extend(self.computes_members.then_some("getattr"));
             }
             // No word is in angle brackets: other objects count through the calls that make them.
-            _ => {
-                self.words
-                    .contains(owner.split('.').next().unwrap_or(owner))
-                    && (self.computes_members || spelt.next().is_some())
+            _ if self.words.contains(root) => {
+                found.extend(spelt);
+                found.extend(self.computes_members.then_some(root));
             }
+            _ => {}
         }
     }
 }
@@ -185,101 +238,4 @@ fn imports(tokens: &[&str]) -> Option<Vec<Text>> {
         }
     }
     Some(modules)
-}
-
-fn in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
-
-/// Splits Python into words, strings, single marks and line breaks with their indentation.
-/// The code in an f-string comes before the string. `None` if the source is not plainly valid.
-fn tokenise<'s>(source: &'s str, tokens: &mut Vec<&'s str>) -> Option<()> {
-    let bytes = source.as_bytes();
-    let run = |from: usize, within: fn(u8) -> bool| {
-        from + bytes[from..].iter().take_while(|b| within(**b)).count()
-    };
-    let (mut at, mut depth) = (0, 0_usize);
-    while let Some(&byte) = bytes.get(at) {
-        let start = at;
-        at += 1;
-        match byte {
-            b' ' | b'\t' | b'\x0C' => continue,
-            b'\n' | b'\r' if depth > 0 => continue,
-            b'\n' | b'\r' => at = run(at, |b| matches!(b, b' ' | b'\t')),
-            b'#' => {
-                at = run(at, |b| !matches!(b, b'\n' | b'\r'));
-                continue;
-            }
-            b'\\' => {
-                at += (bytes.get(at) == Some(&b'\n')).then_some(1)?;
-                continue;
-            }
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
-            b'"' | b'\'' => at = string_end(source, start, false, tokens)?,
-            // A number may touch a keyword, as in `1if`, but that hides no name.
-            _ if in_word(byte) => {
-                at = run(at, in_word);
-                if matches!(bytes.get(at), Some(b'"' | b'\'')) {
-                    let prefix = &bytes[start..at];
-                    if !prefix.iter().all(|b| b"rRbBuUfFtT".contains(b)) {
-                        return None;
-                    }
-                    let formats = prefix.iter().any(|b| b"fFtT".contains(b));
-                    at = string_end(source, at, formats, tokens)?;
-                }
-            }
-            _ => {}
-        }
-        tokens.push(source.get(start..at)?);
-    }
-    (depth == 0).then_some(())
-}
-
-/// The end of the string whose opening quote is at `start`.
-fn string_end<'s>(
-    source: &'s str,
-    start: usize,
-    formats: bool,
-    tokens: &mut Vec<&'s str>,
-) -> Option<usize> {
-    let bytes = source.as_bytes();
-    let quote = bytes[start];
-    let is_triple = bytes[start..].starts_with(&[quote; 3]);
-    let closing = &[quote; 3][..if is_triple { 3 } else { 1 }];
-    let mut at = start + closing.len();
-    loop {
-        let special = if formats { b'{' } else { quote };
-        at += memchr::memchr3(quote, b'\\', special, bytes.get(at..)?)?;
-        match bytes[at..] {
-            [b'\\', b'{', ..] => at += 1,
-            [b'\\', ..] | [b'{', b'{', ..] => at += 2,
-            [b'{', ..] => {
-                let field = source.get(at..at + field_length(&bytes[at..], closing)?)?;
-                tokenise(field, tokens)?;
-                at += field.len();
-            }
-            _ if bytes[at..].starts_with(closing) => return Some(at + closing.len()),
-            _ => at += 1,
-        }
-    }
-}
-
-/// The length of an f-string's field with its braces, if it is one that all versions read alike.
-fn field_length(bytes: &[u8], closing: &[u8]) -> Option<usize> {
-    let (mut depth, mut inside) = (0_usize, None);
-    for (at, &byte) in bytes.iter().enumerate() {
-        match (byte, inside) {
-            _ if bytes[at..].starts_with(closing) => return None,
-            (b'\\', _) | (b'#', None) => return None,
-            (b'"' | b'\'', None) if bytes[at..].starts_with(&[byte; 3]) => return None,
-            (b'"' | b'\'', None) => inside = Some(byte),
-            (_, Some(quote)) if byte == quote => inside = None,
-            (b'{', None) => depth += 1,
-            (b'}', None) if depth == 1 => return Some(at + 1),
-            (b'}', None) => depth -= 1,
-            _ => {}
-        }
-    }
-    None
 }

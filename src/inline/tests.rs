@@ -100,7 +100,7 @@ fn outline(language: Language, source: &str, with_modules: bool) -> Text {
     let source = source.replace('…', &UNKNOWN.to_string());
     let argv = ["-c".into(), "a.example".into()];
     let found = actions(language, &source, &argv, &mut Fixed);
-    let parsed = evaluate(language, &source, &argv, &mut Fixed);
+    let parsed = evaluate(language, &[&source], &argv, &mut Fixed);
     assert_eq!(found, parsed, "the scan and the parse differ on {source}");
     let shown = found
         .iter()
@@ -154,8 +154,27 @@ with open(sys.argv[1], "r", encoding="utf-8") as f:  # subprocess.run
 text = Path(os.path.join("a", "b")).read_text().replace("os.system", "")
 print(f"{rows[0].get('name', '}'):>10} {{eval}}", '''exec(''')
 "#;
-    let modules = scan::only_imports(Language::Python, source).unwrap();
-    assert_eq!(modules, ["json", "os", "sys", "pathlib", "pathlib.Path"]);
+    let modules = ["json", "os", "sys", "pathlib", "pathlib.Path"].map(Text::from);
+    assert_eq!(
+        scan::relevant(Language::Python, source),
+        Relevant::Imports(modules.into())
+    );
+}
+
+#[test]
+fn only_what_is_connected_to_an_effect_is_parsed() {
+    let python = "c = 'a'  # one\n\nprint(1)\nfor x in y:\n  print(x)\nd = c\nprint(os.system(d))";
+    let part = "c = 'a'\nd = c\nprint(os.system(d))";
+    assert_eq!(
+        scan::relevant(Language::Python, python),
+        Relevant::Part(part.into())
+    );
+    let javascript = "const a = require('a'); a.b()";
+    let part = "const a = require('a')";
+    assert_eq!(
+        scan::relevant(Language::JavaScript, javascript),
+        Relevant::Part(part.into())
+    );
 }
 
 #[test]
@@ -193,16 +212,15 @@ fn the_scan_never_skips_an_effect() {
         let source: Text = (0..random.usize(1..8))
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();
-        let Some(modules) = scan::only_imports(Language::Python, &source) else {
-            continue;
-        };
-        let parsed = evaluate(Language::Python, &source, &[], &mut Fixed);
+        let found = actions(Language::Python, &source, &[], &mut Fixed);
+        let parsed = evaluate(Language::Python, &[&source], &[], &mut Fixed);
         if !parsed
             .iter()
             .any(|action| matches!(action, Action::Unknown { .. }))
         {
-            let is_scanned = |action: &Action| matches!(action, Action::Module(m) if modules.iter().any(|s| s.starts_with(m)));
-            assert!(parsed.iter().all(is_scanned), "{source:?}: {parsed:?}");
+            let is_found =
+                |action: &Action| matches!(action, Action::Module(_)) || found.contains(action);
+            assert!(parsed.iter().all(is_found), "{source:?}: {parsed:?}");
             compared += 1;
         }
     }
@@ -212,9 +230,6 @@ fn the_scan_never_skips_an_effect() {
 #[test]
 fn runaway_source_ends_at_a_limit_and_hides_nothing() {
     let doubling = |line: &str| line.repeat(200);
-    let calls: Text = (1..60)
-        .map(|n| format!("def f{n}(x): f{0}(x); f{0}(x)\n", n - 1))
-        .collect();
     for (padding, limit) in [
         (
             format!("x = {}1{}\n", "[".repeat(5000), "]".repeat(5000)),
@@ -228,12 +243,15 @@ fn runaway_source_ends_at_a_limit_and_hides_nothing() {
             "Steps",
         ),
         (
-            format!("{calls}f59('{}' + '')\n", "a").replace("(x);", "(x + 'a' * 1 + x);"),
+            format!(
+                "s = '{}'.split()\n[0 for a in s for b in s for c in s]\n",
+                doubling("a ")
+            ),
             "Steps",
         ),
     ] {
         let source = format!("{padding}os.system('last')");
-        let found = evaluate(Language::Python, &source, &[], &mut Fixed);
+        let found = evaluate(Language::Python, &[&source], &[], &mut Fixed);
         let found = Vec::from_iter(found.iter().filter_map(describe));
         assert_eq!(
             found,
@@ -242,6 +260,13 @@ fn runaway_source_ends_at_a_limit_and_hides_nothing() {
             padding
         );
     }
+}
+
+#[test]
+fn an_exponential_call_graph_is_within_the_limits() {
+    let define = |n| format!("def f{n}(x): f{0}(x); f{0}(x)\n", n - 1);
+    let source = (1..25).map(define).collect::<Text>() + "f24('a'); os.system('last')";
+    assert_eq!(outline(Language::Python, &source, false), "Shell last");
 }
 
 #[test]
