@@ -11,6 +11,8 @@ pub const PAYLOAD_BYTES: usize = 8 << 20;
 pub const DEPTH: usize = 64;
 /// The time that one judgement may take.
 pub const DEADLINE: Duration = Duration::from_secs(2);
+/// The most commands in one text.
+pub const COMMANDS: usize = 250_000;
 /// The most commands and expansions that are followed.
 pub const STEPS: usize = 1_500_000;
 /// The most text that is built, parsed or read, in bytes.
@@ -30,6 +32,8 @@ pub enum Limit {
     Depth,
     /// [`DEADLINE`]
     Time,
+    /// [`COMMANDS`]
+    Commands,
     /// [`STEPS`]
     Steps,
     /// [`TEXT_BYTES`]
@@ -44,6 +48,7 @@ impl fmt::Display for Limit {
             Self::Size => write!(f, "the size limit of {} MiB", COMMAND_BYTES >> 20),
             Self::Depth => write!(f, "the limit of {DEPTH} levels of nesting"),
             Self::Time => write!(f, "the time limit of {} seconds", DEADLINE.as_secs()),
+            Self::Commands => write!(f, "the limit of {COMMANDS} commands"),
             Self::Steps => write!(f, "the limit of {STEPS} steps"),
             Self::Text => write!(f, "the limit of {} MiB of expanded text", TEXT_BYTES >> 20),
             Self::FileReads => write!(f, "the limit of {FILE_READS} file reads"),

@@ -1,0 +1,92 @@
+//! Redirections.
+
+use super::lexer::{Lexed, Lexer};
+use super::{Descriptor, Redirect, RedirectOperator, is_name, is_name_byte};
+
+impl Lexer<'_> {
+    /// A redirection, if one comes next.
+    pub fn redirect(&mut self) -> Lexed<Option<Redirect>> {
+        let descriptor = self
+            .attempt(Self::descriptor)
+            .unwrap_or(Descriptor::Default);
+        if !matches!(self.peek(), Some(b'<' | b'>' | b'&')) || self.at_word() {
+            return Ok(None);
+        }
+        let operator = if self.eat("<<<") {
+            RedirectOperator::HereString
+        } else if self.eat("<<") {
+            let strip_tabs = self.eat("-");
+            let operator = RedirectOperator::HereDocument(self.announce_body(strip_tabs)?);
+            return Ok(Some(Redirect {
+                descriptor,
+                operator,
+                target: Vec::new(),
+            }));
+        } else if self.eat("<>") {
+            RedirectOperator::ReadWrite
+        } else if self.eat("<&") {
+            RedirectOperator::DuplicateInput
+        } else if self.eat(">&") {
+            RedirectOperator::DuplicateOutput
+        } else if self.eat("<") {
+            RedirectOperator::Read
+        } else if self.eat("&>") {
+            RedirectOperator::Write {
+                append: self.eat(">"),
+                both: true,
+            }
+        } else if self.eat(">") {
+            RedirectOperator::Write {
+                append: !self.eat("|") && self.eat(">"),
+                both: false,
+            }
+        } else {
+            return Ok(None);
+        };
+        self.skip_blanks();
+        let duplicates = matches!(
+            operator,
+            RedirectOperator::DuplicateInput | RedirectOperator::DuplicateOutput
+        );
+        // The `-` that closes a descriptor is a token of its own: `>&-x` passes `x` as an argument.
+        let target = if duplicates && self.eat("-") {
+            vec![super::Part::Bare("-".to_owned())]
+        } else {
+            self.word()?
+        };
+        Ok(Some(Redirect {
+            descriptor,
+            operator,
+            target,
+        }))
+    }
+
+    /// The redirections after a compound command.
+    pub fn redirects(&mut self) -> Lexed<Vec<Redirect>> {
+        let mut redirects = Vec::new();
+        loop {
+            self.skip_blanks();
+            match self.redirect()? {
+                Some(redirect) => redirects.push(redirect),
+                None => return Ok(redirects),
+            }
+        }
+    }
+
+    /// A number or `{name}` that stands directly before a redirection operator.
+    fn descriptor(&mut self) -> Option<Descriptor> {
+        let descriptor = match self.peek()? {
+            b'0'..=b'9' => {
+                let number: i32 = self.take_while(|byte| byte.is_ascii_digit()).parse().ok()?;
+                Descriptor::Number(number.unsigned_abs())
+            }
+            b'{' => {
+                self.at += 1;
+                let name = self.take_while(is_name_byte);
+                (is_name(&name) && self.eat("}")).then_some(Descriptor::Variable(name))?
+            }
+            _ => return None,
+        };
+        (matches!(self.peek()?, b'<' | b'>') && !self.at_word()).then_some(descriptor)
+    }
+}
