@@ -1,0 +1,45 @@
+//! Containers and clusters.
+
+use crate::programs::call::Call;
+use crate::programs::rest::prefixed;
+
+/// `docker run`, whose `--entrypoint` goes before the command.
+pub(super) fn run(call: &mut Call) {
+    let entrypoint = call.value("--entrypoint").filter(|name| !name.is_empty());
+    let words = call.take_rest();
+    match (entrypoint, words.first()) {
+        (Some(entrypoint), _) => {
+            let listed = serde_json::from_str::<Vec<String>>(entrypoint).ok();
+            let front = listed.or_else(|| shell_words::split(entrypoint).ok());
+            call.run([front.unwrap_or_default(), words].concat());
+        }
+        // These are options for the image's own program, which is commonly what it is named for.
+        (None, Some(first)) if first.starts_with('-') || first.contains("://") => {
+            let image = call.operands().first().copied().unwrap_or_default();
+            let name = crate::path::base_name(image).split([':', '@']).next();
+            match name.filter(|name| crate::programs::has_table(name)) {
+                Some(name) => call.run(prefixed(&[name], &words)),
+                None => words.iter().for_each(|word| call.contacts.argument(word)),
+            }
+        }
+        (None, _) => call.run(words),
+    }
+}
+
+/// `docker build`, whose tags name a registry only if the image is pushed.
+pub(super) fn build(call: &mut Call) {
+    if call.has("--push") {
+        call.values("-t").for_each(|tag| call.contacts.image(tag));
+    }
+}
+
+/// `kubectl set env`, which takes `NAME=value` and `NAME-`.
+pub(super) fn set_env(call: &mut Call) {
+    for operand in call.operands() {
+        if operand.contains('=') {
+            call.assign(operand);
+        } else if let Some(name) = operand.strip_suffix('-') {
+            call.launch.unset.push(name.to_owned());
+        }
+    }
+}

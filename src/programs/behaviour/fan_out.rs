@@ -1,0 +1,276 @@
+//! Programs that run a command for each of many inputs.
+
+use crate::action::FileChange;
+use crate::path;
+use crate::programs::call::Call;
+use crate::programs::role::{Dialect, Role};
+use crate::text::{self, Partial, Text};
+
+/// The most jobs that `parallel` is followed into one by one.
+const MOST_JOBS: usize = 4096;
+
+/// The possible contents of the `-a` file, or of standard input, which the child then lacks.
+fn inputs(call: &mut Call) -> Vec<Text> {
+    let file = call.value("-a").unwrap_or("-");
+    if file == "-" {
+        call.launch.stdin = Some(Text::new());
+    }
+    let lazy = call.content(file);
+    call.around.settle(&lazy)
+}
+
+fn delimiter(call: &Call) -> Option<char> {
+    match call.value("-d") {
+        _ if call.has("-0") => Some('\0'),
+        Some("\\n") => Some('\n'),
+        Some("\\t") => Some('\t'),
+        Some("\\0") => Some('\0'),
+        other => other?.chars().next(),
+    }
+}
+
+pub(super) fn xargs(call: &mut Call) {
+    let mut command = call.take_rest();
+    if command.is_empty() {
+        command.push("echo".to_owned());
+    }
+    let marker = (call.value("-I").or(call.value("-i")).or(call.value("-J")))
+        .or(call.has("-i").then_some("{}"))
+        .filter(|marker| !marker.is_empty());
+    let inputs = inputs(call);
+    // Each possible input runs in turn, so their joined output is not what would be printed.
+    call.noisy |= inputs.len() > 1 && command != ["echo"];
+    for input in inputs {
+        let lines: Vec<Vec<Text>> = match delimiter(call) {
+            Some(end) => (input.split_terminator(end).map(|item| vec![item.into()])).collect(),
+            None => (input.lines().map(|line| items(line, marker.is_none())))
+                .filter(|items| !items.is_empty())
+                .collect(),
+        };
+        match marker {
+            Some(marker) => lines.iter().flatten().for_each(|item| {
+                call.run(command.iter().map(|w| w.replace(marker, item)).collect());
+            }),
+            None => run_batches(call, &command, &lines),
+        }
+    }
+}
+
+fn run_batches(call: &mut Call, command: &[Text], lines: &[Vec<Text>]) {
+    let size = |name| call.value(name)?.parse().ok().filter(|&n: &usize| n > 0);
+    let by_lines = size("-L").or(size("-l")).or(call.has("-l").then_some(1));
+    let batches: Vec<Vec<Text>> = match (size("-n"), by_lines) {
+        (Some(count), _) => lines.concat().chunks(count).map(<[_]>::to_vec).collect(),
+        (None, count) => (lines.chunks(count.unwrap_or(usize::MAX)).map(<[_]>::concat)).collect(),
+    };
+    if batches.is_empty() && !call.has("-r") {
+        call.run(command.to_vec());
+    }
+    for batch in batches {
+        call.run([command, &batch].concat());
+    }
+}
+
+/// The items on a line of xargs's input, with quotes and backslashes removed.
+fn items(line: &str, blanks_separate: bool) -> Vec<Text> {
+    let mut items = Vec::new();
+    let mut item: Option<Text> = None;
+    let mut quote = None;
+    let mut chars = line.trim_start().chars();
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (Some(open), _) if c == open => quote = None,
+            (None, '\'' | '"') => {
+                quote = Some(c);
+                item.get_or_insert_default();
+            }
+            (None, '\\') => item.get_or_insert_default().extend(chars.next()),
+            (None, ' ' | '\t') if blanks_separate => items.extend(item.take()),
+            _ => item.get_or_insert_default().push(c),
+        }
+    }
+    items.extend(item);
+    items
+}
+
+/// GNU parallel, which joins its command into shell code and quotes each input.
+pub(super) fn parallel(call: &mut Call) {
+    let words = call.take_rest();
+    let is_separator = |word: &Text| word.starts_with(":::");
+    let mut groups = words.split(is_separator);
+    let command = groups.next().unwrap_or_default();
+    let mut sources: Vec<Vec<Text>> = Vec::new();
+    for (separator, group) in words.iter().filter(|w| is_separator(w)).zip(groups) {
+        if separator.starts_with("::::") {
+            for file in group {
+                let lazy = call.content(file);
+                let contents = call.around.settle(&lazy);
+                sources.push(records(call, &contents));
+            }
+        } else {
+            sources.push(group.to_vec());
+        }
+    }
+    let template = if call.has("-q") {
+        shell_words::join(command)
+    } else {
+        command.join(" ")
+    };
+    if call.has("--pipe") {
+        return call.inline(Dialect::Shell, &template, &[]);
+    }
+    if sources.is_empty() || call.has("-a") {
+        let contents = inputs(call);
+        sources.insert(0, records(call, &contents));
+    }
+    let template = match call.value("-I").filter(|marker| !marker.is_empty()) {
+        Some(marker) => template.replace(marker, "{}"),
+        None => template,
+    };
+    for job in combinations(&sources) {
+        let (code, args) = if command.is_empty() {
+            (job.join(" "), Vec::new())
+        } else {
+            fill(&template, &job)
+        };
+        call.inline(Dialect::Shell, &code, &args);
+    }
+}
+
+fn records(call: &Call, contents: &[Text]) -> Vec<Text> {
+    let end = delimiter(call).unwrap_or('\n');
+    let records = contents.iter().flat_map(|text| text.split_terminator(end));
+    records.map(Text::from).collect()
+}
+
+fn combinations(sources: &[Vec<Text>]) -> Vec<Vec<Text>> {
+    let too_many = [text::OVERFLOW.to_string()];
+    sources.iter().fold(vec![Vec::new()], |jobs, source| {
+        let fits = jobs.len().saturating_mul(source.len()) <= MOST_JOBS;
+        let source = if fits { &source[..] } else { &too_many };
+        let extended = |job: Vec<Text>| {
+            (source.iter()).map(move |input| [&job[..], std::slice::from_ref(input)].concat())
+        };
+        jobs.into_iter().flat_map(extended).collect()
+    })
+}
+
+/// `template` with its `{}` forms filled in. Unknown inputs become arguments, as they are quoted.
+fn fill(template: &str, job: &[Text]) -> (Text, Vec<Text>) {
+    let mut args = Vec::new();
+    let mut quoted = |inputs: &[Text], form: &str| {
+        let words = inputs.iter().map(|input| match path_part(input, form) {
+            part if part.is_known() => shell_words::quote(part).into_owned(),
+            part => {
+                args.push(part.to_owned());
+                format!("\"${{{}}}\"", args.len())
+            }
+        });
+        words.collect::<Vec<_>>().join(" ")
+    };
+    let mut pieces = template.split('{');
+    let mut code = pieces.next().unwrap_or_default().to_owned();
+    let mut is_filled = false;
+    for piece in pieces {
+        let (inner, after) = piece.split_once('}').unwrap_or(("none", ""));
+        let form = inner.trim_start_matches(|c: char| c.is_ascii_digit());
+        if matches!(inner, "#" | "%") {
+            code.extend([&text::NUMBER.to_string(), after]);
+        } else if matches!(form, "" | "." | "/" | "//" | "/.") && !code.ends_with('$') {
+            let position = inner
+                .strip_suffix(form)
+                .and_then(|n| n.parse::<usize>().ok());
+            let chosen = position.and_then(|n| job.get(n.checked_sub(1)?..n));
+            code.extend([&quoted(chosen.unwrap_or(job), form), after]);
+            is_filled = true;
+        } else {
+            code.extend(["{", piece]);
+        }
+    }
+    if !is_filled {
+        code.extend([" ", &quoted(job, "")]);
+    }
+    (code, args)
+}
+
+/// What `{.}`, `{/}`, `{//}` or `{/.}` leaves of `input`.
+fn path_part<'a>(input: &'a str, form: &str) -> &'a str {
+    let stem = |name: &'a str| match name.rsplit_once('.') {
+        Some((stem, extension)) if !extension.contains('/') => stem,
+        _ => name,
+    };
+    match form {
+        _ if input.is_wholly_unknown() => input,
+        "." => stem(input),
+        "/" => path::base_name(input),
+        "//" => path::parent(input).unwrap_or("."),
+        "/." => stem(path::base_name(input)),
+        _ => input,
+    }
+}
+
+pub(super) fn find(call: &mut Call) {
+    if !call.has_role(Role::Terminated) && !call.has("-delete") {
+        return;
+    }
+    let mut starts = call.operands();
+    starts.retain(|word| !matches!(*word, "(" | ")" | "!" | ","));
+    if starts.is_empty() {
+        starts.push(".");
+    }
+    let below = found_name(call);
+    for start in starts {
+        let found = format!("{}/{below}", start.trim_end_matches('/'));
+        for (_, action) in call.options().filter(|(_, o)| o.role == Role::Terminated) {
+            let words = (action.value.into_iter()).chain(action.more.iter().map(String::as_str));
+            call.run(words.map(|word| word.replace("{}", &found)).collect());
+        }
+        if call.has("-delete") {
+            // With nothing to choose between files, all of them go.
+            let tree = call.has_only("-delete -depth -xdev -mindepth -type -print");
+            call.write(
+                if tree { start } else { &found },
+                FileChange::Remove { tree },
+            );
+        }
+    }
+    call.noisy = true;
+}
+
+/// What is known of a found file's path below the start: the end that a lone `-name` demands.
+fn found_name(call: &mut Call) -> Text {
+    let unknown = call.around.unknown_output();
+    let is_plain = !call.has_any("-o -not -prune") && !call.operands().contains(&"!");
+    match call.value("-name").filter(|_| is_plain) {
+        Some(pattern) => match pattern.rsplit_once(['*', '?', ']', '\\']) {
+            Some((_, end)) => unknown + end,
+            None => format!("{unknown}/{pattern}"),
+        },
+        None => unknown,
+    }
+}
+
+pub(super) fn fd(call: &mut Call) {
+    let mut command = call.take_rest();
+    if command.is_empty() {
+        return;
+    }
+    command.truncate(command.iter().take_while(|word| *word != ";").count());
+    let start = call.operands().get(1).copied().unwrap_or(".");
+    let found = format!(
+        "{}/{}",
+        start.trim_end_matches('/'),
+        call.around.unknown_output()
+    );
+    let forms = ["{}", "{.}", "{/}", "{//}", "{/.}"];
+    if !(command.iter()).any(|word| forms.iter().any(|form| word.contains(form))) {
+        command.push("{}".to_owned());
+    }
+    let filled = |word: Text| {
+        forms
+            .iter()
+            .fold(word, |word, form| word.replace(form, &found))
+    };
+    call.run(command.into_iter().map(filled).collect());
+    call.noisy = true;
+}

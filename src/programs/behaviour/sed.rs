@@ -1,0 +1,197 @@
+//! The common part of sed: `s`, `d` and `p`, with line numbers or one pattern as the address.
+
+use std::rc::Rc;
+
+use regex::bytes::Regex;
+
+use super::filters::{compile, input, translate};
+use crate::action::FileChange;
+use crate::limits;
+use crate::programs::call::Call;
+use crate::text::{Partial, Text};
+
+pub(super) fn sed(call: &mut Call) {
+    let mut files = call.operands();
+    // BSD's `-i` takes its suffix as a word of its own, which is commonly empty.
+    files.retain(|file| !file.is_empty());
+    let mut script = call.values("-e").collect::<Vec<_>>().join("\n");
+    if !call.has_any("-e -f") && !files.is_empty() {
+        script = files.remove(0).to_owned();
+    }
+    let is_simple = call.has_only("-e -E -n -i -u") && script.is_known();
+    let (extended, quiet, in_place) = (call.has("-E"), call.has("-n"), call.has("-i"));
+    let transform = Rc::new(move |text: &str| {
+        let edited = parse(&script, extended).and_then(|commands| edit(&commands, text, quiet));
+        // An edit that is beyond this model most likely leaves a script doing what it did.
+        edited.or_else(|| in_place.then(|| text.to_owned()))
+    });
+    if in_place {
+        for file in files {
+            let change = if is_simple {
+                let content = call.content(file);
+                FileChange::Replace(call.around.defer(content, transform.clone()))
+            } else {
+                FileChange::Touch
+            };
+            call.write(file, change);
+        }
+        call.print(Text::new());
+    } else if is_simple {
+        let content = input(call, &files);
+        let output = call.around.defer(content, transform);
+        call.print(output);
+    }
+}
+
+enum Address {
+    Lines(usize, usize),
+    Matching(Regex),
+}
+
+enum Operation {
+    Delete,
+    Print,
+    Substitute {
+        pattern: Regex,
+        replacement: String,
+        everywhere: bool,
+        prints: bool,
+    },
+}
+
+fn parse(mut script: &str, extended: bool) -> Option<Vec<(Address, Operation)>> {
+    let mut commands = Vec::new();
+    loop {
+        script = script.trim_start_matches([' ', ';', '\n']);
+        if script.is_empty() {
+            return Some(commands);
+        }
+        let address = address(&mut script, extended)?;
+        let operation = match take_char(&mut script)? {
+            'd' => Operation::Delete,
+            'p' => Operation::Print,
+            's' => substitution(&mut script, extended)?,
+            _ => return None,
+        };
+        commands.push((address, operation));
+        if commands.len() > limits::VALUES {
+            return None;
+        }
+    }
+}
+
+fn take_char(script: &mut &str) -> Option<char> {
+    let first = script.chars().next()?;
+    *script = script.get(first.len_utf8()..)?;
+    Some(first)
+}
+
+fn take_while<'a>(script: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
+    let (taken, rest) = script.split_at(script.find(|c| !belongs(c)).unwrap_or(script.len()));
+    *script = rest;
+    taken
+}
+
+/// The text up to an unescaped `delimiter`.
+fn take_delimited(script: &mut &str, delimiter: char) -> Option<String> {
+    let mut taken = String::new();
+    loop {
+        match take_char(script)? {
+            '\\' => match take_char(script)? {
+                c if c == delimiter => taken.push(c),
+                c => taken.extend(['\\', c]),
+            },
+            c if c == delimiter => return Some(taken),
+            c => taken.push(c),
+        }
+    }
+}
+
+fn address(script: &mut &str, extended: bool) -> Option<Address> {
+    if script.starts_with('/') {
+        take_char(script);
+        let pattern = translate(&take_delimited(script, '/')?, extended)?;
+        return Some(Address::Matching(compile(&pattern, false)?));
+    }
+    let range = take_while(script, |c| c.is_ascii_digit() || c == ',' || c == '$');
+    Some(match range.split_once(',') {
+        None if range.is_empty() => Address::Lines(1, usize::MAX),
+        None => Address::Lines(range.parse().ok()?, range.parse().ok()?),
+        Some((first, "$")) => Address::Lines(first.parse().ok()?, usize::MAX),
+        Some((first, last)) => Address::Lines(first.parse().ok()?, last.parse().ok()?),
+    })
+}
+
+fn substitution(script: &mut &str, extended: bool) -> Option<Operation> {
+    let delimiter = take_char(script)?;
+    let pattern = take_delimited(script, delimiter).filter(|pattern| !pattern.is_empty())?;
+    let replacement = replacement(&take_delimited(script, delimiter)?)?;
+    let flags = take_while(script, |c| c.is_ascii_alphanumeric());
+    flags.chars().all(|c| "gpiI".contains(c)).then_some(())?;
+    Some(Operation::Substitute {
+        pattern: compile(&translate(&pattern, extended)?, flags.contains(['i', 'I']))?,
+        replacement,
+        everywhere: flags.contains('g'),
+        prints: flags.contains('p'),
+    })
+}
+
+/// sed's replacement in the `regex` crate's syntax.
+fn replacement(mut written: &str) -> Option<String> {
+    let mut translated = String::new();
+    while let Some(c) = take_char(&mut written) {
+        match (c, (c == '\\').then(|| take_char(&mut written)).flatten()) {
+            ('&', _) => translated.push_str("${0}"),
+            ('$', _) | (_, Some('$')) => translated.push_str("$$"),
+            (_, Some('n')) => translated.push('\n'),
+            (_, Some('t')) => translated.push('\t'),
+            (_, Some(group @ '0'..='9')) => translated.extend(['$', '{', group, '}']),
+            (_, Some(letter)) if letter.is_alphabetic() => return None,
+            (c, escaped) => translated.push(escaped.unwrap_or(c)),
+        }
+    }
+    Some(translated)
+}
+
+fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Option<Text> {
+    let mut output = Vec::new();
+    'lines: for (number, line) in (1..).zip(text.split_terminator('\n')) {
+        let mut line = line.as_bytes().to_vec();
+        for (address, operation) in commands {
+            let applies = match address {
+                Address::Lines(first, last) => (*first..=*last.max(first)).contains(&number),
+                Address::Matching(pattern) => pattern.is_match(&line),
+            };
+            match operation {
+                _ if !applies => {}
+                Operation::Delete => continue 'lines,
+                Operation::Print => output.extend(line.iter().chain(b"\n")),
+                Operation::Substitute {
+                    pattern,
+                    replacement,
+                    everywhere,
+                    prints,
+                } => {
+                    let most = if *everywhere { line.len() + 1 } else { 1 };
+                    let growth = most.saturating_mul(replacement.len());
+                    (growth + line.len() <= limits::COMMAND_BYTES).then_some(())?;
+                    let matched = pattern.is_match(&line);
+                    line = pattern
+                        .replacen(&line, most, replacement.as_bytes())
+                        .into_owned();
+                    if matched && *prints {
+                        output.extend(line.iter().chain(b"\n"));
+                    }
+                }
+            }
+        }
+        if !quiet {
+            output.extend(line.iter().chain(b"\n"));
+        }
+        (output.len() <= 2 * limits::COMMAND_BYTES).then_some(())?;
+    }
+    if !text.ends_with('\n') {
+        output.pop();
+    }
+    String::from_utf8(output).ok()
+}

@@ -1,0 +1,68 @@
+//! Terminal multiplexers.
+
+use crate::action::{Action, Code};
+use crate::effect::VariableChange;
+use crate::programs::call::Call;
+use crate::programs::rest;
+use crate::programs::role::{Dialect, Rest};
+use crate::text::{Partial, Text};
+
+/// Keys most likely reach a shell, but may reach anything: known text need not be valid code.
+fn type_keys(call: &mut Call, keys: Text) {
+    if keys.has_open_hole() {
+        call.inline(Dialect::Shell, &keys, &[]);
+    } else {
+        call.code(Dialect::Shell, Code::Configured(keys), &[]);
+    }
+}
+
+fn change_variable(call: &mut Call, name: &str, is_unset: bool) {
+    let name = name.to_owned();
+    let change = if is_unset {
+        VariableChange::Unset
+    } else {
+        VariableChange::Set
+    };
+    call.actions.push(Action::Variable { name, change });
+}
+
+pub(super) fn tmux_keys(call: &mut Call) {
+    let keys = call.operands().into_iter().map(|key| match key {
+        _ if call.has("-l") => key,
+        "Enter" | "ENTER" | "enter" | "KPEnter" | "C-m" | "C-j" | "C-c" | "C-u" => "\n",
+        "Space" => " ",
+        _ => key,
+    });
+    let keys = keys.collect();
+    type_keys(call, keys);
+}
+
+pub(super) fn tmux_setenv(call: &mut Call) {
+    if let Some(name) = call.operands().first() {
+        change_variable(call, name, call.has_any("-u -r"));
+    }
+}
+
+/// With `-X`, screen's words are one of its own commands.
+pub(super) fn screen(call: &mut Call) {
+    if !call.has("-X") {
+        return;
+    }
+    let words = call.take_rest();
+    let [command, first, ..] = &words[..] else {
+        return;
+    };
+    match command.as_str() {
+        "stuff" => {
+            let returns = ["\\n", "\\r", "\\015", "^M", "\r"];
+            let keys = returns
+                .iter()
+                .fold(first.clone(), |keys, key| keys.replace(key, "\n"));
+            type_keys(call, keys);
+        }
+        "exec" => rest::start(call, Rest::Command, &words[1..]),
+        "screen" => call.run(words),
+        "setenv" | "unsetenv" => change_variable(call, first, command == "unsetenv"),
+        _ => {}
+    }
+}

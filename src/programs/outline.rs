@@ -1,0 +1,127 @@
+//! A command line in a normal form, for the `commands` matcher.
+
+use super::role::Role;
+use super::scan::{self, NUMBER_OPTION};
+use super::table;
+use crate::path;
+use crate::text::Text;
+
+/// Without a table, a longer word after one dash is one option, such as `-force`.
+const LONGEST_BUNDLE: usize = 4;
+
+/// A command line as its program reads it, for comparing with a `commands` pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Outline {
+    /// Subcommands, under their main names, and operands, in order.
+    pub operands: Vec<Text>,
+    /// Each flag, unbundled and under the main name in its table, with its value if it has one.
+    pub flags: Vec<(Text, Option<Text>)>,
+}
+
+/// The outline of `argv`, which may be a pattern whose words hold `*`.
+pub(crate) fn outline(argv: &[Text]) -> Outline {
+    let Some((program, words)) = argv.split_first() else {
+        return Outline::default();
+    };
+    let Some(row) = table::find(path::base_name(program)) else {
+        return by_convention(words);
+    };
+    let scan = scan::scan(row, words, &[]);
+    let mut outline = Outline::default();
+    let subcommands = scan.subcommands.iter().copied().map(Text::from);
+    outline.operands.extend(subcommands);
+    let mut rest = scan.rest.map(|(_, words)| words).unwrap_or_default();
+    for item in scan.items {
+        let value = item.value.map(Text::from);
+        match item.name.as_deref() {
+            None => outline.operands.extend(value),
+            Some("--") => {}
+            Some(NUMBER_OPTION) => {
+                let name = format!("-{}", value.unwrap_or_default());
+                outline.flags.push((name, None));
+            }
+            Some(name) => {
+                if matches!(item.role, Role::Tail(_)) {
+                    rest = item.more.to_vec();
+                }
+                outline.flags.push((name.to_owned(), value));
+            }
+        }
+    }
+    outline.operands.extend(rest);
+    outline
+}
+
+fn by_convention(words: &[Text]) -> Outline {
+    let mut outline = Outline::default();
+    let mut words = words.iter();
+    for word in words.by_ref().take_while(|word| *word != "--") {
+        match word.strip_prefix('-').filter(|name| !name.is_empty()) {
+            None => outline.operands.push(word.clone()),
+            Some(letters) if is_bundle(letters) => {
+                let flags = letters.chars().map(|letter| (format!("-{letter}"), None));
+                outline.flags.extend(flags);
+            }
+            Some(_) => outline.flags.push(match word.split_once('=') {
+                Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
+                None => (word.clone(), None),
+            }),
+        }
+    }
+    outline.operands.extend(words.cloned());
+    outline
+}
+
+fn is_bundle(letters: &str) -> bool {
+    letters.len() <= LONGEST_BUNDLE && letters.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(command: &str) -> Outline {
+        outline(&shell_words::split(command).unwrap())
+    }
+
+    #[test]
+    fn spellings_of_one_command_come_out_equal() {
+        for (one, other) in [
+            (
+                "git push -fu origin",
+                "git push --force --set-upstream origin",
+            ),
+            ("git reset --hard", "git reset --har"),
+            ("git clean -fd", "git clean --force -d"),
+            ("rm -Rf /", "/bin/rm --recursive / --force"),
+            ("npm i -g x", "npm install --global x"),
+            ("helm del x", "helm uninstall x"),
+            ("terraform apply -destroy", "terraform apply --destroy"),
+            ("cargo +nightly publish", "cargo publish"),
+            ("unheard-of -ab x", "unheard-of -a x -b"),
+        ] {
+            assert_eq!(of(one), of(other), "{one}");
+        }
+    }
+
+    #[test]
+    fn values_of_options_are_not_operands() {
+        for (command, operands) in [
+            ("git -C x -c a=b commit -m push", "commit"),
+            ("kubectl -n prod --context c delete pod x", "delete pod x"),
+            ("aws --profile p --region r s3 rb s3://b", "s3 rb s3://b"),
+            ("gh -R a/b release delete v1", "release delete v1"),
+            ("guard --policy p lock", "lock"),
+            ("docker run img --privileged", "run img --privileged"),
+            ("unheard-of -- -a", "-a"),
+        ] {
+            assert_eq!(of(command).operands.join(" "), operands);
+        }
+    }
+
+    #[test]
+    fn a_flag_keeps_its_value() {
+        let flag = ("-c".to_owned(), Some("user.name=x".to_owned()));
+        assert_eq!(of("git -c user.name=x commit").flags, [flag]);
+    }
+}

@@ -1,0 +1,106 @@
+//! Clusters and clouds.
+
+use super::notation::*;
+
+pub(super) const FAMILY: Family = Family {
+    title: "Clusters and clouds",
+    rows: ROWS,
+};
+
+const ROWS: &[Spec] = &[
+    row("kubectl oc")
+        .with(Traits::ONLINE)
+        .options(&[
+            (Url, "-s|--server"),
+            (Argument, "--filename|-f -k|--kustomize"),
+            (Image, "--image"),
+            (Value, "-n|--namespace --context --cluster --kubeconfig --user --token --as --as-group --request-timeout --cache-dir --certificate-authority --client-certificate --client-key --tls-server-name -v|--v -o|--output -l|--selector -c|--container --field-selector --grace-period --timeout --from-literal -p|--patch --type --replicas --dry-run?"),
+            (Flag, "-A|--all-namespaces --all --force --insecure-skip-tls-verify -i|--stdin -t|--tty -q|--quiet --rm --command"),
+        ])
+        .subcommands(&[
+            row("exec rsh")
+                .with(Traits::ELSEWHERE)
+                .options(&[(Tail(Command), "--"), (Value, "--pod-running-timeout")])
+                .operands(&[Value, Tail(Command)]),
+            row("run debug")
+                .with(Traits::ELSEWHERE)
+                .options(&[(Tail(Command), "--"), (Assignment, "--env"), (Value, "--restart --overrides --target")])
+                .operands(&[Value]),
+            row("set").subcommands(&[text("env").options(&[(Assignment, "-e|--env")]).does(B::KubernetesSetEnv)]),
+            row("logs").options(&[(Flag, "-f|--follow -p|--previous")]),
+            text("config").options(&[(Value, "--server")]),
+            text("annotate label"),
+        ])
+        .examples(&[
+            "kubectl -n ns exec -it pod -c app -- x -n y => remote run x -n y",
+            "kubectl run p --image r.example/a --env A=1 -- x => host r.example; set A; remote run x",
+            "kubectl --server=https://k.example:6443 get pods => host k.example",
+            "kubectl apply -f https://a.example/x.yaml => host a.example",
+            "kubectl set env deploy/x A=1 B- => set A; unset B",
+            "kubectl config set-cluster c --server=https://k.example =>",
+        ]),
+    row("helm")
+        .with(Traits::ONLINE)
+        .options(&[
+            (Url, "--kube-apiserver|$HELM_KUBEAPISERVER --repo"),
+            (Argument, "-f|--values"),
+            (Value, "-n|--namespace --kube-context --kubeconfig --set --set-string --set-json --set-file --version --timeout -o|--output -u|--username -p|--password --description"),
+            (Flag, "--debug --dry-run --wait -i|--install"),
+        ])
+        .operands(&[Package])
+        .subcommands(&[
+            text("uninstall|delete|del|un"),
+            row("registry").subcommands(&[row("login").operands(&[Host])]),
+        ])
+        .examples(&[
+            "helm install x oci://r.example/c --set u=https://a.example => host r.example",
+            "helm repo add n https://r.example => host r.example",
+        ]),
+    row("vault bao")
+        .with(Traits::SINGLE_DASH.and(Traits::ONLINE))
+        .options(&[
+            (Url, "-address|$VAULT_ADDR|$BAO_ADDR -agent-address|$VAULT_AGENT_ADDR"),
+            (Proxy, "$VAULT_PROXY_ADDR|$VAULT_HTTP_PROXY"),
+            (Inert, "-version -help|-h"),
+            (Value, "-namespace -format -field -mount -method -path"),
+        ])
+        .operands(&[Value])
+        .subcommands(&[text("version").with(Traits::OFFLINE)])
+        .examples(&[
+            "VAULT_ADDR=https://v.example vault kv get k => host v.example",
+            "VAULT_ADDR=https://v.example vault read --address=https://w.example k => host w.example",
+            "VAULT_ADDR=https://v.example vault version =>",
+        ]),
+    row("consul nomad")
+        .with(Traits::SINGLE_DASH)
+        .options(&[(Url, "-http-addr|-address|$CONSUL_HTTP_ADDR|$NOMAD_ADDR")])
+        .examples(&["consul members -http-addr=c.example:8500 => host c.example"]),
+    row("etcdctl")
+        .options(&[(Host, "--endpoints|$ETCDCTL_ENDPOINTS")])
+        .operands(&[Value])
+        .examples(&["etcdctl --endpoints a.example:1,b.example:1 get k => host a.example; host b.example"]),
+    gnu("aws")
+        .with(Traits::ONLINE)
+        .options(&[
+            (Url, "--endpoint-url|$AWS_ENDPOINT_URL|$AWS_ENDPOINT_URL_S3"),
+            (Value, "--profile --region --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --cli-binary-format --value --message --message-body --description"),
+            (Flag, "--debug --recursive --force --dryrun"),
+        ])
+        .operands(&[Value])
+        .subcommands(&[text("configure").with(Traits::OFFLINE)])
+        .examples(&["aws s3 ls s3://b.example --endpoint https://a.example => host a.example"]),
+    row("gcloud gsutil az")
+        .with(Traits::ONLINE)
+        .options(&[
+            (Value, "--project --account --configuration --format --verbosity --zone --region --impersonate-service-account --subscription -g|--resource-group -n|--name -o|--output --query"),
+            (Flag, "-q|--quiet -y|--yes"),
+        ])
+        .examples(&["az rest --url https://a.example => host a.example"]),
+    row("terraform tofu terragrunt")
+        .with(Traits::SINGLE_DASH)
+        .options(&[
+            (Value, "-chdir -var -var-file -target -state -out -backend-config -replace -parallelism"),
+            (Flag, "-destroy -auto-approve -force"),
+        ])
+        .examples(&["terraform plan -var url=https://a.example =>"]),
+];

@@ -1,0 +1,115 @@
+//! Containers.
+
+use super::notation::*;
+
+pub(super) const FAMILY: Family = Family {
+    title: "Containers",
+    rows: ROWS,
+};
+
+/// What `run`, `create` and `exec` share, in docker and in compose.
+const PROCESS: Options = &[
+    (Assignment, "-e|--env"),
+    (EnvironmentFile, "--env-file|--env-from-file"),
+    (Directory, "-w|--workdir"),
+    (
+        Value,
+        "-u|--user --name --entrypoint -v|--volume -p|--publish -l|--label --cap-add --cap-drop --detach-keys --index --pull",
+    ),
+    (
+        Flag,
+        "-d|--detach -i|--interactive -t|--tty -T|--no-TTY --rm --privileged --build --service-ports --remove-orphans --quiet-pull --use-aliases",
+    ),
+];
+
+const RUN: Spec = row("run create")
+    .with(Traits::ORDERED.and(Traits::ELSEWHERE))
+    .shared(PROCESS)
+    .options(&[
+        (Value, "-a|--attach -h|--hostname -m|--memory -c|--cpu-shares --annotation --cgroupns --cgroup-parent --cidfile --cpus --cpuset-cpus --cpu-period --cpu-quota --device --dns-search --dns-option --domainname --expose --gpus --group-add --health-cmd --health-interval --health-retries --health-start-period --health-timeout --ip --ip6 --ipc --label-file --link --log-driver --log-opt --mac-address --memory-swap --memory-reservation --mount --network|--net --network-alias --pid --pids-limit --platform --pod --restart --runtime --secret --security-opt --shm-size --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts --volumes-from"),
+        (Host, "--dns"),
+        (HostEntry, "--add-host"),
+        (Flag, "-P|--publish-all -q|--quiet --init --read-only --sig-proxy --oom-kill-disable --replace"),
+    ])
+    .operands(&[Image, Tail(Data)])
+    .does(B::ContainerRun);
+
+const EXEC: Spec = row("exec")
+    .with(Traits::ORDERED.and(Traits::ELSEWHERE))
+    .options(PROCESS)
+    .operands(&[Value, Tail(Command)]);
+
+const TRANSFER: Spec = row("pull push search")
+    .options(&[(
+        Value,
+        "--platform --creds --authfile --format --filter --limit",
+    )])
+    .operands(&[RemoteImage]);
+
+const BUILD: Spec = row("build")
+    .options(&[
+        (Image, "--cache-from"),
+        (Assignment, "--build-arg"),
+        (Value, "-t|--tag -f|--file --target --platform --label --secret --ssh --progress --network -o|--output --builder --cache-to"),
+    ])
+    .operands(&[Package])
+    .does(B::ContainerBuild);
+
+const COMPOSE: Spec = row("compose")
+    .with(Traits::OWN_OPTIONS)
+    .options(&[
+        (Argument, "-f|--file"),
+        (Value, "-p|--project-name --profile --env-file --project-directory --progress --ansi --parallel"),
+    ])
+    .subcommands(&[
+        EXEC,
+        Spec { names: "run", ..EXEC }.operands(&[Value, Tail(Data)]).does(B::ContainerRun),
+        row("down").options(&[(Flag, "-v|--volumes")]),
+    ]);
+
+const PRUNE: Spec = text("prune rm|remove rmi").options(&[
+    (Flag, "-a|--all -f|--force -v|--volumes"),
+    (Value, "--filter"),
+]);
+
+const ROWS: &[Spec] = &[
+    row("docker podman nerdctl")
+        .with(Traits::OWN_OPTIONS.and(Traits::DIRECT))
+        .options(&[
+            (Host, "-H|--host|--url|$DOCKER_HOST|$CONTAINER_HOST"),
+            (Value, "-c|--context --config -l|--log-level --tlscacert --tlscert --tlskey -n|--namespace --connection"),
+            (Flag, "-D|--debug --tls --tlsverify --remote"),
+        ])
+        .subcommands(&[
+            RUN,
+            EXEC,
+            TRANSFER,
+            BUILD,
+            COMPOSE,
+            PRUNE,
+            row("login").options(&[(Value, "-u|--username -p|--password")]).operands(&[Host]),
+            text("tag ps images logs inspect logout"),
+            row("container").subcommands(&[RUN, EXEC, PRUNE]),
+            row("image buildx builder manifest").subcommands(&[TRANSFER, BUILD, PRUNE]),
+            row("system volume network").subcommands(&[PRUNE]),
+        ])
+        .examples(&[
+            "docker run --rm -ite A=1 -e B --name … img x -e C=1 => set A; remote run x -e C=1",
+            "docker run -e A=1 r.example/img => host r.example; set A",
+            "docker run --entrypoint sh img -c x => remote run sh -c x",
+            "docker run … -e A=1 img x => set A; remote run x",
+            "docker container exec -u root … x => remote run x",
+            "docker compose -f f exec -T db x => remote run x",
+            "docker -H tcp://h.example:2375 ps => host h.example",
+            "DOCKER_HOST=ssh://me@h.example docker ps => host h.example",
+            "docker pull r.example:5000/a/b:1 => host r.example",
+            "docker pull library/a.example =>",
+            "docker build -t r.example/a . =>",
+            "docker tag a r.example/a =>",
+        ]),
+    Spec { names: "docker-compose podman-compose", ..COMPOSE }
+        .examples(&["docker-compose run --rm -e A=1 web x => set A; remote run x"]),
+    row("skopeo crane oras")
+        .subcommands(&[row("copy cp inspect pull push ls list-tags digest manifest delete").operands(&[Image])])
+        .examples(&["skopeo inspect docker://r.example/a => host r.example"]),
+];

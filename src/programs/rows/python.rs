@@ -1,0 +1,191 @@
+//! Python runners and installers.
+
+use super::notation::*;
+
+pub(super) const FAMILY: Family = Family {
+    title: "Python runners and installers",
+    rows: ROWS,
+};
+
+const INDEXES: Options = &[
+    (
+        Package,
+        "-i|--index-url|$PIP_INDEX_URL --extra-index-url $PIP_EXTRA_INDEX_URL -f|--find-links|$PIP_FIND_LINKS -e|--editable --index",
+    ),
+    (Requirements, "-r|--requirement -c|--constraint"),
+    (Proxy, "--proxy|$PIP_PROXY"),
+    (
+        Value,
+        "-t|--target -d|--dest --prefix --root --platform --python-version --only-binary --no-binary --trusted-host --upgrade-strategy -C|--config-settings",
+    ),
+];
+
+const UV_INDEXES: Options = &[
+    (
+        Package,
+        "-i|--index-url|--default-index|$UV_INDEX_URL|$UV_DEFAULT_INDEX --extra-index-url --index $UV_INDEX|$UV_EXTRA_INDEX_URL -f|--find-links|$UV_FIND_LINKS -w|--with --with-editable",
+    ),
+    (
+        Requirements,
+        "-r|--requirement|--requirements -c|--constraint|--constraints --with-requirements",
+    ),
+    (EnvironmentFile, "--env-file"),
+    (
+        Value,
+        "--extra --no-extra --group --only-group --no-group --package --index-strategy --resolution --prerelease --exclude-newer --link-mode -P|--upgrade-package --reinstall-package --refresh-package -C|--config-setting --python-platform",
+    ),
+    (
+        Flag,
+        "--all-extras --all-groups --all-packages --dev --only-dev --exact --frozen --locked --isolated --active -U|--upgrade --reinstall --refresh --compile-bytecode --system",
+    ),
+];
+
+const UV: Options = &[
+    (Directory, "--directory"),
+    (
+        Value,
+        "-p|--python --project --cache-dir --config-file --color --python-preference --allow-insecure-host",
+    ),
+    (
+        Flag,
+        "-q|--quiet -v|--verbose -n|--no-cache --offline --native-tls --managed-python --preview",
+    ),
+];
+
+const UV_TOOL: Spec = row("run")
+    .options(&[(Module, "--from")])
+    .shared(UV_INDEXES)
+    .operands(&[Tail(PackageProgram)]);
+
+const UPLOAD: Spec = row("upload publish").with(Traits::ONLINE).options(&[
+    (
+        Url,
+        "--repository-url|--publish-url|$TWINE_REPOSITORY_URL|$UV_PUBLISH_URL",
+    ),
+    (
+        Value,
+        "-r|--repository -u|--username -p|--password -t|--token",
+    ),
+]);
+
+const INSTALL: Spec = row("install add download wheel index lock sync update upgrade inject")
+    .with(Traits::ONLINE)
+    .options(INDEXES)
+    .operands(&[Package]);
+
+const UV_INSTALL: Spec = row("install add sync lock compile upgrade")
+    .with(Traits::ONLINE)
+    .options(UV_INDEXES)
+    .operands(&[Package]);
+
+/// One of Python's own modules that runs a script, or a module after `-m`.
+const fn runner(names: &'static str) -> Spec {
+    row(names)
+        .with(Traits::NOISY)
+        .operands(&[Tail(Script(Python))])
+}
+
+const COVERAGE_RUN: Spec = runner("run").options(&[
+    (Becomes(PythonModule), "-m|--module"),
+    (
+        Value,
+        "--source --include --omit --rcfile --data-file --context --concurrency --debug",
+    ),
+    (
+        Flag,
+        "-a|--append --branch -p|--parallel-mode -L|--pylib --timid",
+    ),
+]);
+
+const ROWS: &[Spec] = &[
+    row("pip")
+        .options(&[(Proxy, "--proxy"), (Value, "--python --log --timeout --retries --cache-dir --cert --trusted-host"), (Flag, "-q|--quiet -v|--verbose --isolated")])
+        .subcommands(&[INSTALL, text("config show uninstall freeze")])
+        .examples(&[
+            "pip3 install -i https://i.example/simple x … => host i.example",
+            "pip install 'x @ git+ssh://git@g.example/x.git' => host g.example",
+            "PIP_INDEX_URL=https://i.example pip install x => host i.example",
+            "PIP_INDEX_URL=https://i.example pip install -i https://j.example x => host j.example",
+            "HTTPS_PROXY=p.example:3128 pip install x => host p.example",
+            "HTTPS_PROXY=p.example:3128 pip freeze =>",
+            "pip config set global.index-url https://i.example =>",
+        ]),
+    row("uv")
+        .options(UV)
+        .subcommands(&[
+            row("run")
+                .options(&[(Becomes(PythonModule), "-m|--module"), (Becomes(Script(Python)), "-s|--script|--gui-script")])
+                .shared(UV_INDEXES)
+                .operands(&[Tail(CommandOrPython)]),
+            row("tool").subcommands(&[UV_TOOL, UV_INSTALL]),
+            row("pip").subcommands(&[UV_INSTALL]),
+            UV_INSTALL,
+            UPLOAD,
+        ])
+        .examples(&[
+            "uv run --with rich --no-sync x -m y => run x -m y",
+            "uv --directory d run -m a.b => in d; run python -m a.b",
+            "uv run x.py => python file x.py",
+            "uv run https://a.example/x.py => host a.example; python …",
+            "uv add --index n=https://i.example x => host i.example",
+            "uv tool run x@1 y => module x; run x y",
+        ]),
+    Spec { names: "uvx", ..UV_TOOL }
+        .options(&[(Module, "--from"), (Directory, "--directory"), (Value, "-p|--python"), (Flag, "-q|--quiet -n|--no-cache --offline")])
+        .examples(&["uvx --from 'a.b[c]==1' x => module a.b; run x"]),
+    row("pipx")
+        .subcommands(&[
+            row("run")
+                .options(&[(Module, "--spec"), (Value, "--python --pip-args"), (Package, "-i|--index-url")])
+                .operands(&[Tail(PackageProgram)]),
+            INSTALL,
+        ])
+        .examples(&["pipx run x==1 y => module x; run x y"]),
+    row("poetry pipenv pdm hatch rye pixi")
+        .options(&[
+            (Directory, "-C|--directory"),
+            (Value, "-P|-p|--project -e|--env|--environment --python --venv"),
+            (Flag, "-q|--quiet -v|--verbose -n|--no-interaction"),
+        ])
+        .subcommands(&[
+            row("run").operands(&[Tail(CommandOrPython)]),
+            row("env").subcommands(&[row("run").operands(&[Tail(CommandOrPython)])]),
+            INSTALL,
+            UPLOAD,
+            text("config source"),
+        ])
+        .examples(&["poetry -C d run x => in d; run x", "pdm run x.py => python file x.py", "hatch -e test run x => run x"]),
+    row("conda mamba micromamba")
+        .subcommands(&[
+            row("run")
+                .options(&[(Directory, "--cwd"), (Assignment, "-e|--env"), (Value, "-n|--name -p|--prefix -r"), (Flag, "--live-stream -v")])
+                .operands(&[Tail(Command)]),
+            row("install create update").with(Traits::ONLINE).options(&[(Argument, "-c|--channel")]),
+        ])
+        .examples(&["conda run -n e --no-capture-output x y => run x y"]),
+    row("twine flit").subcommands(&[UPLOAD]).examples(&["twine upload --repository-url https://i.example d => host i.example"]),
+    row("coverage")
+        .subcommands(&[COVERAGE_RUN])
+        .examples(&["coverage run --source a -m b c => run python -m b c", "coverage report x.py =>"]),
+    runner("python:cProfile python:profile")
+        .options(&[(Becomes(PythonModule), "-m"), (Value, "-o|--outfile -s|--sort")])
+        .examples(&["python -m cProfile -o f -m a => module cProfile; run python -m a"]),
+    runner("python:pdb python:ipdb python:pudb")
+        .options(&[(Becomes(PythonModule), "-m"), (Value, "-c|--command")])
+        .examples(&["python -m pdb -c c x.py => module pdb; python file x.py"]),
+    runner("python:trace")
+        .options(&[
+            (Becomes(PythonModule), "--module"),
+            (Value, "-f|--file -C|--coverdir --ignore-module --ignore-dir"),
+            (Flag, "-c|--count -t|--trace -l|--listfuncs -T|--trackcalls -m|--missing -s|--summary -g|--timing"),
+        ])
+        .examples(&["python -m trace -tm x.py => module trace; python file x.py"]),
+    runner("python:debugpy python:pyinstrument pyinstrument")
+        .options(&[(Tail(PythonModule), "-m"), (Tail(Inline(Python)), "-c"), (Value, "--listen -o -r"), (Host, "--connect"), (Flag, "--wait-for-client")])
+        .examples(&["python -m debugpy --listen 5678 -m a => module debugpy; run python -m a"]),
+    row("python:runpy").operands(&[Tail(PythonModule)]).examples(&["python -m runpy a => module runpy; run python -m a"]),
+    text("python:timeit")
+        .options(&[(Value, "-s|--setup -n|--number -r|--repeat -u|--unit")])
+        .does(B::Timeit)
+        .examples(&["python -m timeit -n 1 -s 'import a' 'a.f()' => module timeit; python import a⏎a.f()"]),
+];
