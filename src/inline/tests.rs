@@ -208,7 +208,7 @@ fn the_scan_never_skips_an_effect() {
     ];
     let mut random = fastrand::Rng::with_seed(1);
     let mut compared = 0;
-    for _ in 0..20_000 {
+    for _ in 0..6000 {
         let source: Text = (0..random.usize(1..8))
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();

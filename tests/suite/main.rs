@@ -5,6 +5,7 @@
 mod agents;
 mod authoring;
 mod hook;
+mod inline;
 mod oracle;
 mod programs;
 mod support;
