@@ -15,6 +15,8 @@ mod project;
 mod reader;
 mod source;
 mod structure;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 

@@ -65,6 +65,10 @@ fn syntax(text: &str, span: Span, error: &ParseError) -> Fault {
         let message = "a no-break or zero-width space is not TOML";
         return Fault::new(message, "type the line's spaces again");
     }
+    if error.description().contains("carriage return") {
+        let message = "a line ends in a carriage return alone";
+        return Fault::new(message, "save the file with LF or CRLF line ends");
+    }
     let expected: Vec<String> = (error.expected().unwrap_or_default().iter())
         .filter_map(|expected| match expected {
             Expected::Literal("\n") => Some("a line break".to_owned()),
@@ -77,8 +81,8 @@ fn syntax(text: &str, span: Span, error: &ParseError) -> Fault {
         "put text that holds a backslash in single quotes".to_owned()
     } else if error.description().contains("must be quoted") {
         "put the value in double quotes".to_owned()
-    } else if expected.is_empty() {
-        "correct the line".to_owned()
+    } else if expected.is_empty() || error.description().contains("key") {
+        "write the line as `key = value`, a `[header]` or a `# comment`".to_owned()
     } else {
         format!("write {} here", expected.join(" or "))
     };

@@ -1,5 +1,6 @@
 //! `commands` entries, and the commands whose output is trusted.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -10,13 +11,18 @@ use crate::policy::Fault;
 use crate::programs::{self, Outline};
 use crate::text::{Partial, Text};
 
+const MOST_READINGS: usize = 8;
 const MOST_LEADING_OPTIONS: usize = 64;
+/// Programs whose operands are all alike, so that the first is no subcommand however it looks.
+const WITHOUT_SUBCOMMANDS: &str = "cat chgrp chmod chown cp dd head kill killall less ln ls mkdir mv \
+    pkill rm rmdir rsync scp shred tail tar tee touch truncate umount unlink \
+    ant gmake gradle gradlew just make mvn mvnw ninja rake";
 
 /// A command that would run. Its options are read only when a pattern names its program.
 pub(super) struct Command<'a> {
     argv: &'a [Text],
     pub program: &'a str,
-    outline: OnceCell<Outline>,
+    readings: OnceCell<Vec<Outline>>,
     line: OnceCell<String>,
 }
 
@@ -25,7 +31,7 @@ impl<'a> Command<'a> {
         Self {
             argv,
             program: argv.first().map_or("", |program| path::base_name(program)),
-            outline: OnceCell::new(),
+            readings: OnceCell::new(),
             line: OnceCell::new(),
         }
     }
@@ -38,18 +44,51 @@ impl<'a> Command<'a> {
         })
     }
 
-    /// How many leading operands may stand before the subcommand: unknown words, which may be
-    /// none at all, and what may be the values of options that guard has no table for.
-    fn before_subcommand(&self, outline: &Outline) -> usize {
-        let has_table = programs::has_table(self.program);
-        let follows_an_option = |operand: &Text| {
+    /// Whether a word that fits `value` follows one that fits `option`.
+    fn has_pair(&self, option: &str, value: &str) -> bool {
+        (self.argv.array_windows())
+            .any(|[one, next]| wildcard::covers(option, one) && wildcard::covers(value, next))
+    }
+
+    /// The outline, and another without each unknown word before the subcommand, as that may be
+    /// an option or nothing at all.
+    fn readings(&self) -> &[Outline] {
+        self.readings.get_or_init(|| {
+            let mut argv = Cow::Borrowed(self.argv);
+            let mut readings = vec![programs::outline(&argv)];
+            while readings.len() < MOST_READINGS
+                && let Some(first) = readings.last().and_then(|last| last.operands.first())
+                && first.is_wholly_unknown()
+                && let Some(at) = argv.iter().position(|word| word == first)
+            {
+                argv.to_mut().remove(at);
+                readings.push(programs::outline(&argv));
+            }
+            readings
+        })
+    }
+
+    /// How many leading operands may be the values of options that guard has no table for.
+    fn possible_option_values(&self, outline: &Outline) -> usize {
+        if programs::has_table(self.program) {
+            return 0;
+        }
+        let follows_an_option = |operand: &&Text| {
             (self.argv.array_windows()).any(|[option, next]| {
-                next == operand && option.starts_with('-') && !option.contains('=')
+                next == *operand && option.starts_with('-') && !option.contains('=')
             })
         };
-        (outline.operands.iter().take(MOST_LEADING_OPTIONS))
-            .take_while(|word| word.is_wholly_unknown() || (!has_table && follows_an_option(word)))
-            .count()
+        let operands = outline.operands.iter().take(MOST_LEADING_OPTIONS);
+        operands.take_while(follows_an_option).count()
+    }
+
+    fn compare(&self, pattern: &[Text]) -> Match {
+        let pattern = programs::outline(pattern);
+        let each = self
+            .readings()
+            .iter()
+            .map(|reading| compare_outlines(&pattern, reading, self));
+        each.max().unwrap_or(Match::No)
     }
 }
 
@@ -112,7 +151,11 @@ impl Matcher<'_> {
             .into_iter()
             .chain(arguments)
             .collect();
-        Ok(compare_outlines(&programs::outline(&pattern), command))
+        let answer = command.compare(&pattern);
+        if answer == Match::Yes || programs::has_table(command.program) {
+            return Ok(answer);
+        }
+        Ok(answer.max(command.compare(&with_values_joined(pattern))))
     }
 
     fn with_home(&self, word: &str) -> Text {
@@ -124,13 +167,31 @@ impl Matcher<'_> {
     }
 }
 
-fn compare_outlines(pattern: &Outline, command: &Command) -> Match {
-    let outline = (command.outline).get_or_init(|| programs::outline(command.argv));
+/// Without a table, `--env prod` may also be an option with its value.
+fn with_values_joined(words: Vec<Text>) -> Vec<Text> {
+    let is_bare_option =
+        |word: &str| word.len() > 2 && word.starts_with("--") && !word.contains('=');
+    let mut joined: Vec<Text> = Vec::new();
+    for word in words {
+        match joined.last_mut() {
+            Some(last) if is_bare_option(last) && !word.starts_with('-') => {
+                last.extend(["=", &word])
+            }
+            _ => joined.push(word),
+        }
+    }
+    joined
+}
+
+fn compare_outlines(pattern: &Outline, outline: &Outline, command: &Command) -> Match {
     let flags = pattern.flags.iter().map(|(name, wanted)| {
-        let each = outline.flags.iter().map(|(flag, value)| {
+        let named =
+            (outline.flags.iter()).filter(|(flag, _)| compare_word(name, flag) != Match::No);
+        let each = named.map(|(flag, value)| {
             let by_value = match (wanted, value) {
                 (None, _) => Match::Yes,
-                (Some(wanted), value) => compare_word(wanted, value.as_deref().unwrap_or_default()),
+                (Some(wanted), Some(value)) => compare_word(wanted, value),
+                (Some(wanted), None) => Match::yes_if(command.has_pair(name, wanted)),
             };
             compare_word(name, flag).min(by_value)
         });
@@ -141,8 +202,8 @@ fn compare_outlines(pattern: &Outline, command: &Command) -> Match {
         let Some((first, rest)) = pattern.operands.split_first() else {
             return true;
         };
-        let places = if looks_like_a_subcommand(first) {
-            1 + command.before_subcommand(outline)
+        let places = if is_subcommand(command.program, first) {
+            1 + command.possible_option_values(outline)
         } else {
             usize::MAX
         };
@@ -160,8 +221,11 @@ fn compare_outlines(pattern: &Outline, command: &Command) -> Match {
 }
 
 /// Whether a pattern's first plain word must be the command's first operand.
-fn looks_like_a_subcommand(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_lowercase())
+fn is_subcommand(program: &str, word: &str) -> bool {
+    !WITHOUT_SUBCOMMANDS
+        .split_whitespace()
+        .any(|name| name == program)
+        && word.starts_with(|c: char| c.is_ascii_lowercase())
         && (word.chars()).all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':' | '*'))
 }
 

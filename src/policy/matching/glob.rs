@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::glob_syntax::{check, expand_braces};
 use super::{Compiled, Match, wildcard};
 use crate::policy::Fault;
 use crate::text::{HoleKind, Partial, hole_kind, is_hole};
 
-const MOST_ALTERNATIVES: usize = 256;
 /// What makes a segment more than a `*` pattern.
 const CLASS_SYNTAX: [char; 3] = ['?', '[', '\\'];
 
@@ -41,11 +41,16 @@ impl<'a> Glob<'a> {
         if !entry.contains('{') {
             return Ok(Self::with_home(entry, home));
         }
-        let alternatives = expand_braces(entry)?;
-        let globs = alternatives
-            .iter()
-            .flat_map(|text| Glob::with_home(text, || home()));
-        Ok(globs.map(Glob::into_owned).collect())
+        let mut globs = Vec::new();
+        for text in expand_braces(entry)? {
+            let home = text.starts_with('~').then(&home).flatten();
+            globs.extend(
+                Glob::with_home(&text, || home)
+                    .into_iter()
+                    .map(Glob::into_owned),
+            );
+        }
+        Ok(globs)
     }
 
     fn with_home(text: &'a str, home: impl Fn() -> Option<&'a str>) -> Vec<Self> {
@@ -260,75 +265,6 @@ fn align(segments: &[Segment], path: &[&str], fits: impl Fn(&Segment, &str) -> b
         }
     }
     at == segments.len()
-}
-
-fn check(entry: &str) -> Result<(), Fault> {
-    let bad = |cause: &dyn std::fmt::Display, fix: &str| {
-        Fault::new(format!("bad glob `{entry}`: {cause}"), fix)
-    };
-    if entry.split('/').any(|name| name == "..") {
-        return Err(bad(
-            &"paths are matched without `..`",
-            "write the path from `/` or `~/`",
-        ));
-    }
-    if entry.starts_with("$HOME") || entry.starts_with("${") {
-        return Err(bad(
-            &"variables are not expanded",
-            "write the path from `/` or `~/`",
-        ));
-    }
-    if entry.contains(['[', '{', '}', '\\']) {
-        // Braces may span segments. Classes may not.
-        let classes = entry.split('/').map(|name| name.replace(['{', '}'], "x"));
-        for text in classes.chain([entry.to_owned()]) {
-            let fix = "correct it; write `[[]` or `[{]` for the character itself";
-            globset::Glob::new(&text).map_err(|error| bad(error.kind(), fix))?;
-        }
-    }
-    Ok(())
-}
-
-fn expand_braces(entry: &str) -> Result<Vec<String>, Fault> {
-    let (mut done, mut pending) = (Vec::new(), vec![entry.to_owned()]);
-    while let Some(text) = pending.pop() {
-        match first_alternatives(&text) {
-            Some(alternatives) => pending.extend(alternatives),
-            None => done.push(text),
-        }
-        if done.len() + pending.len() > MOST_ALTERNATIVES {
-            let message = format!("the glob has more than {MOST_ALTERNATIVES} alternatives");
-            return Err(Fault::new(message, "split it into several entries"));
-        }
-    }
-    Ok(done)
-}
-
-/// `text` once for each alternative in its first braces.
-fn first_alternatives(text: &str) -> Option<Vec<String>> {
-    let (mut marks, mut depth) = (Vec::new(), 0_usize);
-    let mut chars = text.char_indices();
-    loop {
-        let (at, c) = chars.next()?;
-        match c {
-            '\\' => drop(chars.next()),
-            '[' => drop(chars.by_ref().skip(1).find(|(_, c)| *c == ']')),
-            '{' => depth += 1,
-            _ => {}
-        }
-        if depth == 1 && matches!(c, '{' | ',' | '}') {
-            marks.push(at);
-        }
-        match (c, depth) {
-            ('}', 1) => break,
-            ('}', _) => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    let (before, after) = (text.get(..*marks.first()?)?, text.get(marks.last()? + 1..)?);
-    (marks.array_windows())
-        .map(|[start, end]| Some([before, text.get(start + 1..*end)?, after].concat()))
-        .collect()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod address;
 mod command;
 mod glob;
+mod glob_syntax;
 mod host;
 mod host_list;
 mod lint;
