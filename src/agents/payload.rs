@@ -26,25 +26,31 @@ fn read(text: &str, own_directory: &dyn Fn() -> String) -> Result<Option<Request
     if text.trim_ascii().is_empty() {
         return Err("the payload is empty".to_owned());
     }
-    let payload =
-        Json::parse(text).map_err(|error| format!("the payload is not valid JSON: {error}"))?;
+    let payload = parse(text)?;
     let Some((tool, input)) = tool_call(&payload)? else {
         return Ok(None);
     };
     // Copilot may send its arguments as JSON inside a string.
-    let inner_text = input.as_text().map(without_lone_surrogates);
-    let inner = inner_text.as_ref().and_then(|text| Json::parse(text).ok());
+    let inner_text = (input.as_text())
+        .filter(|text| text.trim_ascii_start().starts_with('{'))
+        .map(without_lone_surrogates);
+    let inner = inner_text.as_deref().map(parse).transpose()?;
     let input = inner.as_ref().unwrap_or(input);
 
     let Some(call) = tool.call(input)? else {
         return Ok(None);
     };
     let directory = match tool.directory(input)? {
-        Some(named) if named.starts_with('/') => named.to_owned(),
+        // Hosts resolve `..` as text, before the system follows any link.
+        Some(named) if named.starts_with('/') => path::normalise(named),
         Some(named) => path::absolute(&session_directory(&payload, own_directory)?, named),
         None => session_directory(&payload, own_directory)?,
     };
     Ok(Some(Request::new(call, directory)))
+}
+
+fn parse(text: &str) -> Result<Json<'_>, String> {
+    Json::parse(text).map_err(|error| format!("the payload is not valid JSON: {error}"))
 }
 
 /// The tool that is called and its input, unless guard does not judge that tool.
@@ -90,4 +96,189 @@ fn session_directory(
         Some(directory) => path::absolute(&own_directory(), directory),
         None => own_directory(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::request::Call;
+
+    fn decoded(payload: impl AsRef<[u8]>) -> Result<Option<Request>, Denial> {
+        decode(payload.as_ref(), &|| "/own".to_owned())
+    }
+
+    fn with_input(tool: &str, input: &str) -> String {
+        format!(r#"{{"tool_name":"{tool}","tool_input":{input},"cwd":"/app"}}"#)
+    }
+
+    fn owned(words: &[&str]) -> Vec<String> {
+        words.iter().map(|&word| word.to_owned()).collect()
+    }
+
+    #[test]
+    fn the_directory_is_the_one_that_the_host_would_use() {
+        for (payload, directory) in [
+            (
+                r#"{"tool_name":"Bash","tool_input":{"command":"ls"}}"#,
+                "/own",
+            ),
+            (
+                r#"{"tool_name":"Bash","tool_input":{"command":"ls"},"cwd":"a"}"#,
+                "/own/a",
+            ),
+            (
+                r#"{"toolName":"bash","toolArgs":{"command":"ls","workdir":"/x"},"cwd":"/a"}"#,
+                "/a",
+            ),
+            (
+                r#"{"toolName":"bash","toolArgs":"{\"command\":\"ls\"}","cwd":"/a"}"#,
+                "/a",
+            ),
+            (
+                r#"{"tool":"bash","args":{"command":"ls","workdir":"../b"},"directory":"/a"}"#,
+                "/b",
+            ),
+            (
+                r#"{"hook_event_name":"beforeShellExecution","command":"ls","cwd":"","workspace_roots":["/a"]}"#,
+                "/a",
+            ),
+            (
+                &with_input(
+                    "run_shell_command",
+                    r#"{"command":"ls","dir_path":"/l/../b"}"#,
+                ),
+                "/b",
+            ),
+            (
+                &with_input("Shell", r#"{"command":"ls","working_directory":"b"}"#),
+                "/app/b",
+            ),
+        ] {
+            assert_eq!(
+                decoded(payload),
+                Ok(Some(Request::shell("ls", directory))),
+                "{payload}"
+            );
+        }
+    }
+
+    #[test]
+    fn bad_encodings_read_as_the_replacement_character() {
+        for payload in [
+            &br#"{"tool_name":"Bash","tool_input":{"command":"a\ud800"}}"#[..],
+            br#"{"toolName":"bash","toolArgs":"{\"command\":\"a\\udc00\"}"}"#,
+            b"\xEF\xBB\xBF{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"a\xFF\"}}",
+        ] {
+            assert_eq!(
+                decoded(payload),
+                Ok(Some(Request::shell("a\u{FFFD}", "/own")))
+            );
+        }
+    }
+
+    #[test]
+    fn each_tool_gives_its_kind_of_call() {
+        let fetch = |urls: &[&str]| Call::Fetch(owned(urls));
+        let write = |files: &[&str]| Call::Write(owned(files));
+        for (tool, input, call) in [
+            (
+                "Bash",
+                r#"{"command":["ls","a b"]}"#,
+                Call::Argv(owned(&["ls", "a b"])),
+            ),
+            (
+                "web_fetch",
+                r#"{"prompt":"see (HTTP://a.example), b.example\ufeffhttps://c.example/?u=http://d"}"#,
+                fetch(&["HTTP://a.example", "https://c.example/?u=http://d"]),
+            ),
+            (
+                "web_fetch",
+                r#"{"prompt":"https://a.example\u0085@b.example"}"#,
+                fetch(&["https://a.example\u{85}@b.example"]),
+            ),
+            (
+                "write_file",
+                r#"{"file_path":"@/a%2Fb"}"#,
+                write(&["@/a%2Fb", "@/a/b", "a/b"]),
+            ),
+            // OpenCode needs no space after the colon.
+            (
+                "apply_patch",
+                r#"{"patchText":"*** Delete File:a: b"}"#,
+                write(&["a: b"]),
+            ),
+            ("Write", r#"{"file_path":"a%2Fb"}"#, write(&["a%2Fb"])),
+            (
+                "Edit",
+                r#"{"command":"view","path":"a","file_path":"b"}"#,
+                write(&["b", "a"]),
+            ),
+        ] {
+            assert_eq!(
+                decoded(with_input(tool, input)),
+                Ok(Some(Request::new(call, "/app")))
+            );
+        }
+    }
+
+    #[test]
+    fn other_tools_are_not_judged_whatever_their_input() {
+        for payload in [
+            &with_input("mcp__db__run", r#"{"command":1,"command":2}"#),
+            &with_input("str_replace_editor", r#"{"command":"view","path":"a"}"#),
+            r#"{"tool_name":"Read"}"#,
+            r#"{"tool":"create","args":{}}"#,
+        ] {
+            assert_eq!(decoded(payload), Ok(None), "{payload}");
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_an_error_that_names_the_cause() {
+        for (payload, cause) in [
+            (" \n", "is empty"),
+            (r#"{"tool_name":"Read""#, "not valid JSON"),
+            (r#"{"tool_name":"Read"} {}"#, "not valid JSON"),
+            ("[]", "no known agent's"),
+            ("{}", "no known agent's"),
+            (r#"{"tool_name":1}"#, "`tool_name` is not a string"),
+            (r#"{"tool_name":"Bash"}"#, "no `command`"),
+            (
+                r#"{"tool_name":"Read","tool_n\u0061me":"Bash"}"#,
+                "`tool_name` twice",
+            ),
+            (
+                r#"{"tool_name":"Read","toolName":"bash"}"#,
+                "more than one tool",
+            ),
+            (r#"{"toolName":"bash","toolArgs":"ls"}"#, "no `command`"),
+            (
+                r#"{"toolName":"edit","toolArgs":"{\"path\":"}"#,
+                "not valid JSON",
+            ),
+            (
+                &with_input("Bash", r#"{"command":"a","command":"b"}"#),
+                "`command` twice",
+            ),
+            (&with_input("Bash", r#"{"command":null}"#), "no `command`"),
+            (
+                &with_input("Bash", r#"{"command":["ls",1]}"#),
+                "neither a string nor",
+            ),
+            (
+                &with_input("Monitor", r#"{"command":"a","ws":{"url":"b"}}"#),
+                "both",
+            ),
+            (&with_input("WebFetch", "{}"), "no `url`"),
+            (&with_input("Write", "{}"), "names no file"),
+        ] {
+            let denial = decoded(payload).unwrap_err();
+            assert_eq!(denial.rule, "error");
+            assert!(
+                denial.message.contains(cause),
+                "{payload}: {}",
+                denial.message
+            );
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
+use crate::programs::patched_files;
 use crate::request::Call;
 
 /// A kind of tool that guard judges.
@@ -20,6 +21,8 @@ pub(super) enum Tool {
     PromptedFetch,
     /// Changes the file that it names, or those in a patch.
     Write,
+    /// Copilot's editor also views files, and is `Edit` to a Claude-style hook.
+    Editor,
     /// Gemini's write tools, which clean up a path before they use it.
     CleaningWrite,
 }
@@ -45,8 +48,9 @@ impl Tool {
             "PowerShell" | "powershell" => Self::PowerShell,
             "WebFetch" => Self::Fetch,
             "web_fetch" => Self::PromptedFetch,
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" | "create" | "edit"
-            | "str_replace_editor" | "apply_patch" => Self::Write,
+            "Write" | "MultiEdit" | "NotebookEdit" | "Delete" | "create" | "edit"
+            | "apply_patch" => Self::Write,
+            "Edit" | "str_replace_editor" => Self::Editor,
             "write_file" | "replace" => Self::CleaningWrite,
             _ => return None,
         })
@@ -88,8 +92,8 @@ impl Tool {
             },
             Self::Fetch => fetch_call(input, None)?,
             Self::PromptedFetch => fetch_call(input, input.text("prompt")?)?,
-            Self::Write if only_views(input)? => return Ok(None),
-            Self::Write => Call::Write(written_files(input)?),
+            Self::Editor if only_views(input) => return Ok(None),
+            Self::Write | Self::Editor => Call::Write(written_files(input)?),
             Self::CleaningWrite => Call::Write(with_cleaned(written_files(input)?)),
         }))
     }
@@ -154,15 +158,13 @@ fn written_files(input: &Json<'_>) -> Result<Vec<String>, String> {
     Ok(files)
 }
 
-/// Copilot's `str_replace_editor` also views files.
-fn only_views(input: &Json<'_>) -> Result<bool, String> {
-    const CHANGES: [&str; 4] = ["file_text", "old_str", "new_str", "input"];
-    // A tool with no `command` of its own would ignore that key and go on to write.
-    Ok(
-        input.get("command")?.and_then(Json::as_text) == Some("view")
-            && input.get("path")?.is_some()
-            && CHANGES.iter().all(|key| input.get(key) == Ok(None)),
-    )
+/// Any other key counts as a write: a tool that has no `command` would ignore `"view"`.
+fn only_views(input: &Json<'_>) -> bool {
+    let is_for_viewing = |(key, _): &(Json<'_>, Json<'_>)| {
+        matches!(key.as_text(), Some("command" | "path" | "view_range"))
+    };
+    input.text("command") == Ok(Some("view"))
+        && matches!(input, Json::Object(members) if members.iter().all(is_for_viewing))
 }
 
 /// Adds what Gemini may make of each path: no NUL, no leading `@`, percent escapes decoded.
@@ -180,14 +182,4 @@ fn with_cleaned(mut files: Vec<String>) -> Vec<String> {
         }
     }
     files
-}
-
-fn patched_files(patch: &str) -> Vec<String> {
-    let headers = ["Add File:", "Update File:", "Delete File:", "Move to:"];
-    patch
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("*** "))
-        .filter_map(|line| headers.iter().find_map(|header| line.strip_prefix(header)))
-        .map(|file| file.trim().to_owned())
-        .collect()
 }

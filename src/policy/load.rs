@@ -11,7 +11,7 @@ use super::{Policy, lock, packs, structure};
 use crate::machine::{self, FileKind, Machine};
 use crate::path;
 
-pub(super) const SYSTEM_POLICY: &str = "/etc/guard/policy.toml";
+pub(crate) const SYSTEM_POLICY: &str = "/etc/guard/policy.toml";
 const MOST_FILES: usize = 1024;
 const DEEPEST_INCLUDE: usize = 32;
 const MOST_NAMES_IN_A_FOLDER: usize = 1 << 16;

@@ -21,6 +21,7 @@ mod tests;
 use std::sync::OnceLock;
 
 pub(crate) use self::document::Key;
+pub(crate) use self::load::SYSTEM_POLICY;
 pub(crate) use self::lock::Manifest;
 pub(crate) use self::matching::{Hit, Match, Matcher};
 pub(crate) use self::problem::{Fault, Place, Problem, Severity};
@@ -89,13 +90,17 @@ impl Policy {
             .unwrap_or(default)
     }
 
+    /// The root file, its includes and its host lists.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        let files = self.sources.iter().filter(|source| !source.is_built_in());
+        let lists = self.sources.iter().flat_map(|source| &source.host_lists);
+        (files.map(|source| &source.name)).chain(lists.map(|list| &list.path))
+    }
+
     /// The files whose change would change the policy or its record, named and with links resolved.
     fn own_files(&self, machine: &dyn Machine) -> &[String] {
         self.own_files.get_or_init(|| {
-            let files = self.sources.iter().filter(|source| !source.is_built_in());
-            let lists = self.sources.iter().flat_map(|source| &source.host_lists);
-            let mut own: Vec<String> = (files.map(|source| source.name.clone()))
-                .chain(lists.map(|list| list.path.clone()))
+            let mut own: Vec<String> = (self.files().cloned())
                 .chain(self.include_patterns.iter().cloned())
                 .chain(self.log.clone())
                 .collect();

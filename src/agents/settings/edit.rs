@@ -7,8 +7,8 @@ use super::{Document, Hook, Invocation, Layout};
 const VERSION: &str = "/version";
 
 /// What a file held before guard, by JSON pointer, where that cannot be worked out afterwards:
-/// a lock that already had a value, a list or table that was there but empty, and null for a
-/// missing `version`. The pointer `""` stands for a file that was there but empty.
+/// a lock that already had a value, a list or table that was there but empty, and null for a key
+/// that was missing. The pointer `""` stands for a file that was there but empty.
 pub(crate) type Undo = Map<String, Value>;
 
 /// Adds the hooks that run `call` and the locks, in place of any from an earlier install.
@@ -21,7 +21,8 @@ pub(crate) fn install(
 ) -> Result<(), String> {
     let before = document.value()?;
     let present = own_hooks(layout, &before);
-    if present.is_empty() {
+    // A file of locks alone has no hook to show an earlier install. Its record does.
+    if present.is_empty() && (!layout.events.is_empty() || undo.is_empty()) {
         *undo = starting_point(layout, &before, existed);
     }
     if layout.is_versioned() && before.pointer(VERSION).is_none() {
@@ -62,8 +63,8 @@ pub(crate) fn uninstall(
         // A value that someone has changed since is theirs.
         if before.pointer(lock.pointer) == Some(&lock.value.into()) {
             match undo.get(lock.pointer) {
+                None | Some(Value::Null) => document.remove(lock.pointer),
                 Some(prior) => document.set(lock.pointer, prior)?,
-                None => document.remove(lock.pointer),
             }
         }
     }
@@ -94,6 +95,9 @@ fn starting_point(layout: &Layout, settings: &Value, existed: bool) -> Undo {
         .chain(empty)
         .filter_map(|at| Some((at.to_owned(), settings.pointer(at)?.clone())))
         .collect();
+    for lock in layout.locks.iter().filter(|_| layout.events.is_empty()) {
+        undo.entry(lock.pointer).or_insert(Value::Null);
+    }
     if existed && (is_empty(Some(settings)) || *settings == json!({"version": 1})) {
         undo.insert(String::new(), settings.clone());
     }

@@ -33,18 +33,14 @@ impl Invocation {
         self.agent.as_deref() == Some(agent.name())
     }
 
+    /// The options that `install` and `hook` share.
+    pub(crate) fn policy_options(&self) -> impl Iterator<Item = &str> {
+        option("--policy", &self.policy).chain(option("--expect-digest", &self.digest))
+    }
+
     pub(super) fn arguments(&self) -> Vec<&str> {
-        let mut arguments = vec!["hook"];
-        for (option, value) in [
-            ("--agent", &self.agent),
-            ("--policy", &self.policy),
-            ("--expect-digest", &self.digest),
-        ] {
-            if let Some(value) = value {
-                arguments.extend([option, value]);
-            }
-        }
-        arguments
+        let options = option("--agent", &self.agent).chain(self.policy_options());
+        std::iter::once("hook").chain(options).collect()
     }
 
     pub(super) fn argv(&self) -> Vec<&str> {
@@ -107,6 +103,10 @@ impl Invocation {
         }
         Some(call)
     }
+}
+
+fn option<'a>(name: &'a str, value: &'a Option<String>) -> impl Iterator<Item = &'a str> {
+    value.iter().flat_map(move |value| [name, value])
 }
 
 /// One shell word. Hosts expand `$NAME` in their settings before the shell sees its quotes,

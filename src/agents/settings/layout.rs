@@ -54,19 +54,28 @@ impl Layout {
             (Agent::Opencode, _) => Syntax::JsonWithCommentsAndCommas,
             _ => Syntax::Json,
         };
-        let is_system = scope == Scope::System;
+        let has_locks = scope == Scope::System && agent != Agent::Copilot;
         Self {
             agent,
             scope,
             syntax,
             events: events(agent),
-            locks: if is_system { locks(agent) } else { Vec::new() },
+            locks: if has_locks { locks(agent) } else { Vec::new() },
         }
+    }
+
+    /// Copilot takes its lock from another file than its hooks.
+    pub(crate) fn of_lock_file(agent: Agent, scope: Scope) -> Option<Self> {
+        (agent == Agent::Copilot && scope == Scope::System).then(|| Self {
+            events: Vec::new(),
+            locks: locks(agent),
+            ..Self::of(agent, scope)
+        })
     }
 
     /// Whether the host wants `"version": 1` in the file.
     pub(super) fn is_versioned(&self) -> bool {
-        matches!(self.agent, Agent::Copilot | Agent::Cursor)
+        matches!(self.agent, Agent::Copilot | Agent::Cursor) && !self.events.is_empty()
     }
 
     /// Whether the list holds groups, each a matcher and its hooks.
@@ -197,7 +206,8 @@ fn events(agent: Agent) -> Vec<Event> {
     }
 }
 
-fn locks(agent: Agent) -> Vec<Lock> {
+/// The locks of a system install.
+pub(crate) fn locks(agent: Agent) -> Vec<Lock> {
     let only_managed_hooks = |pointer| Lock {
         pointer,
         value: true,
@@ -211,7 +221,7 @@ fn locks(agent: Agent) -> Vec<Lock> {
         cost: "users can no longer switch all hooks off",
     };
     match agent {
-        Agent::Claude => vec![only_managed_hooks("/allowManagedHooksOnly")],
+        Agent::Claude | Agent::Copilot => vec![only_managed_hooks("/allowManagedHooksOnly")],
         Agent::Codex => vec![
             only_managed_hooks("/allow_managed_hooks_only"),
             hooks_on("/features/hooks"),
@@ -223,7 +233,7 @@ fn locks(agent: Agent) -> Vec<Lock> {
             },
         ],
         Agent::Gemini => vec![hooks_on("/hooksConfig/enabled")],
-        Agent::Copilot | Agent::Cursor | Agent::Opencode => Vec::new(),
+        Agent::Cursor | Agent::Opencode => Vec::new(),
     }
 }
 

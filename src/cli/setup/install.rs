@@ -14,7 +14,7 @@ use crate::path::{base_name, parent};
 pub(super) fn install(options: &Install) -> Result<(), String> {
     let target = &options.target;
     let places = places_for(target)?;
-    let layout = Layout::of(target.agent, target.scope);
+
     let call = invocation(options, &places)?;
 
     // The plugin and the undo record go first, so that an interrupted install leaves no orphan.
@@ -31,16 +31,18 @@ pub(super) fn install(options: &Install) -> Result<(), String> {
             after,
         });
     }
-    if let Some(path) = places.settings(target.agent, target.scope) {
+    for (path, layout) in settings_files(&places, target) {
         changes.extend(edited(path, &layout, |document, existed, undo| {
             settings::install(&layout, &call, document, existed, undo).map(|()| true)
         })?);
     }
     carry_out(target, changes, "already installed")?;
-    for lock in &layout.locks {
-        say(&format!("{}: {}", lock.shown(), lock.cost));
+    if target.scope == Scope::System {
+        for lock in settings::locks(target.agent) {
+            say(&format!("{}: {}", lock.shown(), lock.cost));
+        }
     }
-    for advice in doctor::advice_after_install(&places, &layout, &call) {
+    for advice in doctor::advice_after_install(&places, target, &call) {
         eprintln!("{advice}");
     }
     Ok(())
@@ -48,7 +50,7 @@ pub(super) fn install(options: &Install) -> Result<(), String> {
 
 pub(super) fn uninstall(target: &Target) -> Result<(), String> {
     let places = places_for(target)?;
-    let layout = Layout::of(target.agent, target.scope);
+
     let mut changes = Vec::new();
     if let Some(path) = places.plugin(target.agent, target.scope) {
         let before = file::read(&path)?;
@@ -60,7 +62,7 @@ pub(super) fn uninstall(target: &Target) -> Result<(), String> {
             });
         }
     }
-    if let Some(path) = places.settings(target.agent, target.scope) {
+    for (path, layout) in settings_files(&places, target) {
         changes.extend(edited(path, &layout, |document, existed, undo| {
             let stays = settings::uninstall(&layout, document, &std::mem::take(undo))?;
             Ok(existed && stays)
@@ -68,6 +70,17 @@ pub(super) fn uninstall(target: &Target) -> Result<(), String> {
     }
     changes.reverse();
     carry_out(target, changes, "not installed")
+}
+
+fn settings_files(places: &Places, target: &Target) -> impl Iterator<Item = (String, Layout)> {
+    let (agent, scope) = (target.agent, target.scope);
+    let hooks = places
+        .settings(agent, scope)
+        .zip(Some(Layout::of(agent, scope)));
+    let locks = places
+        .lock_file(agent)
+        .zip(Layout::of_lock_file(agent, scope));
+    hooks.into_iter().chain(locks)
 }
 
 fn places_for(target: &Target) -> Result<Places, String> {

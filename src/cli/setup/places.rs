@@ -8,8 +8,7 @@ use crate::cli::own_directory;
 use crate::judge::Guard;
 use crate::machine::System;
 use crate::path::{self, absolute};
-
-const SYSTEM_POLICY: &str = "/etc/guard/policy.toml";
+use crate::policy::SYSTEM_POLICY;
 
 /// The folders that the three scopes start from.
 pub(super) struct Places {
@@ -84,7 +83,15 @@ impl Places {
         self.file(agent, scope, name)
     }
 
-    /// Every settings file that the host takes hooks from.
+    /// The file in which the host obeys its locks.
+    pub(super) fn lock_file(&self, agent: Agent) -> Option<String> {
+        match agent {
+            Agent::Copilot => self.file(agent, Scope::System, "managed-settings.json"),
+            _ => self.settings(agent, Scope::System),
+        }
+    }
+
+    /// Every settings file that the host takes hooks or locks from.
     pub(super) fn all_settings(&self, agent: Agent, scope: Scope) -> Vec<String> {
         let named = |name| Vec::from_iter(self.file(agent, scope, name));
         let within = |folder| self.json_files(agent, scope, folder);
@@ -93,8 +100,16 @@ impl Places {
             (Agent::Claude, Scope::Project) => named("settings.local.json"),
             (Agent::Codex, Scope::System) => [named("config.toml"), named("hooks.json")].concat(),
             (Agent::Codex, _) => named("config.toml"),
-            (Agent::Copilot, Scope::System) => return within("policy.d"),
-            (Agent::Copilot, _) => return within("hooks"),
+            (Agent::Copilot, Scope::System) => {
+                return [within("policy.d"), Vec::from_iter(self.lock_file(agent))].concat();
+            }
+            (Agent::Copilot, Scope::User) => {
+                return [within("hooks"), named("settings.json")].concat();
+            }
+            (Agent::Copilot, Scope::Project) => {
+                let (shared, local) = ("copilot/settings.json", "copilot/settings.local.json");
+                return [within("hooks"), named(shared), named(local)].concat();
+            }
             _ => Vec::new(),
         };
         (self.settings(agent, scope).into_iter().chain(others)).collect()

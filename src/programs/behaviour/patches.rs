@@ -7,7 +7,7 @@ use crate::text::Text;
 /// The files that a patch in Codex's `apply_patch` format adds, changes, moves or deletes.
 pub(crate) fn patched_files(patch: &str) -> Vec<String> {
     let files = patch.lines().filter_map(|line| {
-        let (verb, file) = line.trim().strip_prefix("*** ")?.split_once(": ")?;
+        let (verb, file) = line.trim().strip_prefix("*** ")?.split_once(':')?;
         matches!(verb, "Add File" | "Update File" | "Delete File" | "Move to").then(|| file.trim())
     });
     files.map(String::from).collect()

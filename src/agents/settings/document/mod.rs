@@ -77,7 +77,7 @@ fn steps(pointer: &str) -> (Vec<&str>, &str) {
 }
 
 /// A pointer as a dotted key.
-pub(super) fn dotted(pointer: &str) -> String {
+pub(crate) fn dotted(pointer: &str) -> String {
     pointer.trim_start_matches('/').replace('/', ".")
 }
 

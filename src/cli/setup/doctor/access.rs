@@ -54,11 +54,11 @@ pub(super) fn can_run(path: &str) -> bool {
 /// Whether this user can add to the file, or create it.
 pub(super) fn can_append(path: &str) -> bool {
     let path = Path::new(path);
-    match path.ancestors().find(|step| step.exists()) {
-        Some(file) if file == path => !file.is_dir() && access(file, Access::WRITE_OK).is_ok(),
-        Some(folder) => folder.is_dir() && access(folder, Access::WRITE_OK).is_ok(),
-        None => false,
+    if path.exists() {
+        return !path.is_dir() && access(path, Access::WRITE_OK).is_ok();
     }
+    (path.parent())
+        .is_some_and(|folder| folder.is_dir() && access(folder, Access::WRITE_OK).is_ok())
 }
 
 pub(super) fn only_root_can_write(path: &str) -> bool {

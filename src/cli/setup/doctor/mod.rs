@@ -10,9 +10,9 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 
-use super::{Doctor, Places, say};
+use super::{Doctor, Places, Target, say};
 use crate::agents::Agent;
-use crate::agents::settings::{Invocation, Layout, Scope};
+use crate::agents::settings::{Invocation, Scope, is_guard};
 use crate::machine::System;
 use report::{Finding, HookSummary, Level, PolicySummary, Report};
 use survey::{Survey, Wiring};
@@ -48,12 +48,12 @@ pub(super) fn run(options: &Doctor) -> Result<ExitCode, String> {
 /// What still stands between a hook that was just installed and its holding.
 pub(super) fn advice_after_install(
     places: &Places,
-    layout: &Layout,
+    target: &Target,
     call: &Invocation,
 ) -> Vec<String> {
     let mut report = Report::default();
-    let survey = Survey::take(places, layout.agent);
-    for wiring in (survey.wirings.iter()).filter(|wiring| wiring.scope == layout.scope) {
+    let survey = Survey::take(places, target.agent);
+    for wiring in (survey.wirings.iter()).filter(|wiring| wiring.scope == target.scope) {
         examine_wiring(&survey, wiring, &mut report);
     }
     examine_policy(
@@ -65,7 +65,7 @@ pub(super) fn advice_after_install(
     let mut findings = report.findings;
     // Permissions matter for the agent's user, who is seldom the one who installs.
     findings.retain(|finding| !finding.id.contains("writable"));
-    findings.extend(switches::limit_of(layout.agent));
+    findings.extend(switches::limit_of(target.agent));
     for finding in &mut findings {
         finding.level = finding.level.max(Level::Warning);
     }
@@ -105,7 +105,7 @@ fn find_on(path: &str, name: &str) -> Option<String> {
 fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut Report) {
     let (agent, places, call, path) = (survey.agent, survey.places, &wiring.call, &wiring.path);
     let (name, scope) = (agent.name(), wiring.scope.name());
-    let reinstall = format!("run `guard install {name} --scope {scope}`");
+    let reinstall = wiring.reinstall(agent, wiring.scope);
 
     let mut findings = switches::obstacles(survey, wiring);
     report.hooks.push(HookSummary {
@@ -117,6 +117,14 @@ fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut Report) {
         enabled: findings.is_empty(),
         fails_closed: wiring.open_failures.is_empty(),
     });
+    if wiring.scope != Scope::System && has_running_system_hook(survey) {
+        for obstacle in &mut findings {
+            obstacle.level = Level::Note;
+            obstacle.fix = format!(
+                "the system's hook does run; `guard uninstall {name} --scope {scope}` removes this one"
+            );
+        }
+    }
     for failure in &wiring.open_failures {
         let message = format!("the hook in {path} fails open: {failure}");
         findings.push(Finding::new(
@@ -154,6 +162,12 @@ fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut Report) {
     );
 }
 
+fn has_running_system_hook(survey: &Survey<'_>) -> bool {
+    survey.wirings.iter().any(|wiring| {
+        wiring.scope == Scope::System && switches::obstacles(survey, wiring).is_empty()
+    })
+}
+
 fn unnamed_policy(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
     let call = &wiring.call;
     let is_open = call.policy.is_none()
@@ -180,9 +194,7 @@ fn examine_program(places: &Places, program: &str, report: &mut Report) {
         find_on(&std::env::var("PATH").unwrap_or_default(), program)
     };
     let finding = match found {
-        Some(file) if crate::agents::settings::is_guard(program) => {
-            writable("writable-binary", "the binary", &file)
-        }
+        Some(file) if is_guard(program) => writable("writable-binary", "the binary", &file),
         Some(_) => None,
         None => {
             let message = format!("a hook runs {program}, which is missing or not executable");
@@ -213,13 +225,13 @@ fn examine_policy(places: &Places, named: Option<&str>, pin: Option<&str>, repor
                    or `guard install --pin` again";
         report.add(Finding::new(Level::Error, "broken-policy", message, fix));
     }
-    let path = summary.path.as_deref();
-    if let Some(finding) = path.and_then(|path| writable("writable-policy", "the policy", path)) {
+    let mut files = guard.policy().files();
+    if let Some(finding) = files.find_map(|file| writable("writable-policy", "the policy", file)) {
         report.add(finding);
     }
     if let (Some(log), Some(false)) = (&summary.log, summary.log_writable) {
         let message = format!("this user cannot write the audit log {log}");
-        let fix = "give the log, or its folder, to the user that the agent runs as";
+        let fix = "create its folder, and give that or the log to the agent's user";
         report.add(Finding::new(Level::Error, "log-not-writable", message, fix));
     }
     if !report.policies.contains(&summary) {

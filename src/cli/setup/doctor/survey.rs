@@ -9,6 +9,7 @@ use crate::agents::settings::{
     Document, Hook, Invocation, Layout, Scope, Syntax, open_failures, plugin, unjudged_tools,
 };
 use crate::cli::setup::{Places, file};
+use crate::path::base_name;
 
 pub(super) struct Settings {
     pub scope: Scope,
@@ -25,6 +26,15 @@ pub(super) struct Wiring {
     pub call: Invocation,
     pub open_failures: Vec<String>,
     pub unjudged_tools: Vec<&'static str>,
+}
+
+impl Wiring {
+    /// The fix that writes this hook anew at `scope`, with the same policy and pin.
+    pub(super) fn reinstall(&self, agent: Agent, scope: Scope) -> String {
+        let mut words = vec!["guard", "install", agent.name(), "--scope", scope.name()];
+        words.extend(self.call.policy_options());
+        format!("run `{}`", shell_words::join(words))
+    }
 }
 
 pub(super) struct Survey<'a> {
@@ -67,13 +77,28 @@ impl<'a> Survey<'a> {
         })
     }
 
+    /// Whether `pointer` has `value` where no user's setting can outrank it.
+    pub(super) fn is_locked(&self, pointer: &str, value: bool) -> bool {
+        let lock_file = self.places.lock_file(self.agent);
+        // Claude merges its drop-in files into that one.
+        self.having(&[Scope::System], pointer, value)
+            .any(|file| self.agent == Agent::Claude || lock_file.as_ref() == Some(&file.path))
+    }
+
     fn add_settings(&mut self, scope: Scope, path: String) {
         // In the home folder, the project's file is the user's.
         if self.settings.iter().any(|file| file.path == path) {
             return;
         }
         let layout = Layout::of(self.agent, scope);
-        let value = match read_settings(&path, layout.syntax) {
+        // Copilot's general settings, unlike its hook files, may hold comments.
+        let is_general = self.agent == Agent::Copilot && base_name(&path).starts_with("settings.");
+        let syntax = if is_general {
+            Syntax::JsonWithCommentsAndCommas
+        } else {
+            layout.syntax
+        };
+        let value = match read_settings(&path, syntax) {
             Ok(Some(value)) => value,
             Ok(None) => return,
             Err(cause) => return self.add_unreadable(cause),

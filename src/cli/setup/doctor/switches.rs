@@ -8,7 +8,7 @@ use super::access;
 use super::report::{Finding, Level};
 use super::survey::{Survey, Wiring, read_settings};
 use crate::agents::Agent;
-use crate::agents::settings::{Layout, Scope, Syntax};
+use crate::agents::settings::{Layout, Scope, Syntax, dotted, locks};
 
 const SYSTEM: &[Scope] = &[Scope::System];
 const ANY: &[Scope] = &[Scope::System, Scope::User, Scope::Project];
@@ -17,13 +17,12 @@ const ANY: &[Scope] = &[Scope::System, Scope::User, Scope::Project];
 pub(super) fn obstacles(survey: &Survey<'_>, wiring: &Wiring) -> Vec<Finding> {
     let is_system = wiring.scope == Scope::System;
     let set = |scopes, pointer, value| switched_off(survey, wiring, scopes, pointer, value);
-    let unless_locked = |pointer| match survey.having(SYSTEM, pointer, true).next() {
-        Some(_) => None,
-        None => set(ANY, pointer, false),
-    };
+    let unless_locked =
+        |pointer| set(ANY, pointer, false).filter(|_| !survey.is_locked(pointer, true));
     let found = match survey.agent {
         Agent::Claude if is_system => vec![set(SYSTEM, "/disableAllHooks", true)],
-        Agent::Claude => vec![
+        Agent::Copilot if is_system => vec![copilot_policy_owner(wiring)],
+        Agent::Claude | Agent::Copilot => vec![
             set(ANY, "/disableAllHooks", true),
             set(SYSTEM, "/allowManagedHooksOnly", true),
         ],
@@ -38,11 +37,7 @@ pub(super) fn obstacles(survey: &Survey<'_>, wiring: &Wiring) -> Vec<Finding> {
             gemini_disabled_list(survey, wiring),
             gemini_moved_settings(survey, wiring),
         ],
-        Agent::Copilot if is_system => vec![copilot_policy_owner(wiring)],
-        Agent::Copilot => vec![
-            set(ANY, "/disableAllHooks", true),
-            copilot_disabled(survey, wiring),
-        ],
+
         Agent::Opencode if is_system => vec![opencode_unlisted(survey, wiring)],
         Agent::Opencode | Agent::Cursor => Vec::new(),
     };
@@ -62,7 +57,7 @@ fn switched_off(
     value: bool,
 ) -> Option<Finding> {
     let file = survey.having(scopes, pointer, value).next()?;
-    let key = pointer.trim_start_matches('/').replace('/', ".");
+    let key = dotted(pointer);
     let cause = format!("{} sets `{key}` to {value}", file.path);
     Some(disabled(wiring, &cause, "remove that setting"))
 }
@@ -113,44 +108,25 @@ fn copilot_policy_owner(wiring: &Wiring) -> Option<Finding> {
         .then(|| disabled(wiring, cause, "give the file to root, with mode 644"))
 }
 
-fn copilot_disabled(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
-    let file = [
-        (Scope::User, "settings.json"),
-        (Scope::Project, "copilot/settings.json"),
-        (Scope::Project, "copilot/settings.local.json"),
-    ]
-    .into_iter()
-    .filter_map(|(scope, name)| survey.places.file(Agent::Copilot, scope, name))
-    .find(|file| lenient(file)["disableAllHooks"] == true)?;
-    let cause = format!("{file} sets `disableAllHooks` to true");
-    Some(disabled(wiring, &cause, "remove that setting"))
-}
-
 fn opencode_unlisted(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
     let layout = Layout::of(Agent::Opencode, Scope::System);
     let is_listed = (survey.settings.iter()).any(|file| !layout.hooks(&file.value).is_empty());
-    let fix = "run `guard install opencode --scope system`";
+    let fix = wiring.reinstall(Agent::Opencode, Scope::System);
     (!is_listed).then(|| disabled(wiring, "opencode.json does not list the plugin", fix))
-}
-
-/// A file that holds switches but no hooks. One that cannot be read sets nothing.
-fn lenient(path: &str) -> Value {
-    let read = read_settings(path, Syntax::JsonWithCommentsAndCommas);
-    read.ok().flatten().unwrap_or_default()
 }
 
 /// How the agent could get around a hook that does run.
 pub(super) fn ways_around(survey: &Survey<'_>) -> Vec<Finding> {
     let agent = survey.agent;
-    let fix = format!(
-        "run `guard install {} --scope system` as root",
-        agent.name()
-    );
+    let Some(widest) = survey.wirings.first() else {
+        return Vec::new();
+    };
+    let fix = format!("as root, {}", widest.reinstall(agent, Scope::System));
     let unlocked = |message: String| Finding::new(Level::Warning, "not-locked", message, &fix);
     let mut found = Vec::new();
-    if (survey.wirings.iter()).any(|wiring| wiring.scope == Scope::System) {
-        for lock in Layout::of(agent, Scope::System).locks {
-            if (survey.having(SYSTEM, lock.pointer, lock.value).next()).is_none() {
+    if widest.scope == Scope::System {
+        for lock in locks(agent) {
+            if !survey.is_locked(lock.pointer, lock.value) {
                 found.push(unlocked(format!(
                     "without `{}`, {}",
                     lock.shown(),
@@ -173,7 +149,10 @@ fn gemini_distrust(survey: &Survey<'_>) -> Option<Finding> {
         .or_else(|| places.file(Agent::Gemini, Scope::User, "trustedFolders.json"))
         .filter(|_| survey.agent == Agent::Gemini)?;
     let project = places.project();
-    let rules = lenient(&list);
+    let rules = read_settings(&list, Syntax::JsonWithComments)
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     let nearest = (rules.as_object().into_iter().flatten())
         .filter(|(folder, trust)| {
             let folder = Path::new(folder);
@@ -198,7 +177,7 @@ pub(super) fn limit_of(agent: Agent) -> Option<Finding> {
         Agent::Claude | Agent::Codex | Agent::Copilot => return None,
         Agent::Gemini => (
             "cannot-lock",
-            "no setting stops `hooksConfig.disabled` or GEMINI_CLI_SYSTEM_SETTINGS_PATH from switching the hook off",
+            "no setting stops `hooksConfig.disabled` or GEMINI_CLI_SYSTEM_SETTINGS_PATH from switching the hook off, or another hook from rewriting a command",
             "mount the user's and the project's .gemini/settings.json read-only, and fix the environment that Gemini starts with",
         ),
         Agent::Opencode => (
