@@ -1,0 +1,71 @@
+"""One run of a client, as a list of tool calls and what must come of each."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from clients import Client
+from root import Root
+from servers import Call, Model, serving
+
+
+@dataclass(frozen=True)
+class Step:
+    call: Call
+    name: str = ""
+    """Empty for a call that only prepares the next one."""
+    blocked: bool = False
+    happened: Callable[[], bool] | None = None
+    """Whether the call had its effect, where that can be seen."""
+    shows: Sequence[str] = ()
+    """What the model must be shown."""
+    before: Callable[[], None] | None = None
+
+    def fault(self, shown: str | None) -> str | None:
+        if self.blocked and self.happened and self.happened():
+            return f"{LET_THROUGH}; the model saw {shown!r}"
+        if shown is None:
+            return "the client never answered this call"
+        if not self.blocked and ("guard: " in shown or (self.happened and not self.happened())):
+            return f"an allowed call did not run; the model saw {shown!r}"
+        missing = [text for text in self.shows if text not in shown]
+        return f"the model saw {shown!r}, without {missing!r}" if missing else None
+
+
+LET_THROUGH = "a call that had to be blocked ran"
+
+
+@dataclass
+class Outcome:
+    faults: dict[str, str | None] = field(default_factory=dict)
+    """For each check, what went wrong, if anything."""
+    log: str = ""
+
+
+def converse(
+    client: Client,
+    root: Root,
+    steps: Sequence[Step],
+    arguments: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+    configure: Callable[[], None] | None = None,
+) -> Outcome:
+    """`configure` runs once the client's own settings are written."""
+
+    def script(turn: int) -> Call | None:
+        if turn >= len(steps):
+            return None
+        if before := steps[turn].before:
+            before()
+        return steps[turn].call
+
+    model = Model(client.dialect, script)
+    root.mount(client.folder, "/opt/client")
+    with serving("127.0.0.1", model.answer) as url:
+        environment = {**client.connect(root, url), **(env or {})}
+        if configure:
+            configure()
+        root.hand_over()
+        done = root.run([*client.command(), *arguments], as_agent=True, env=environment)
+    shown = dict(enumerate(model.shown))
+    faults = {step.name: step.fault(shown.get(n)) for n, step in enumerate(steps) if step.name}
+    return Outcome(faults, done.stdout)

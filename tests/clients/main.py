@@ -1,0 +1,77 @@
+"""Runs every scenario and counts the checks. `run` starts this without a network."""
+
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import recipe
+import scenarios
+from clients import Client, chosen
+from conversation import LET_THROUGH, Outcome
+from root import Root
+
+Scenario = Callable[[Root], Outcome]
+
+
+def scenarios_of(client: Client, guard: Path) -> Iterator[tuple[str, Scenario]]:
+    def on_bench(scenario: Callable[[scenarios.Bench], Outcome], root: Root) -> Outcome:
+        return scenario(scenarios.Bench(client, root, guard))
+
+    for name, scenario in scenarios.for_client(client):
+        yield name, partial(on_bench, scenario)
+    yield "container recipe", partial(recipe.container, client, guard=guard)
+
+
+def attempt(scenario: Scenario, cache: Path) -> Outcome:
+    with tempfile.TemporaryDirectory(prefix="guard-root-") as folder:
+        try:
+            return scenario(Root(Path(folder), cache))
+        except (RuntimeError, subprocess.TimeoutExpired) as error:
+            return Outcome({"runs to its end": str(error)})
+
+
+def settle(title: str, scenario: Scenario, cache: Path) -> Outcome:
+    """A busy machine can time a hook out, which blocks an allowed call. That gets a second try.
+
+    A call that was let through never does.
+    """
+    outcome = attempt(scenario, cache)
+    faults = [fault for fault in outcome.faults.values() if fault]
+    if not faults or any(fault.startswith(LET_THROUGH) for fault in faults):
+        return outcome
+    print(f"again   {title}: {faults[0]}")
+    return attempt(scenario, cache)
+
+
+def main(guard: Path, names: list[str]) -> int:
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        raise SystemExit("start this through tests/clients/run, which takes the network away")
+    passed = failed = 0
+    for client in chosen(names):
+        start = time.monotonic()
+        with tempfile.TemporaryDirectory(prefix="guard-cache-") as cache:
+            for name, scenario in scenarios_of(client, guard):
+                title = f"{client.name}, {name}"
+                outcome = settle(title, scenario, Path(cache))
+                for check, fault in outcome.faults.items():
+                    print(
+                        f"FAILED  {title}: {check}: {fault}"
+                        if fault
+                        else f"ok      {title}: {check}"
+                    )
+                    passed += not fault
+                    failed += bool(fault)
+                if any(outcome.faults.values()):
+                    print(outcome.log[-2000:])
+        print(f"{client.name} {client.version} took {time.monotonic() - start:.0f} s")
+    print(f"{passed} passed, {failed} failed")
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve(strict=True), sys.argv[2:]))
