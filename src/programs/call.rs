@@ -50,6 +50,7 @@ impl<'a> Call<'a> {
         }
         call.launch.elsewhere = scan.traits.has(Traits::ELSEWHERE);
         scan.items.iter().for_each(|item| call.prepare_launch(item));
+        call.contacts.names_server = call.has_role(Role::Host);
         for item in &scan.items {
             call.apply(item.role, item.value.unwrap_or_default());
         }
@@ -178,6 +179,9 @@ impl<'a> Call<'a> {
             Role::SocatAddress => behaviour::socat_address(self, value),
             Role::Module => drop(rest::load_package(self, value)),
             Role::Preload(dialect) => rest::preload(self, dialect, value),
+            Role::Application if !value.is_wholly_unknown() => {
+                self.module(value.split(':').next().unwrap_or(value));
+            }
             Role::PerlModule => {
                 let name = value.trim_start_matches('-').split(['=', ' ', ';']).next();
                 self.module(name.unwrap_or(value));
@@ -237,7 +241,8 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn options(&self) -> impl Iterator<Item = (&'a str, &'a Item<'a>)> + use<'a> {
-        let items = self.scan.items.iter();
+        let scan = self.scan;
+        let items = scan.options.iter().filter_map(|&at| scan.items.get(at));
         items.filter_map(|item| Some((item.name.as_deref()?, item)))
     }
 

@@ -1,8 +1,10 @@
 //! A command line in a normal form, for the `commands` matcher.
 
-use super::role::Role;
-use super::scan::{self, NUMBER_OPTION};
-use super::table;
+use super::MOST_READINGS;
+use super::role::{Rest, Role};
+use super::scan::{self, NUMBER_OPTION, Scan};
+use super::spec::Traits;
+use super::table::{self, Row};
 use crate::path;
 use crate::text::Text;
 
@@ -24,13 +26,15 @@ pub(crate) fn outline(argv: &[Text]) -> Outline {
         return Outline::default();
     };
     let Some(row) = table::find(path::base_name(program)) else {
-        return by_convention(words);
+        let mut outline = Outline::default();
+        outline.add_by_convention(words);
+        return outline;
     };
-    let scan = scan::scan(row, words, &[]);
+    let scan = deepest_reading(row, words);
     let mut outline = Outline::default();
     let subcommands = scan.subcommands.iter().copied().map(Text::from);
     outline.operands.extend(subcommands);
-    let mut rest = scan.rest.map(|(_, words)| words).unwrap_or_default();
+    let (kind, mut rest) = scan.rest.unwrap_or((Rest::Data, Vec::new()));
     for item in scan.items {
         let value = item.value.map(Text::from);
         match item.name.as_deref() {
@@ -48,28 +52,53 @@ pub(crate) fn outline(argv: &[Text]) -> Outline {
             }
         }
     }
-    outline.operands.extend(rest);
+    // A child's flags are not its wrapper's, but those of a script or a plug-in are the command's.
+    let is_own = matches!(
+        kind,
+        Rest::Data | Rest::Script(_) | Rest::PythonModule | Rest::Entry
+    );
+    if is_own && !scan.traits.has(Traits::ELSEWHERE) {
+        outline.add_by_convention(&rest);
+    } else {
+        outline.operands.extend(rest);
+    }
     outline
 }
 
-fn by_convention(words: &[Text]) -> Outline {
-    let mut outline = Outline::default();
-    let mut words = words.iter();
-    for word in words.by_ref().take_while(|word| *word != "--") {
-        match word.strip_prefix('-').filter(|name| !name.is_empty()) {
-            None => outline.operands.push(word.clone()),
-            Some(letters) if is_bundle(letters) => {
-                let flags = letters.chars().map(|letter| (format!("-{letter}"), None));
-                outline.flags.extend(flags);
-            }
-            Some(_) => outline.flags.push(match word.split_once('=') {
-                Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
-                None => (word.clone(), None),
-            }),
+/// The likeliest reading, unless an option that the table lacks keeps it from a subcommand.
+fn deepest_reading<'a>(row: &'static Row, words: &'a [Text]) -> Scan<'a> {
+    let likeliest = scan::scan(row, words, &[]);
+    let mut doubt = likeliest.doubts.first().copied();
+    let mut skipped = Vec::new();
+    while let Some(at) = doubt.filter(|_| skipped.len() < MOST_READINGS) {
+        skipped.push(at);
+        let reading = scan::scan(row, words, &skipped);
+        if reading.subcommands.len() > likeliest.subcommands.len() {
+            return reading;
         }
+        doubt = reading.doubts.first().copied();
     }
-    outline.operands.extend(words.cloned());
-    outline
+    likeliest
+}
+
+impl Outline {
+    fn add_by_convention(&mut self, words: &[Text]) {
+        let mut words = words.iter();
+        for word in words.by_ref().take_while(|word| *word != "--") {
+            match word.strip_prefix('-').filter(|name| !name.is_empty()) {
+                None => self.operands.push(word.clone()),
+                Some(letters) if is_bundle(letters) => {
+                    let flags = letters.chars().map(|letter| (format!("-{letter}"), None));
+                    self.flags.extend(flags);
+                }
+                Some(_) => self.flags.push(match word.split_once('=') {
+                    Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
+                    None => (word.clone(), None),
+                }),
+            }
+        }
+        self.operands.extend(words.cloned());
+    }
 }
 
 fn is_bundle(letters: &str) -> bool {
@@ -113,6 +142,8 @@ mod tests {
             ("gh -R a/b release delete v1", "release delete v1"),
             ("guard --policy p lock", "lock"),
             ("docker run img --privileged", "run img --privileged"),
+            ("kubectl --new-option x delete pod", "delete pod"),
+            ("git lfs push --all origin", "lfs push origin"),
             ("unheard-of -- -a", "-a"),
         ] {
             assert_eq!(of(command).operands.join(" "), operands);

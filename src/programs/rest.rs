@@ -8,7 +8,8 @@ use crate::path;
 use crate::text::{Partial, Text};
 
 /// Python modules that are the program of the same name.
-const PYTHON_TOOLS: &str = "pip pipx pipenv poetry pdm hatch uv twine coverage httpie conda";
+const PYTHON_TOOLS: &str = "pip pipx pipenv poetry pdm hatch uv twine coverage httpie conda \
+    uvicorn gunicorn hypercorn daphne flask celery";
 
 /// Starts whatever the command line ends with.
 pub(super) fn perform(call: &mut Call) {
@@ -212,6 +213,9 @@ pub(super) fn preload(call: &mut Call, dialect: Dialect, spec: &str) {
 }
 
 fn package_program(call: &mut Call, spec: &str, args: &[Text]) {
+    if spec.ends_with(".py") {
+        return entry(call, Dialect::Python, spec, args);
+    }
     // With `--package`, the word is a program's name and no package.
     if call.has_role(Role::Module) || is_path(spec) {
         return call.run(prefixed(&[spec], args));

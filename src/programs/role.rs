@@ -77,6 +77,8 @@ pub(super) enum Role {
     Module,
     /// A module, or a file if it is spelt as a path, that is loaded first.
     Preload(Dialect),
+    /// A server's `module:attribute`.
+    Application,
     /// Perl's `Module=imports`.
     PerlModule,
     /// The code that the program runs, in place of a script.

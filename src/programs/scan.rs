@@ -32,6 +32,8 @@ pub(super) struct Scan<'a> {
     /// Subcommands, under their main names.
     pub subcommands: Vec<&'static str>,
     pub items: Vec<Item<'a>>,
+    /// Where the options are among `items`, so that finding one is quick among many operands.
+    pub options: Vec<usize>,
     pub rest: Option<(Rest, Vec<Text>)>,
     /// How many operands came before `--`.
     pub before_dashes: Option<usize>,
@@ -68,6 +70,7 @@ pub(super) fn scan<'a>(row: &'static Row, words: &'a [Text], skipped: &[usize]) 
             traits: row.traits,
             subcommands: Vec::new(),
             items: Vec::new(),
+            options: Vec::new(),
             rest: None,
             before_dashes: None,
             doubts: Vec::new(),
@@ -113,6 +116,9 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn push(&mut self, name: Option<Cow<'a, str>>, role: Role, value: Option<&'a str>) {
+        if name.is_some() {
+            self.scan.options.push(self.scan.items.len());
+        }
         self.scan.items.push(Item {
             name,
             role,
@@ -201,7 +207,7 @@ impl<'a> Scanner<'a, '_> {
         }
     }
 
-    /// Reads short options. With `detached`, their values are the next words, never the bundle's end.
+    /// Reads short options. With `detached`, their values are always the next words.
     fn bundle(&mut self, sign: char, letters: &'a str, detached: bool) {
         let mut after_unknown = false;
         let mut ends_unknown = false;

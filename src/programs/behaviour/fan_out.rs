@@ -1,13 +1,44 @@
 //! Programs that run a command for each of many inputs.
 
 use crate::action::FileChange;
+use crate::effect::Unknown;
+use crate::limits::{self, Limit};
 use crate::path;
 use crate::programs::call::Call;
+use crate::programs::rest::prefixed;
 use crate::programs::role::{Dialect, Role};
 use crate::text::{self, Partial, Text};
 
-/// The most jobs that `parallel` is followed into one by one.
-const MOST_JOBS: usize = 4096;
+/// The text that one program's commands may still take up. A short line can ask for gigabytes.
+struct Budget(usize);
+
+impl Budget {
+    fn new() -> Self {
+        Self(limits::TEXT_BYTES / 4)
+    }
+
+    /// Pays for `template` with `filling` at each `marker`, or reports that it is past the limit.
+    fn affords(
+        &mut self,
+        call: &mut Call,
+        template: &[Text],
+        marker: &str,
+        filling: usize,
+    ) -> bool {
+        let size = |word: &Text| {
+            let filled = word.matches(marker).count().saturating_mul(filling);
+            filled.saturating_add(word.len() + size_of::<Text>())
+        };
+        let left = template
+            .iter()
+            .try_fold(self.0, |left, word| left.checked_sub(size(word)));
+        self.0 = left.unwrap_or(0);
+        if left.is_none() {
+            call.unknown(Unknown::Limit(Limit::Text), "");
+        }
+        left.is_some()
+    }
+}
 
 /// The possible contents of the `-a` file, or of standard input, which the child then lacks.
 fn inputs(call: &mut Call) -> Vec<Text> {
@@ -40,6 +71,7 @@ pub(super) fn xargs(call: &mut Call) {
     let inputs = inputs(call);
     // Each possible input runs in turn, so their joined output is not what would be printed.
     call.noisy |= inputs.len() > 1 && command != ["echo"];
+    let mut budget = Budget::new();
     for input in inputs {
         let lines: Vec<Vec<Text>> = match delimiter(call) {
             Some(end) => (input.split_terminator(end).map(|item| vec![item.into()])).collect(),
@@ -47,16 +79,20 @@ pub(super) fn xargs(call: &mut Call) {
                 .filter(|items| !items.is_empty())
                 .collect(),
         };
-        match marker {
-            Some(marker) => lines.iter().flatten().for_each(|item| {
-                call.run(command.iter().map(|w| w.replace(marker, item)).collect());
-            }),
-            None => run_batches(call, &command, &lines),
+        let Some(marker) = marker else {
+            run_batches(call, &command, &lines, &mut budget);
+            continue;
+        };
+        for item in lines.iter().flatten() {
+            if !budget.affords(call, &command, marker, item.len()) {
+                return;
+            }
+            call.run(command.iter().map(|w| w.replace(marker, item)).collect());
         }
     }
 }
 
-fn run_batches(call: &mut Call, command: &[Text], lines: &[Vec<Text>]) {
+fn run_batches(call: &mut Call, command: &[Text], lines: &[Vec<Text>], budget: &mut Budget) {
     let size = |name| call.value(name)?.parse().ok().filter(|&n: &usize| n > 0);
     let by_lines = size("-L").or(size("-l")).or(call.has("-l").then_some(1));
     let batches: Vec<Vec<Text>> = match (size("-n"), by_lines) {
@@ -67,6 +103,9 @@ fn run_batches(call: &mut Call, command: &[Text], lines: &[Vec<Text>]) {
         call.run(command.to_vec());
     }
     for batch in batches {
+        if !budget.affords(call, command, "{}", 0) {
+            return;
+        }
         call.run([command, &batch].concat());
     }
 }
@@ -127,7 +166,14 @@ pub(super) fn parallel(call: &mut Call) {
         Some(marker) => template.replace(marker, "{}"),
         None => template,
     };
+    let mut budget = Budget::new();
     for job in combinations(&sources) {
+        let filling = job.iter().map(String::len).sum();
+        if !budget.affords(call, std::slice::from_ref(&template), "{", filling)
+            || !budget.affords(call, &job, "{", 0)
+        {
+            return;
+        }
         let (code, args) = if command.is_empty() {
             (job.join(" "), Vec::new())
         } else {
@@ -143,15 +189,18 @@ fn records(call: &Call, contents: &[Text]) -> Vec<Text> {
     records.map(Text::from).collect()
 }
 
-fn combinations(sources: &[Vec<Text>]) -> Vec<Vec<Text>> {
-    let too_many = [text::OVERFLOW.to_string()];
-    sources.iter().fold(vec![Vec::new()], |jobs, source| {
-        let fits = jobs.len().saturating_mul(source.len()) <= MOST_JOBS;
-        let source = if fits { &source[..] } else { &too_many };
-        let extended = |job: Vec<Text>| {
-            (source.iter()).map(move |input| [&job[..], std::slice::from_ref(input)].concat())
-        };
-        jobs.into_iter().flat_map(extended).collect()
+/// Each way to take one input from every source.
+fn combinations(sources: &[Vec<Text>]) -> impl Iterator<Item = Vec<Text>> {
+    let count = sources.iter().map(Vec::len).fold(1, usize::saturating_mul);
+    (0..count).map(move |mut number| {
+        let inputs = sources.iter().rev().filter_map(|source| {
+            let input = source.get(number % source.len());
+            number /= source.len();
+            input.cloned()
+        });
+        let mut job: Vec<Text> = inputs.collect();
+        job.reverse();
+        job
     })
 }
 
@@ -219,11 +268,18 @@ pub(super) fn find(call: &mut Call) {
         starts.push(".");
     }
     let below = found_name(call);
+    let commands: Vec<Vec<Text>> = (call.options())
+        .filter(|(_, option)| option.role == Role::Terminated)
+        .map(|(_, option)| prefixed(option.value.as_slice(), option.more))
+        .collect();
+    let mut budget = Budget::new();
     for start in starts {
         let found = format!("{}/{below}", start.trim_end_matches('/'));
-        for (_, action) in call.options().filter(|(_, o)| o.role == Role::Terminated) {
-            let words = (action.value.into_iter()).chain(action.more.iter().map(String::as_str));
-            call.run(words.map(|word| word.replace("{}", &found)).collect());
+        for command in &commands {
+            if !budget.affords(call, command, "{}", found.len()) {
+                return;
+            }
+            call.run(command.iter().map(|w| w.replace("{}", &found)).collect());
         }
         if call.has("-delete") {
             // With nothing to choose between files, all of them go.

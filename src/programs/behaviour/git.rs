@@ -76,10 +76,10 @@ fn contact(call: &mut Call, config: &Config, remote: &str, pushes: bool) {
         if let Some(command) = url.strip_prefix("ext::") {
             call.hook(command, &[]);
         } else if scheme.is_some_and(|scheme| !scheme.contains("ssh")) {
+            // A remote helper's name may come first: `helper::https://…`.
+            let helper = scheme.and_then(|scheme| scheme.rfind("::"));
             call.contacts
-                .url(url.split_once("::http").map_or(&url, |(helper, _)| {
-                    url.get(helper.len() + 2..).unwrap_or_default()
-                }));
+                .url(url.split_at(helper.map_or(0, |at| at + 2)).1);
             let scoped = config
                 .each("http", "proxy")
                 .filter(|(at, _)| url.starts_with(at));

@@ -4,9 +4,13 @@ use crate::action::FileChange;
 use crate::programs::call::Call;
 use crate::programs::role::{Dialect, Rest};
 
-/// With `-s`, a shell's operands are arguments of the code on standard input.
+/// `-n` runs nothing, unless it is undone or the shell is interactive. With `-s`, the operands
+/// are arguments of the code on standard input.
 pub(super) fn shell(call: &mut Call) {
-    if call.has("-s")
+    let only_reads = call.has("-n") || call.values("-o").any(|name| name == "noexec");
+    if only_reads && !call.has_any("+n +o -i") {
+        call.rest = None;
+    } else if call.has("-s")
         && let Some((rest @ Rest::Script(_), _)) = &mut call.rest
     {
         *rest = Rest::Stdin(Dialect::Shell);
@@ -34,5 +38,15 @@ pub(super) fn make(call: &mut Call) {
             let name = name.trim_end_matches([':', '+', '?']);
             call.launch.set.push((name.to_owned(), value.to_owned()));
         }
+    }
+}
+
+/// hatch takes `environment:program`.
+pub(super) fn hatch(call: &mut Call) {
+    if let Some((_, words)) = &mut call.rest
+        && let Some(first) = words.first_mut()
+        && call.program.ends_with("hatch")
+    {
+        first.drain(..first.find(':').map_or(0, |colon| colon + 1));
     }
 }

@@ -94,6 +94,7 @@ behaviours! {
     GitSubmodules => git::submodules,
     GitHubRepository => git::github_repository,
 
+    Hatch => launchers::hatch,
     Make => launchers::make,
     Shell => launchers::shell,
     Sudo => launchers::sudo,

@@ -186,8 +186,6 @@ fn connect_with(
                 .replace("%p", "22");
             if command.is_given {
                 call.hook(&text, &[]);
-            } else if !text.contains("ssh ") {
-                call.side_job(Code::Configured(text), &[]);
             } else {
                 // The inner ssh would read the same file, and could match the same block for ever.
                 let text = text.replacen("ssh ", "ssh -o ProxyCommand=none ", 1);

@@ -185,6 +185,18 @@ fn padding_with_unknown_options_hides_nothing() {
 }
 
 #[test]
+fn fanning_out_stops_at_the_text_limit() {
+    let (markers, long) = ("{}".repeat(10_000), "a".repeat(10_000));
+    for command in [
+        format!("xargs -i x {markers} <<< {long}"),
+        format!("find {long} -exec x {markers}"),
+        format!("parallel x {markers} ::: {long}"),
+    ] {
+        assert_eq!(outcome(&command), "unknown");
+    }
+}
+
+#[test]
 fn jumbled_examples_do_not_panic() {
     let odd = words_of("'' - -- = é -é --é= : :// [ { '{}' ';' + @ … -… 99999999999999999999 -0");
     let mut random = fastrand::Rng::with_seed(1);

@@ -14,8 +14,19 @@ const ROWS: &[Spec] = &[
             (Url, "-s|--server"),
             (Argument, "--filename|-f -k|--kustomize"),
             (Image, "--image"),
-            (Value, "-n|--namespace --context --cluster --kubeconfig --user --token --as --as-group --request-timeout --cache-dir --certificate-authority --client-certificate --client-key --tls-server-name -v|--v -o|--output -l|--selector -c|--container --field-selector --grace-period --timeout --from-literal -p|--patch --type --replicas --dry-run?"),
-            (Flag, "-A|--all-namespaces --all --force --insecure-skip-tls-verify -i|--stdin -t|--tty -q|--quiet --rm --command"),
+            (
+                Value,
+                "-n|--namespace --context --cluster --kubeconfig --user --token --as --as-group \
+                 --request-timeout --cache-dir --certificate-authority --client-certificate \
+                 --client-key --tls-server-name -v|--v -o|--output -l|--selector -c|--container \
+                 --field-selector --grace-period --timeout --from-literal -p|--patch --type \
+                 --replicas --dry-run?",
+            ),
+            (
+                Flag,
+                "-A|--all-namespaces --all --force --insecure-skip-tls-verify -i|--stdin -t|--tty \
+                 -q|--quiet --rm --command",
+            ),
         ])
         .subcommands(&[
             row("exec rsh")
@@ -24,16 +35,24 @@ const ROWS: &[Spec] = &[
                 .operands(&[Value, Tail(Command)]),
             row("run debug")
                 .with(Traits::ELSEWHERE)
-                .options(&[(Tail(Command), "--"), (Assignment, "--env"), (Value, "--restart --overrides --target")])
+                .options(&[
+                    (Tail(Command), "--"),
+                    (Assignment, "--env"),
+                    (Value, "--restart --overrides --target"),
+                ])
                 .operands(&[Value]),
-            row("set").subcommands(&[text("env").options(&[(Assignment, "-e|--env")]).does(B::KubernetesSetEnv)]),
+            row("set").subcommands(&[text("env")
+                .options(&[(Assignment, "-e|--env")])
+                .does(B::KubernetesSetEnv)]),
             row("logs").options(&[(Flag, "-f|--follow -p|--previous")]),
             text("config").options(&[(Value, "--server")]),
             text("annotate label"),
+            row("get describe apply create delete replace patch scale rollout drain cordon"),
         ])
         .examples(&[
             "kubectl -n ns exec -it pod -c app -- x -n y => remote run x -n y",
-            "kubectl run p --image r.example/a --env A=1 -- x => host r.example; set A; remote run x",
+            "kubectl run p --image r.example/a --env A=1 -- x => host r.example; set A; remote \
+             run x",
             "kubectl --server=https://k.example:6443 get pods => host k.example",
             "kubectl apply -f https://a.example/x.yaml => host a.example",
             "kubectl set env deploy/x A=1 B- => set A; unset B",
@@ -44,7 +63,12 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Url, "--kube-apiserver|$HELM_KUBEAPISERVER --repo"),
             (Argument, "-f|--values"),
-            (Value, "-n|--namespace --kube-context --kubeconfig --set --set-string --set-json --set-file --version --timeout -o|--output -u|--username -p|--password --description"),
+            (
+                Value,
+                "-n|--namespace --kube-context --kubeconfig --set --set-string --set-json \
+                 --set-file --version --timeout -o|--output -u|--username -p|--password \
+                 --description",
+            ),
             (Flag, "--debug --dry-run --wait -i|--install"),
         ])
         .operands(&[Package])
@@ -59,7 +83,10 @@ const ROWS: &[Spec] = &[
     row("vault bao")
         .with(Traits::SINGLE_DASH.and(Traits::ONLINE))
         .options(&[
-            (Url, "-address|$VAULT_ADDR|$BAO_ADDR -agent-address|$VAULT_AGENT_ADDR"),
+            (
+                Url,
+                "-address|$VAULT_ADDR|$BAO_ADDR -agent-address|$VAULT_AGENT_ADDR",
+            ),
             (Proxy, "$VAULT_PROXY_ADDR|$VAULT_HTTP_PROXY"),
             (Inert, "-version -help|-h"),
             (Value, "-namespace -format -field -mount -method -path"),
@@ -68,7 +95,8 @@ const ROWS: &[Spec] = &[
         .subcommands(&[text("version").with(Traits::OFFLINE)])
         .examples(&[
             "VAULT_ADDR=https://v.example vault kv get k => host v.example",
-            "VAULT_ADDR=https://v.example vault read --address=https://w.example k => host w.example",
+            "VAULT_ADDR=https://v.example vault read --address=https://w.example k => host \
+             w.example",
             "VAULT_ADDR=https://v.example vault version =>",
         ]),
     row("consul nomad")
@@ -78,28 +106,42 @@ const ROWS: &[Spec] = &[
     row("etcdctl")
         .options(&[(Host, "--endpoints|$ETCDCTL_ENDPOINTS")])
         .operands(&[Value])
-        .examples(&["etcdctl --endpoints a.example:1,b.example:1 get k => host a.example; host b.example"]),
+        .examples(&[
+            "etcdctl --endpoints a.example:1,b.example:1 get k => host a.example; host b.example",
+        ]),
     gnu("aws")
         .with(Traits::ONLINE)
         .options(&[
             (Url, "--endpoint-url|$AWS_ENDPOINT_URL|$AWS_ENDPOINT_URL_S3"),
-            (Value, "--profile --region --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --cli-binary-format --value --message --message-body --description"),
+            (
+                Value,
+                "--profile --region --output --query --color --ca-bundle --cli-read-timeout \
+                 --cli-connect-timeout --cli-binary-format --value --message --message-body \
+                 --description",
+            ),
             (Flag, "--debug --recursive --force --dryrun"),
         ])
-        .operands(&[Value])
         .subcommands(&[text("configure").with(Traits::OFFLINE)])
         .examples(&["aws s3 ls s3://b.example --endpoint https://a.example => host a.example"]),
     row("gcloud gsutil az")
         .with(Traits::ONLINE)
         .options(&[
-            (Value, "--project --account --configuration --format --verbosity --zone --region --impersonate-service-account --subscription -g|--resource-group -n|--name -o|--output --query"),
-            (Flag, "-q|--quiet -y|--yes"),
+            (
+                Value,
+                "--project --account --configuration --format --verbosity --zone --region \
+                 --impersonate-service-account --subscription -g|--resource-group -n|--name \
+                 -o|--output --query",
+            ),
+            (Flag, "-q|--quiet -y|--yes -r|-R|--recursive -m"),
         ])
         .examples(&["az rest --url https://a.example => host a.example"]),
     row("terraform tofu terragrunt")
         .with(Traits::SINGLE_DASH)
         .options(&[
-            (Value, "-chdir -var -var-file -target -state -out -backend-config -replace -parallelism"),
+            (
+                Value,
+                "-chdir -var -var-file -target -state -out -backend-config -replace -parallelism",
+            ),
             (Flag, "-destroy -auto-approve -force"),
         ])
         .examples(&["terraform plan -var url=https://a.example =>"]),

@@ -14,11 +14,13 @@ const PROCESS: Options = &[
     (Directory, "-w|--workdir"),
     (
         Value,
-        "-u|--user --name --entrypoint -v|--volume -p|--publish -l|--label --cap-add --cap-drop --detach-keys --index --pull",
+        "-u|--user --name --entrypoint -v|--volume -p|--publish -l|--label --cap-add --cap-drop \
+         --detach-keys --index --pull",
     ),
     (
         Flag,
-        "-d|--detach -i|--interactive -t|--tty -T|--no-TTY --rm --privileged --build --service-ports --remove-orphans --quiet-pull --use-aliases",
+        "-d|--detach -i|--interactive -t|--tty -T|--no-TTY --rm --privileged --build \
+         --service-ports --remove-orphans --quiet-pull --use-aliases",
     ),
 ];
 
@@ -26,10 +28,25 @@ const RUN: Spec = row("run create")
     .with(Traits::ORDERED.and(Traits::ELSEWHERE))
     .shared(PROCESS)
     .options(&[
-        (Value, "-a|--attach -h|--hostname -m|--memory -c|--cpu-shares --annotation --cgroupns --cgroup-parent --cidfile --cpus --cpuset-cpus --cpu-period --cpu-quota --device --dns-search --dns-option --domainname --expose --gpus --group-add --health-cmd --health-interval --health-retries --health-start-period --health-timeout --ip --ip6 --ipc --label-file --link --log-driver --log-opt --mac-address --memory-swap --memory-reservation --mount --network|--net --network-alias --pid --pids-limit --platform --pod --restart --runtime --secret --security-opt --shm-size --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts --volumes-from"),
+        (
+            Value,
+            "-a|--attach -h|--hostname -m|--memory -c|--cpu-shares --annotation --cgroupns \
+             --cgroup-parent --cidfile --cpus --cpuset-cpus --cpu-period --cpu-quota --device \
+             --dns-search --dns-option --domainname --expose --gpus --group-add --health-cmd \
+             --health-interval --health-retries --health-start-period --health-timeout --ip --ip6 \
+             --ipc --label-file --link --log-driver --log-opt --mac-address --memory-swap \
+             --memory-reservation --mount --network|--net --network-alias --pid --pids-limit \
+             --platform --pod --restart --runtime --secret --security-opt --shm-size \
+             --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts \
+             --volumes-from",
+        ),
         (Host, "--dns"),
         (HostEntry, "--add-host"),
-        (Flag, "-P|--publish-all -q|--quiet --init --read-only --sig-proxy --oom-kill-disable --replace"),
+        (
+            Flag,
+            "-P|--publish-all -q|--quiet --init --read-only --sig-proxy --oom-kill-disable \
+             --replace",
+        ),
     ])
     .operands(&[Image, Tail(Data)])
     .does(B::ContainerRun);
@@ -50,7 +67,11 @@ const BUILD: Spec = row("build")
     .options(&[
         (Image, "--cache-from"),
         (Assignment, "--build-arg"),
-        (Value, "-t|--tag -f|--file --target --platform --label --secret --ssh --progress --network -o|--output --builder --cache-to"),
+        (
+            Value,
+            "-t|--tag -f|--file --target --platform --label --secret --ssh --progress --network \
+             -o|--output --builder --cache-to",
+        ),
     ])
     .operands(&[Package])
     .does(B::ContainerBuild);
@@ -59,11 +80,20 @@ const COMPOSE: Spec = row("compose")
     .with(Traits::OWN_OPTIONS)
     .options(&[
         (Argument, "-f|--file"),
-        (Value, "-p|--project-name --profile --env-file --project-directory --progress --ansi --parallel"),
+        (
+            Value,
+            "-p|--project-name --profile --env-file --project-directory --progress --ansi \
+             --parallel",
+        ),
     ])
     .subcommands(&[
         EXEC,
-        Spec { names: "run", ..EXEC }.operands(&[Value, Tail(Data)]).does(B::ContainerRun),
+        Spec {
+            names: "run",
+            ..EXEC
+        }
+        .operands(&[Value, Tail(Data)])
+        .does(B::ContainerRun),
         row("down").options(&[(Flag, "-v|--volumes")]),
     ]);
 
@@ -77,7 +107,11 @@ const ROWS: &[Spec] = &[
         .with(Traits::OWN_OPTIONS.and(Traits::DIRECT))
         .options(&[
             (Host, "-H|--host|--url|$DOCKER_HOST|$CONTAINER_HOST"),
-            (Value, "-c|--context --config -l|--log-level --tlscacert --tlscert --tlskey -n|--namespace --connection"),
+            (
+                Value,
+                "-c|--context --config -l|--log-level --tlscacert --tlscert --tlskey \
+                 -n|--namespace --connection",
+            ),
             (Flag, "-D|--debug --tls --tlsverify --remote"),
         ])
         .subcommands(&[
@@ -87,7 +121,9 @@ const ROWS: &[Spec] = &[
             BUILD,
             COMPOSE,
             PRUNE,
-            row("login").options(&[(Value, "-u|--username -p|--password")]).operands(&[Host]),
+            row("login")
+                .options(&[(Value, "-u|--username -p|--password")])
+                .operands(&[Host]),
             text("tag ps images logs inspect logout"),
             row("container").subcommands(&[RUN, EXEC, PRUNE]),
             row("image buildx builder manifest").subcommands(&[TRANSFER, BUILD, PRUNE]),
@@ -107,9 +143,14 @@ const ROWS: &[Spec] = &[
             "docker build -t r.example/a . =>",
             "docker tag a r.example/a =>",
         ]),
-    Spec { names: "docker-compose podman-compose", ..COMPOSE }
-        .examples(&["docker-compose run --rm -e A=1 web x => set A; remote run x"]),
+    Spec {
+        names: "docker-compose podman-compose",
+        ..COMPOSE
+    }
+    .examples(&["docker-compose run --rm -e A=1 web x => set A; remote run x"]),
     row("skopeo crane oras")
-        .subcommands(&[row("copy cp inspect pull push ls list-tags digest manifest delete").operands(&[Image])])
+        .subcommands(&[
+            row("copy cp inspect pull push ls list-tags digest manifest delete").operands(&[Image]),
+        ])
         .examples(&["skopeo inspect docker://r.example/a => host r.example"]),
 ];

@@ -16,37 +16,95 @@ const fn local(names: &'static str) -> Spec {
 const fn remote(names: &'static str) -> Spec {
     row(names)
         .with(Traits::PREFIXES)
-        .operands(&[Value])
+        .operands(&[Value, Value])
         .does(B::GitFetch)
 }
 
 const GIT_SUBCOMMANDS: &[Spec] = &[
-    local("status add diff log show rev-parse ls-files grep blame describe merge-base rev-list show-ref for-each-ref cat-file ls-tree shortlog name-rev check-ignore check-attr diff-tree diff-index diff-files range-diff cherry cherry-pick revert merge merge-tree am format-patch notes bundle fsck count-objects hash-object write-tree read-tree commit-tree update-index symbolic-ref sparse-checkout verify-commit verify-tag show-branch rerere repack prune maintenance mergetool interpret-trailers var version help")
-        .options(&[(Value, "-m|--message")]),
-    local("commit").with(Traits::PREFIXES).options(&[
-        (Value, "-m|--message -F|--file -C|--reuse-message -c|--reedit-message -t|--template --author --date --fixup --squash --trailer --cleanup -S|--gpg-sign? -u|--untracked-files?"),
-        (Flag, "-a|--all -n|--no-verify -q|--quiet -s|--signoff -e|--edit -v|--verbose --amend --reset-author --allow-empty --allow-empty-message --no-edit"),
-    ]).does(B::GitCommit),
-    local("reset").with(Traits::PREFIXES).options(&[(Flag, "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch")]),
-    local("clean").with(Traits::PREFIXES).options(&[(Flag, "-f|--force -n|--dry-run -d -x -X -q|--quiet -i|--interactive"), (Value, "-e|--exclude")]),
-    local("branch tag").with(Traits::PREFIXES).options(&[
-        (Flag, "-d|--delete -D -f|--force -l|--list -r|--remotes -a -M -v|--verbose"),
-        (Value, "--contains --format --sort --points-at -u|--set-upstream-to"),
+    local(
+        "status add diff log show rev-parse ls-files grep blame describe merge-base rev-list \
+         show-ref for-each-ref cat-file ls-tree shortlog name-rev check-ignore check-attr \
+         diff-tree diff-index diff-files range-diff cherry cherry-pick revert merge merge-tree am \
+         format-patch notes bundle fsck count-objects hash-object write-tree read-tree \
+         commit-tree update-index symbolic-ref sparse-checkout verify-commit verify-tag \
+         show-branch rerere repack prune maintenance mergetool interpret-trailers var version help",
+    )
+    .options(&[(Value, "-m|--message")]),
+    local("commit")
+        .with(Traits::PREFIXES)
+        .options(&[
+            (
+                Value,
+                "-m|--message -F|--file -C|--reuse-message -c|--reedit-message -t|--template \
+                 --author --date --fixup --squash --trailer --cleanup -S|--gpg-sign? \
+                 -u|--untracked-files?",
+            ),
+            (
+                Flag,
+                "-a|--all -n|--no-verify -q|--quiet -s|--signoff -e|--edit -v|--verbose --amend \
+                 --reset-author --allow-empty --allow-empty-message --no-edit",
+            ),
+        ])
+        .does(B::GitCommit),
+    local("reset").with(Traits::PREFIXES).options(&[(
+        Flag,
+        "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch",
+    )]),
+    local("clean").with(Traits::PREFIXES).options(&[
+        (
+            Flag,
+            "-f|--force -n|--dry-run -d -x -X -q|--quiet -i|--interactive",
+        ),
+        (Value, "-e|--exclude"),
     ]),
-    local("switch stash worktree reflog update-ref gc").options(&[(Flag, "-f|--force --discard-changes"), (Value, "-m|--message")]),
+    local("branch tag").with(Traits::PREFIXES).options(&[
+        (
+            Flag,
+            "-d|--delete -D -f|--force -l|--list -r|--remotes -a -M -v|--verbose",
+        ),
+        (
+            Value,
+            "--contains --format --sort --points-at -u|--set-upstream-to",
+        ),
+    ]),
+    local("switch stash worktree reflog update-ref gc").options(&[
+        (Flag, "-f|--force --discard-changes"),
+        (Value, "-m|--message"),
+    ]),
     local("init").does(B::GitInit),
     text("checkout restore")
         .with(Traits::PREFIXES)
-        .options(&[(Value, "-b -B --orphan -s|--source --conflict"), (Flag, "-f|--force -S|--staged -W|--worktree -q|--quiet -p|--patch -t|--track")])
+        .options(&[
+            (Value, "-b -B --orphan -s|--source --conflict"),
+            (
+                Flag,
+                "-f|--force -S|--staged -W|--worktree -q|--quiet -p|--patch -t|--track",
+            ),
+        ])
         .does(B::GitCheckout),
-    text("rm").options(&[(Flag, "-r -f|--force -n|--dry-run --cached")]).does(B::GitRemove),
-    text("mv").options(&[(Flag, "-f|--force"), (Inert, "-n|--dry-run")]).does(B::Move),
-    text("apply").options(&[(Value, "-p -C --exclude --include"), (Inert, "--check --stat --numstat --cached"), (Active, "--apply")]).does(B::Patch),
+    text("rm")
+        .options(&[(Flag, "-r -f|--force -n|--dry-run --cached")])
+        .does(B::GitRemove),
+    text("mv")
+        .options(&[(Flag, "-f|--force"), (Inert, "-n|--dry-run")])
+        .does(B::Move),
+    text("apply")
+        .options(&[
+            (Value, "-p -C --exclude --include"),
+            (Inert, "--check --stat --numstat --cached"),
+            (Active, "--apply"),
+        ])
+        .does(B::Patch),
     text("config")
         .with(Traits::PREFIXES)
         .options(&[
             (Value, "-f|--file -t|--type --default --blob --comment"),
-            (Flag, "--global --system --local --worktree --add --replace-all --get --get-all --get-regexp --get-urlmatch --unset --unset-all -l|--list -e|--edit --remove-section"),
+            (
+                Flag,
+                "--global --system --local --worktree --add --replace-all --get --get-all \
+                 --get-regexp --get-urlmatch --unset --unset-all -l|--list -e|--edit \
+                 --remove-section",
+            ),
         ])
         .does(B::GitConfig),
     local("rebase").with(Traits::PREFIXES).options(&[
@@ -56,41 +114,91 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
     ]),
     local("difftool").options(&[(Hook, "-x|--extcmd")]),
     local("filter-branch").options(&[
-        (Hook, "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter --tag-name-filter"),
+        (
+            Hook,
+            "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter \
+             --commit-filter --tag-name-filter",
+        ),
         (Value, "--subdirectory-filter --original -d"),
         (Flag, "-f|--force"),
     ]),
     local("bisect").subcommands(&[row("run").with(Traits::NOISY).operands(&[Tail(Command)])]),
     remote("push").options(&[
-        (Value, "--repo -o|--push-option --receive-pack|--exec --force-with-lease? --signed? --recurse-submodules"),
-        (Flag, "-f|--force -u|--set-upstream -d|--delete -n|--dry-run -q|--quiet -v|--verbose --all --mirror --tags --follow-tags --prune --atomic --no-verify --force-if-includes --porcelain"),
+        (
+            Value,
+            "--repo -o|--push-option --receive-pack|--exec --force-with-lease? --signed? \
+             --recurse-submodules",
+        ),
+        (
+            Flag,
+            "-f|--force -u|--set-upstream -d|--delete -n|--dry-run -q|--quiet -v|--verbose --all \
+             --mirror --tags --follow-tags --prune --atomic --no-verify --force-if-includes \
+             --porcelain",
+        ),
     ]),
     remote("fetch pull ls-remote").options(&[
         (Hook, "--upload-pack"),
-        (Value, "--depth --deepen --shallow-since --shallow-exclude --filter --refmap -j|--jobs -o|--server-option -s|--strategy -X|--strategy-option --sort"),
+        (
+            Value,
+            "--depth --deepen --shallow-since --shallow-exclude --filter --refmap -j|--jobs \
+             -o|--server-option -s|--strategy -X|--strategy-option --sort",
+        ),
         (Inert, "--get-url"),
-        (Flag, "--all --multiple -f|--force -p|--prune -q|--quiet -t|--tags -v|--verbose -r|--rebase -h|--heads --refs --symref --exit-code --ff-only --unshallow --autostash --recurse-submodules --dry-run"),
+        (
+            Flag,
+            "--all --multiple -f|--force -p|--prune -q|--quiet -t|--tags -v|--verbose -r|--rebase \
+             -h|--heads --refs --symref --exit-code --ff-only --unshallow --autostash \
+             --recurse-submodules --dry-run",
+        ),
     ]),
-    remote("archive").options(&[(Value, "--remote --format --prefix"), (Written, "-o|--output")]),
+    remote("archive").options(&[
+        (Value, "--remote --format --prefix"),
+        (Written, "-o|--output"),
+    ]),
     gnu("clone")
         .options(&[
             (Hook, "-u|--upload-pack"),
-            (Value, "-b|--branch -o|--origin -c|--config -j|--jobs --depth --filter --reference --reference-if-able --template --separate-git-dir --shallow-since --shallow-exclude --revision"),
-            (Flag, "-q|--quiet -v|--verbose -n|--no-checkout -l|--local -s|--shared --bare --mirror --single-branch --sparse --recursive|--recurse-submodules --shallow-submodules --progress"),
+            (
+                Value,
+                "-b|--branch -o|--origin -c|--config -j|--jobs --depth --filter --reference \
+                 --reference-if-able --template --separate-git-dir --shallow-since \
+                 --shallow-exclude --revision",
+            ),
+            (
+                Flag,
+                "-q|--quiet -v|--verbose -n|--no-checkout -l|--local -s|--shared --bare --mirror \
+                 --single-branch --sparse --recursive|--recurse-submodules --shallow-submodules \
+                 --progress",
+            ),
         ])
         .operands(&[Value, Value])
         .does(B::GitClone),
     text("remote").subcommands(&[
-        text("add set-url").options(&[(Value, "-t -m"), (Flag, "-f|--fetch --push --add"), (Inert, "--delete")]).does(B::GitRemote),
+        text("add set-url")
+            .options(&[
+                (Value, "-t -m"),
+                (Flag, "-f|--fetch --push --add"),
+                (Inert, "--delete"),
+            ])
+            .does(B::GitRemote),
         remote("update show prune").options(&[(Inert, "-n")]),
     ]),
-    row("submodule").options(&[(Flag, "-q|--quiet --recursive --init --remote -f|--force"), (Value, "-b|--branch --name --depth -j|--jobs --reference")]).subcommands(&[
-        row("foreach").with(Traits::NOISY).operands(&[Tail(CommandOrCode)]),
-        row("add").operands(&[Value]).does(B::GitClone),
-        text("update").does(B::GitSubmodules),
-        text("set-url"),
-    ]),
-    row("subtree").options(&[(Value, "-P|--prefix -m|--message"), (Flag, "--squash")]).subcommands(&[row("add pull push").operands(&[Package])]),
+    row("submodule")
+        .options(&[
+            (Flag, "-q|--quiet --recursive --init --remote -f|--force"),
+            (Value, "-b|--branch --name --depth -j|--jobs --reference"),
+        ])
+        .subcommands(&[
+            row("foreach")
+                .with(Traits::NOISY)
+                .operands(&[Tail(CommandOrCode)]),
+            row("add").operands(&[Value]).does(B::GitClone),
+            text("update").does(B::GitSubmodules),
+            text("set-url"),
+        ]),
+    row("subtree")
+        .options(&[(Value, "-P|--prefix -m|--message"), (Flag, "--squash")])
+        .subcommands(&[row("add pull push").operands(&[Package])]),
 ];
 
 const ROWS: &[Spec] = &[
@@ -98,8 +206,14 @@ const ROWS: &[Spec] = &[
         .with(Traits::OWN_OPTIONS)
         .options(&[
             (Directory, "-C"),
-            (Value, "-c --config-env --git-dir --work-tree --namespace --attr-source --exec-path?"),
-            (Flag, "-p|--paginate -P|--no-pager --bare --literal-pathspecs"),
+            (
+                Value,
+                "-c --config-env --git-dir --work-tree --namespace --attr-source --exec-path?",
+            ),
+            (
+                Flag,
+                "-p|--paginate -P|--no-pager --bare --literal-pathspecs",
+            ),
         ])
         .operands(&[Tail(Data)])
         .does(B::GitAlias)
@@ -110,8 +224,10 @@ const ROWS: &[Spec] = &[
             "git clone … => host …",
             "git clone ../… =>",
             "git push origin a:b =>",
+            "git fetch --new-option x https://g.example/a => host g.example",
             "git -c url.https://g.example/.insteadOf=x: fetch x:a => host g.example",
-            "git -c http.proxy=p.example fetch https://g.example/a => host g.example; host p.example",
+            "git -c http.proxy=p.example fetch https://g.example/a => host g.example; host \
+             p.example",
             "git -c 'alias.x=!y z' x => shell y z",
             "git -c alias.p=push p -f => run git -c alias.p=push push -f",
             "git -c core.pager=x log => shell x",
@@ -128,13 +244,22 @@ const ROWS: &[Spec] = &[
         .with(Traits::ONLINE)
         .options(&[
             (Host, "--hostname|$GH_HOST|$GITLAB_HOST"),
-            (Value, "-R|--repo -b|--body -t|--title -F|--body-file|--field -f|--raw-field -H|--header|--head -B|--base -X|--method -q|--jq --json --template -n|--notes -l|--label -S|--search -L|--limit --input --description --homepage --subject"),
+            (
+                Value,
+                "-R|--repo -b|--body -t|--title -F|--body-file|--field -f|--raw-field \
+                 -H|--header|--head -B|--base -X|--method -q|--jq --json --template -n|--notes \
+                 -l|--label -S|--search -L|--limit --input --description --homepage --subject",
+            ),
             (Flag, "-y|--yes"),
         ])
         .does(B::GitHubRepository)
         .subcommands(&[
-            row("api browse").operands(&[Argument]).does(B::GitHubRepository),
-            row("pr issue repo release run workflow gist").operands(&[Value, Argument, Value]).does(B::GitHubRepository),
+            row("api browse")
+                .operands(&[Argument])
+                .does(B::GitHubRepository),
+            row("pr issue repo release run workflow gist")
+                .operands(&[Value, Argument, Value])
+                .does(B::GitHubRepository),
             row("auth").options(&[(Host, "-h")]),
         ])
         .examples(&[

@@ -23,19 +23,39 @@ const CURL: Options = &[
     (Inert, "-V|--version -M|--manual -h|--help"),
     (
         Value,
-        "-o|--output -H|--header -X|--request -d|--data -w|--write-out -u|--user -m|--max-time -A|--user-agent -b|--cookie -C|--continue-at -e|--referer -E|--cert -F|--form -K|--config -P|--ftp-port -Q|--quote -r|--range -t|--telnet-option -T|--upload-file -U|--proxy-user -y|--speed-time -Y|--speed-limit -z|--time-cond \
-        --url --expand-url --variable --output-dir --noproxy --unix-socket|--abstract-unix-socket --json --data-ascii --data-binary --data-raw --data-urlencode --form-string --url-query --request-target \
-        --alt-svc --aws-sigv4 --cacert --capath --cert-type --ciphers --connect-timeout --create-file-mode --crlfile --curves --delegation --dns-interface --dns-ipv4-addr --dns-ipv6-addr --ech --egd-file --engine --etag-compare --expect100-timeout \
-        --expand-data --expand-header --expand-json --ftp-account --ftp-alternative-to-user --ftp-method --ftp-ssl-ccc-mode --happy-eyeballs-timeout-ms --haproxy-clientip --hostpubmd5 --hostpubsha256 --hsts --interface --ip-tos \
-        --keepalive-cnt --keepalive-time --key --key-type --krb --limit-rate --local-port --login-options --mail-auth --mail-from --mail-rcpt --max-filesize --max-redirs --netrc-file --oauth2-bearer --parallel-max --pass --pinnedpubkey \
-        --proto --proto-default --proto-redir --proxy-cacert --proxy-capath --proxy-cert --proxy-cert-type --proxy-ciphers --proxy-crlfile --proxy-header --proxy-key --proxy-key-type --proxy-pass --proxy-pinnedpubkey --proxy-service-name \
-        --proxy-tls13-ciphers --proxy-tlsauthtype --proxy-tlspassword --proxy-tlsuser --pubkey --random-file --rate --retry --retry-delay --retry-max-time --sasl-authzid --service-name --socks5-gssapi-service --tftp-blksize --tls-max --tls13-ciphers \
-        --tlsauthtype --tlspassword --tlsuser --trace-config",
+        "-o|--output -H|--header -X|--request -d|--data -w|--write-out -u|--user -m|--max-time \
+         -A|--user-agent -b|--cookie -C|--continue-at -e|--referer -E|--cert -F|--form \
+         -K|--config -P|--ftp-port -Q|--quote -r|--range -t|--telnet-option -T|--upload-file \
+         -U|--proxy-user -y|--speed-time -Y|--speed-limit -z|--time-cond --url --expand-url \
+         --variable --output-dir --noproxy --unix-socket|--abstract-unix-socket --json \
+         --data-ascii --data-binary --data-raw --data-urlencode --form-string --url-query \
+         --request-target --alt-svc --aws-sigv4 --cacert --capath --cert-type --ciphers \
+         --connect-timeout --create-file-mode --crlfile --curves --delegation --dns-interface \
+         --dns-ipv4-addr --dns-ipv6-addr --ech --egd-file --engine --etag-compare \
+         --expect100-timeout --expand-data --expand-header --expand-json --ftp-account \
+         --ftp-alternative-to-user --ftp-method --ftp-ssl-ccc-mode --happy-eyeballs-timeout-ms \
+         --haproxy-clientip --hostpubmd5 --hostpubsha256 --hsts --interface --ip-tos \
+         --keepalive-cnt --keepalive-time --key --key-type --krb --limit-rate --local-port \
+         --login-options --mail-auth --mail-from --mail-rcpt --max-filesize --max-redirs \
+         --netrc-file --oauth2-bearer --parallel-max --pass --pinnedpubkey --proto \
+         --proto-default --proto-redir --proxy-cacert --proxy-capath --proxy-cert \
+         --proxy-cert-type --proxy-ciphers --proxy-crlfile --proxy-header --proxy-key \
+         --proxy-key-type --proxy-pass --proxy-pinnedpubkey --proxy-service-name \
+         --proxy-tls13-ciphers --proxy-tlsauthtype --proxy-tlspassword --proxy-tlsuser --pubkey \
+         --random-file --rate --retry --retry-delay --retry-max-time --sasl-authzid \
+         --service-name --socks5-gssapi-service --tftp-blksize --tls-max --tls13-ciphers \
+         --tlsauthtype --tlspassword --tlsuser --trace-config",
     ),
     (
         Flag,
-        "-s|--silent -S|--show-error -f|--fail -i|--include -I|--head -k|--insecure -v|--verbose -O|--remote-name -J|--remote-header-name -g|--globoff -G|--get -q|--disable -N|--no-buffer -n|--netrc -a|--append -B -j -l -p|--proxytunnel -R|--remote-time -Z|--parallel -0 -1 -2 -3 -4|--ipv4 -6|--ipv6 -#|--progress-bar -:|--next \
-        --remote-name-all --compressed --create-dirs --fail-with-body --fail-early --http1.0 --http1.1 --http2 --http2-prior-knowledge --http3 --anyauth --basic --digest --negotiate --ntlm --path-as-is --raw --retry-all-errors --retry-connrefused --ssl --ssl-reqd --tcp-nodelay --tlsv1 --tlsv1.2 --tlsv1.3 --crlf --trace-time",
+        "-s|--silent -S|--show-error -f|--fail -i|--include -I|--head -k|--insecure -v|--verbose \
+         -O|--remote-name -J|--remote-header-name -g|--globoff -G|--get -q|--disable \
+         -N|--no-buffer -n|--netrc -a|--append -B -j -l -p|--proxytunnel -R|--remote-time \
+         -Z|--parallel -0 -1 -2 -3 -4|--ipv4 -6|--ipv6 -#|--progress-bar -:|--next \
+         --remote-name-all --compressed --create-dirs --fail-with-body --fail-early --http1.0 \
+         --http1.1 --http2 --http2-prior-knowledge --http3 --anyauth --basic --digest --negotiate \
+         --ntlm --path-as-is --raw --retry-all-errors --retry-connrefused --ssl --ssl-reqd \
+         --tcp-nodelay --tlsv1 --tlsv1.2 --tlsv1.3 --crlf --trace-time",
     ),
 ];
 
@@ -49,43 +69,74 @@ const WGET: Options = &[
     (Inert, "-V|--version -h|--help"),
     (
         Value,
-        "-O|--output-document -P|--directory-prefix -i|--input-file -e|--execute -t|--tries -T|--timeout -w|--wait -Q|--quota -U|--user-agent -l|--level -A|--accept -R|--reject -D|--domains -I|--include-directories -X|--exclude-directories -n \
-        --config --max-redirect --header --referer --method --post-data --post-file --body-data --body-file --user --password --http-user --http-password --ftp-user --ftp-password --proxy-user --proxy-password --load-cookies \
-        --accept-regex --reject-regex --exclude-domains --bind-address --ca-certificate --ca-directory --certificate --certificate-type --private-key --private-key-type --pinnedpubkey --ciphers --secure-protocol --compression --cut-dirs --default-page \
-        --connect-timeout --dns-timeout --read-timeout --waitretry --retry-on-http-error --limit-rate --progress --prefer-family --restrict-file-names --local-encoding --remote-encoding --rejected-log --report-speed --start-pos --warc-file --hsts-file --backups",
+        "-O|--output-document -P|--directory-prefix -i|--input-file -e|--execute -t|--tries \
+         -T|--timeout -w|--wait -Q|--quota -U|--user-agent -l|--level -A|--accept -R|--reject \
+         -D|--domains -I|--include-directories -X|--exclude-directories -n --config \
+         --max-redirect --header --referer --method --post-data --post-file --body-data \
+         --body-file --user --password --http-user --http-password --ftp-user --ftp-password \
+         --proxy-user --proxy-password --load-cookies --accept-regex --reject-regex \
+         --exclude-domains --bind-address --ca-certificate --ca-directory --certificate \
+         --certificate-type --private-key --private-key-type --pinnedpubkey --ciphers \
+         --secure-protocol --compression --cut-dirs --default-page --connect-timeout \
+         --dns-timeout --read-timeout --waitretry --retry-on-http-error --limit-rate --progress \
+         --prefer-family --restrict-file-names --local-encoding --remote-encoding --rejected-log \
+         --report-speed --start-pos --warc-file --hsts-file --backups --use-askpass --crl-file \
+         --warc-header --warc-max-size --warc-dedup --warc-tempdir --regex-type --follow-tags \
+         --ignore-tags",
     ),
     (
         Flag,
-        "-q|--quiet -v|--verbose -c|--continue -b|--background -d|--debug -r|--recursive -m|--mirror -N|--timestamping -S|--server-response -k|--convert-links -p|--page-requisites -E -H -x -4 -6 --spider --no-proxy --show-progress --content-disposition --https-only --retry-connrefused",
+        "-q|--quiet -v|--verbose -c|--continue -b|--background -d|--debug -r|--recursive \
+         -m|--mirror -N|--timestamping -S|--server-response -k|--convert-links \
+         -p|--page-requisites -E -H -x -4 -6 --spider --no-proxy --show-progress \
+         --content-disposition --https-only --retry-connrefused",
     ),
 ];
 
 const ROWS: &[Spec] = &[
-    gnu("curl curlie").options(CURL).operands(&[Value]).does(B::Curl).examples(&[
-        "curl -sSo a.example -H … -d https://b.example c.example/d => host c.example; write a.example",
-        "curl -fsSLO https://a.example/d/f.sh?q => host a.example; redirect; write f.sh",
-        "curl --url https://a.example --output-dir d -o f => host a.example; write d/f",
-        "curl 'https://{a,b}[1-2].example/[1-9]' => host a1.example; host a2.example; host b1.example; host b2.example",
-        "curl 'http://[2001:db8::1]/' => host 2001:db8::1",
-        "curl --resolve a.example:443:192.0.2.1 https://a.example => host 192.0.2.1; host a.example",
-        "curl --connect-to ::b.example: a.example => host b.example; host a.example",
-        "curl -x p.example:3128 a.example => host p.example; host a.example",
-        "https_proxy=p.example curl https://a.example => host a.example; host p.example",
-        "https_proxy=p.example curl http://a.example => host a.example",
-        "https_proxy=p.example NO_PROXY=.example curl https://a.example => host a.example",
-        "curl -K - <<< 'url = \"https://a.example\"' => run curl -q --url https://a.example",
-        "curl --new-option … a.example => host a.example",
-        "curl … => host …",
-    ]),
-    gnu("wget").options(WGET).operands(&[Value]).does(B::Wget).examples(&[
-        "wget -nv -P d https://a.example/f => host a.example; redirect; write d/f",
-        "wget -qO- --max-redirect=0 --referer https://b.example a.example => host a.example",
-        "wget --spider -e https_proxy=p.example -i - <<< https://a.example => host a.example; host p.example; redirect",
-    ]),
+    gnu("curl curlie")
+        .options(CURL)
+        .operands(&[Value])
+        .does(B::Curl)
+        .examples(&[
+            "curl -sSo a.example -H … -d https://b.example c.example/d => host c.example; write \
+             a.example",
+            "curl -fsSLO https://a.example/d/f.sh?q => host a.example; redirect; write f.sh",
+            "curl --url https://a.example --output-dir d -o f => host a.example; write d/f",
+            "curl 'https://{a,b}[1-2].example/[1-9]' => host a1.example; host a2.example; host \
+             b1.example; host b2.example",
+            "curl 'http://[2001:db8::1]/' => host 2001:db8::1",
+            "curl --resolve a.example:443:192.0.2.1 https://a.example => host 192.0.2.1; host \
+             a.example",
+            "curl --connect-to ::b.example: a.example => host b.example; host a.example",
+            "curl -x p.example:3128 a.example => host p.example; host a.example",
+            "https_proxy=p.example curl https://a.example => host a.example; host p.example",
+            "https_proxy=p.example curl http://a.example => host a.example",
+            "https_proxy=p.example NO_PROXY=.example curl https://a.example => host a.example",
+            "curl -K - <<< 'url = \"https://a.example\"' => run curl -q --url https://a.example",
+            "curl --new-option … a.example => host a.example",
+            "curl … => host …",
+        ]),
+    gnu("wget")
+        .options(WGET)
+        .operands(&[Value])
+        .does(B::Wget)
+        .examples(&[
+            "wget -nv -P d https://a.example/f => host a.example; redirect; write d/f",
+            "wget -qO- --max-redirect=0 --referer https://b.example a.example => host a.example",
+            "wget --spider -e https_proxy=p.example -i - <<< https://a.example => host a.example; \
+             host p.example; redirect",
+        ]),
     gnu("aria2c axel")
         .options(&[
             (Proxy, "--all-proxy --http-proxy --https-proxy --ftp-proxy"),
-            (Value, "-o|--out -d|--dir -i|--input-file -x|--max-connection-per-server -s|--split -j|--max-concurrent-downloads -k|--min-split-size -l|--log -m|--max-tries -n -t|--timeout -U|--user-agent --header --referer --checksum --http-user --http-passwd"),
+            (
+                Value,
+                "-o|--out -d|--dir -i|--input-file -x|--max-connection-per-server -s|--split \
+                 -j|--max-concurrent-downloads -k|--min-split-size -l|--log -m|--max-tries -n \
+                 -t|--timeout -U|--user-agent --header --referer --checksum --http-user \
+                 --http-passwd",
+            ),
             (Flag, "-c|--continue -q|--quiet -Z"),
         ])
         .operands(&[Value])
@@ -95,8 +146,17 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Redirect, "-F|--follow"),
             (Inert, "--offline --version --help"),
-            (Value, "-o|--output -a|--auth -A|--auth-type -p|--print -s|--style --proxy --session --session-read-only --pretty --timeout --verify --cert --cert-key --ssl --raw --max-redirects --default-scheme --boundary --bearer"),
-            (Flag, "-d|--download -j|--json -f|--form -b|--body -h|--headers -v|--verbose -q|--quiet -S|--stream -I|--ignore-stdin -c|--continue --check-status --multipart --all"),
+            (
+                Value,
+                "-o|--output -a|--auth -A|--auth-type -p|--print -s|--style --proxy --session \
+                 --session-read-only --pretty --timeout --verify --cert --cert-key --ssl --raw \
+                 --max-redirects --default-scheme --boundary --bearer",
+            ),
+            (
+                Flag,
+                "-d|--download -j|--json -f|--form -b|--body -h|--headers -v|--verbose -q|--quiet \
+                 -S|--stream -I|--ignore-stdin -c|--continue --check-status --multipart --all",
+            ),
         ])
         .operands(&[Value])
         .does(B::Httpie)
@@ -108,8 +168,17 @@ const ROWS: &[Spec] = &[
     row("grpcurl")
         .with(Traits::SINGLE_DASH)
         .options(&[
-            (Value, "-d -H -rpc-header -reflect-header -proto -protoset -protoset-out -import-path -cacert -cert -key -authority -servername -format -max-time -connect-timeout -keepalive-time -max-msg-sz -user-agent"),
-            (Flag, "-plaintext -insecure -v -vv -emit-defaults -expand-headers -msg-template -use-reflection"),
+            (
+                Value,
+                "-d -H -rpc-header -reflect-header -proto -protoset -protoset-out -import-path \
+                 -cacert -cert -key -authority -servername -format -max-time -connect-timeout \
+                 -keepalive-time -max-msg-sz -user-agent",
+            ),
+            (
+                Flag,
+                "-plaintext -insecure -v -vv -emit-defaults -expand-headers -msg-template \
+                 -use-reflection",
+            ),
             (Inert, "-unix -version -help"),
         ])
         .operands(&[Host, Value])

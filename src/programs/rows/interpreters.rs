@@ -12,11 +12,15 @@ const ROWS: &[Spec] = &[
         .with(Traits::SHELL_STYLE)
         .options(&[
             (Becomes(Inline(Shell)), "-c +c"),
-            (Inert, "-n -D --help --version --dump-strings"),
-            (Active, "+n"),
+            (Inert, "-D --help --version --dump-strings"),
             (Value, "-o +o -O +O --emulate"),
             (SourceFile(Shell), "--rcfile|--init-file"),
-            (Flag, "- -a -b -e -f -h -i -k -l|--login -m -p -r|--restricted -s -t -u -v|--verbose -x -B -C -E -H -P -T +a +e +f +h +m +u +v +x +B +H --noprofile --norc --posix --noediting"),
+            (
+                Flag,
+                "- -a -b -e -f -h -i -k -l|--login -m -n +n -p -r|--restricted -s -t -u \
+                 -v|--verbose -x -B -C -E -H -P -T +a +e +f +h +m +u +v +x +B +H --noprofile \
+                 --norc --posix --noediting",
+            ),
         ])
         .operands(&[Tail(Script(Shell))])
         .does(B::Shell)
@@ -29,20 +33,32 @@ const ROWS: &[Spec] = &[
             "bash -s -- x => shell stdin",
             "sh - => shell stdin",
             "bash -n x.sh =>",
+            "bash -o noexec x.sh =>",
             "bash -n +n x.sh => shell file x.sh",
+            "bash -in x.sh => shell file x.sh",
         ]),
     row("fish")
-        .options(&[(Source(Fish), "-c|--command -C|--init-command"), (Inert, "-n|--no-execute -v|--version")])
+        .options(&[
+            (Source(Fish), "-c|--command -C|--init-command"),
+            (Inert, "-n|--no-execute -v|--version"),
+        ])
         .operands(&[Tail(Script(Fish))])
         .examples(&["fish -c a => fish a", "fish -n x.fish =>"]),
     row("csh tcsh")
-        .options(&[(Becomes(Inline(Csh)), "-c"), (Inert, "-n --version"), (Flag, "-e -f -x")])
+        .options(&[
+            (Becomes(Inline(Csh)), "-c"),
+            (Inert, "-n --version"),
+            (Flag, "-e -f -x"),
+        ])
         .operands(&[Tail(Script(Csh))])
         .examples(&["tcsh -fc a => csh a"]),
     row("pwsh powershell")
         .with(Traits::SINGLE_DASH)
         .options(&[
-            (Tail(Inline(PowerShell)), "-Command|-command|-c|-C -EncodedCommand|-encodedcommand|-enc|-ec|-e"),
+            (
+                Tail(Inline(PowerShell)),
+                "-Command|-command|-c|-C -EncodedCommand|-encodedcommand|-enc|-ec|-e",
+            ),
             (Tail(Script(PowerShell)), "-File|-file|-f"),
             (Value, "-ExecutionPolicy|-ep -WorkingDirectory|-wd"),
             (Inert, "-Version|-version|-v"),
@@ -51,7 +67,10 @@ const ROWS: &[Spec] = &[
         .operands(&[Tail(Script(PowerShell))])
         .examples(&["pwsh -NoProfile -Command a => PowerShell a"]),
     row("nu")
-        .options(&[(Source(Nushell), "-c|--commands -e|--execute"), (Inert, "-v|--version")])
+        .options(&[
+            (Source(Nushell), "-c|--commands -e|--execute"),
+            (Inert, "-v|--version"),
+        ])
         .operands(&[Tail(Script(Nushell))])
         .examples(&["nu -c a => Nushell a"]),
     row("python pypy pythonw py ipython")
@@ -81,12 +100,27 @@ const ROWS: &[Spec] = &[
             (Source(JavaScript), "-e|--eval|-pe"),
             (Becomes(Inline(JavaScript)), "-p|--print"),
             (Becomes(Data), "--test"),
-            (Preload(JavaScript), "-r|--require --import --loader|--experimental-loader"),
+            (
+                Preload(JavaScript),
+                "-r|--require --import --loader|--experimental-loader",
+            ),
             (EnvironmentFile, "--env-file|--env-file-if-exists"),
             (Options, "$NODE_OPTIONS"),
             (Inert, "-c|--check -v|--version -h|--help"),
-            (Value, "--run -C|--conditions --input-type --title --watch-path --test-reporter --test-name-pattern --tsconfig -P|--project -O|--compiler-options --inspect-port --disable-warning"),
-            (Flag, "-i|--interactive --inspect --inspect-brk --watch --enable-source-maps --expose-gc --trace-warnings --trace-deprecation --experimental-vm-modules --experimental-strip-types --experimental-transform-types --preserve-symlinks --esm --files -T|--transpile-only"),
+            (
+                Value,
+                "--run -C|--conditions --input-type --title --watch-path --test-reporter \
+                 --test-name-pattern --tsconfig -P|--project -O|--compiler-options --inspect-port \
+                 --disable-warning --dns-result-order --unhandled-rejections --redirect-warnings \
+                 --cpu-prof-dir --cpu-prof-name --test-concurrency --test-timeout",
+            ),
+            (
+                Flag,
+                "-i|--interactive --inspect --inspect-brk --watch --enable-source-maps \
+                 --expose-gc --trace-warnings --trace-deprecation --experimental-vm-modules \
+                 --experimental-strip-types --experimental-transform-types --preserve-symlinks \
+                 --esm --files -T|--transpile-only",
+            ),
         ])
         .operands(&[Tail(Script(JavaScript))])
         .subcommands(&[row("inspect watch").operands(&[Tail(Script(JavaScript))])])
@@ -112,7 +146,10 @@ const ROWS: &[Spec] = &[
         ])
         .operands(&[Tail(Script(Other))])
         .does(B::EditInPlace)
-        .examples(&["ruby -Ilib -r a/b -e x => module a/b; other x", "ruby -c x.rb =>"]),
+        .examples(&[
+            "ruby -Ilib -r a/b -e x => module a/b; other x",
+            "ruby -c x.rb =>",
+        ]),
     row("perl")
         .options(&[
             (Source(Other), "-e|-E"),
@@ -120,7 +157,10 @@ const ROWS: &[Spec] = &[
             (Options, "$PERL5OPT"),
             (Inert, "-c -v -V -h"),
             (Value, "-I -i? -F? -C? -D? -x?"),
-            (Flag, "-0 -7 -a -d -f -g -l -n -p -s -S -t -T -u -U -w -W -X"),
+            (
+                Flag,
+                "-0 -7 -a -d -f -g -l -n -p -s -S -t -T -u -U -w -W -X",
+            ),
         ])
         .operands(&[Tail(Script(Other))])
         .does(B::EditInPlace)
@@ -148,7 +188,11 @@ const ROWS: &[Spec] = &[
             (Tail(Script(Other)), "-jar"),
             (Tail(JavaClass), "-m|--module"),
             (Inert, "-version -help"),
-            (Value, "-cp|-classpath|--class-path -p|--module-path --add-modules --add-opens --add-exports --source"),
+            (
+                Value,
+                "-cp|-classpath|--class-path -p|--module-path --add-modules --add-opens \
+                 --add-exports --source",
+            ),
             (Flag, "-ea -da -server -client --enable-preview"),
         ])
         .operands(&[Tail(JavaClass)])

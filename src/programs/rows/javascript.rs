@@ -12,11 +12,14 @@ const REGISTRY: Options = &[(
     "--registry|$npm_config_registry|$NPM_CONFIG_REGISTRY|$YARN_REGISTRY|$BUN_CONFIG_REGISTRY",
 )];
 
-const FETCH: Spec = row("publish unpublish deprecate view|info|show|v update|up|upgrade search audit outdated ping pack login|adduser whoami dist-tag")
-    .with(Traits::ONLINE)
-    .options(&[(Value, "--tag --access --otp")])
-    .shared(REGISTRY)
-    .operands(&[Package]);
+const FETCH: Spec = row(
+    "publish unpublish deprecate view|info|show|v update|up|upgrade search audit outdated ping \
+     pack login|adduser whoami dist-tag",
+)
+.with(Traits::ONLINE)
+.options(&[(Value, "--tag --access --otp")])
+.shared(REGISTRY)
+.operands(&[Package]);
 
 const INSTALL: Spec = Spec {
     names: "install|i|add ci",
@@ -31,7 +34,11 @@ const fn fetch_and_run(names: &'static str) -> Spec {
             (Module, "-p|--package"),
             (Source(Shell), "-c|--call|--shell-mode"),
             (Value, "--cache --userconfig --node-options"),
-            (Flag, "-y|--yes --no -q|--quiet --silent --bun --offline --prefer-offline --prefer-online --ignore-existing"),
+            (
+                Flag,
+                "-y|--yes --no -q|--quiet --silent --bun --offline --prefer-offline \
+                 --prefer-online --ignore-existing",
+            ),
         ])
         .shared(REGISTRY)
         .operands(&[Tail(PackageProgram)])
@@ -54,8 +61,15 @@ const ROWS: &[Spec] = &[
             (Directory, "-C|--prefix"),
             (Url, "--registry"),
             (Proxy, "--proxy|--https-proxy"),
-            (Value, "--workspace|-w --loglevel --cache --userconfig --omit --include --script-shell"),
-            (Flag, "-g|--global -s|--silent -f|--force -D|--save-dev --workspaces|-ws --if-present --ignore-scripts --dry-run --json"),
+            (
+                Value,
+                "--workspace|-w --loglevel --cache --userconfig --omit --include --script-shell",
+            ),
+            (
+                Flag,
+                "-g|--global -s|--silent -f|--force -D|--save-dev --workspaces|-ws --if-present \
+                 --ignore-scripts --dry-run --json",
+            ),
         ])
         .subcommands(&[
             row("run|run-script|rum|urn").does(B::RunScript),
@@ -83,7 +97,11 @@ const ROWS: &[Spec] = &[
             (Url, "--registry"),
             (Module, "--package"),
             (Value, "--workspace|-F|--filter --reporter --loglevel"),
-            (Flag, "-g|--global -s|--silent -r|--recursive -w|--workspace-root --if-present --ignore-scripts --parallel --stream --frozen-lockfile"),
+            (
+                Flag,
+                "-g|--global -s|--silent -r|--recursive -w|--workspace-root --if-present \
+                 --ignore-scripts --parallel --stream --frozen-lockfile",
+            ),
         ])
         .operands(&[Tail(Data)])
         .does(B::ScriptOrProgram)
@@ -91,13 +109,19 @@ const ROWS: &[Spec] = &[
             RUN,
             EXEC,
             fetch_and_run("dlx"),
-            row("workspace").operands(&[Value, Tail(Data)]).does(B::WorkspaceScript),
+            row("workspace")
+                .operands(&[Value, Tail(Data)])
+                .does(B::WorkspaceScript),
             row("npm").subcommands(&[FETCH]),
             INSTALL,
             FETCH,
             LOCAL,
         ])
-        .examples(&["pnpm dlx @a/b c => module @a/b", "pnpm -F web exec x y => run x y", "yarn node x.js => run node x.js"]),
+        .examples(&[
+            "pnpm dlx @a/b c => module @a/b",
+            "pnpm -F web exec x y => run x y",
+            "yarn node x.js => run node x.js",
+        ]),
     row("bun")
         .options(&[
             (Source(JavaScript), "-e|--eval -p|--print"),
@@ -105,24 +129,52 @@ const ROWS: &[Spec] = &[
             (Directory, "--cwd"),
             (EnvironmentFile, "--env-file"),
             (Value, "--workspace|-F|--filter --config -d|--define"),
-            (Flag, "-b|--bun -g|--global --watch --hot --smol --silent --if-present --ignore-scripts"),
+            (
+                Flag,
+                "-b|--bun -g|--global --watch --hot --smol --silent --if-present --ignore-scripts",
+            ),
         ])
         .operands(&[Tail(Data)])
         .does(B::ScriptOrProgram)
-        .subcommands(&[RUN, EXEC, fetch_and_run("x"), row("test build pm"), INSTALL, FETCH, LOCAL])
-        .examples(&["bun run x.ts => javascript file x.ts", "bun -e x => javascript x", "bun x @a/b => module @a/b", "bun test x.ts =>"]),
+        .subcommands(&[
+            RUN,
+            EXEC,
+            fetch_and_run("x"),
+            row("test build pm"),
+            INSTALL,
+            FETCH,
+            LOCAL,
+        ])
+        .examples(&[
+            "bun run x.ts => javascript file x.ts",
+            "bun -e x => javascript x",
+            "bun x @a/b => module @a/b",
+            "bun test x.ts =>",
+        ]),
     row("deno")
         .options(&[
-            (Value, "-c|--config --import-map --cert --location --seed --ext -L|--log-level --allow-net? --deny-net? --allow-import?"),
+            (
+                Value,
+                "-c|--config --import-map --cert --location --seed --ext -L|--log-level \
+                 --allow-net? --deny-net? --allow-import?",
+            ),
             (EnvironmentFile, "--env-file?"),
-            (Flag, "-A|--allow-all -R|--allow-read -W|--allow-write -N -E|--allow-env --allow-run --allow-sys --allow-ffi -q|--quiet -r|--reload -p|--print --watch --unstable --check"),
+            (
+                Flag,
+                "-A|--allow-all -R|--allow-read -W|--allow-write -N -E|--allow-env --allow-run \
+                 --allow-sys --allow-ffi -q|--quiet -r|--reload -p|--print --watch --unstable \
+                 --check",
+            ),
         ])
         .operands(&[Tail(Entry)])
         .subcommands(&[
             row("run serve x").operands(&[Tail(Entry)]),
             row("eval").operands(&[Tail(Inline(JavaScript))]),
             row("task").operands(&[Tail(Data)]).does(B::DenoTask),
-            row("test bench check lint fmt doc info compile cache install add remove publish repl init upgrade"),
+            row(
+                "test bench check lint fmt doc info compile cache install add remove publish repl \
+                 init upgrade",
+            ),
         ])
         .examples(&[
             "deno run -A npm:@a/b@1/c => module @a/b/c",
@@ -135,16 +187,29 @@ const ROWS: &[Spec] = &[
         .operands(&[Tail(Command)])
         .examples(&["cross-env A=1 x => set A; run x"]),
     row("dotenv dotenvx")
-        .options(&[(EnvironmentFile, "-e|-f|--file|--env-file"), (Assignment, "-v|--env")])
+        .options(&[
+            (EnvironmentFile, "-e|-f|--file|--env-file"),
+            (Assignment, "-v|--env"),
+        ])
         .operands(&[Tail(Command)])
-        .subcommands(&[row("run").operands(&[Tail(Command)]), text("get set list unset")])
+        .subcommands(&[
+            row("run").operands(&[Tail(Command)]),
+            text("get set list unset"),
+        ])
         .examples(&["dotenv -v A=1 -- x => set A; run x"]),
     row("concurrently")
-        .options(&[(Value, "-n|--names -c|--prefix-colors -p|--prefix -s|--success -m")])
+        .options(&[(
+            Value,
+            "-n|--names -c|--prefix-colors -p|--prefix -s|--success -m",
+        )])
         .operands(&[Hook])
         .examples(&["concurrently -n a,b 'x y' z => shell x y; shell z"]),
     row("nodemon")
-        .options(&[(Source(Shell), "-x|--exec"), (Preload(JavaScript), "-r|--require"), (Value, "-w|--watch -e|--ext -i|--ignore -d|--delay --config")])
+        .options(&[
+            (Source(Shell), "-x|--exec"),
+            (Preload(JavaScript), "-r|--require"),
+            (Value, "-w|--watch -e|--ext -i|--ignore -d|--delay --config"),
+        ])
         .operands(&[Tail(Entry)])
         .examples(&["nodemon -w src x.js => javascript file x.js"]),
 ];

@@ -6,6 +6,7 @@
 mod clients;
 mod clusters;
 mod containers;
+mod fan_out;
 mod git;
 mod http;
 mod interpreters;
@@ -28,6 +29,7 @@ mod notation {
 pub(super) const FAMILIES: &[Family] = &[
     interpreters::FAMILY,
     wrappers::FAMILY,
+    fan_out::FAMILY,
     containers::FAMILY,
     python::FAMILY,
     javascript::FAMILY,

@@ -10,20 +10,23 @@ pub(super) const FAMILY: Family = Family {
 const INDEXES: Options = &[
     (
         Package,
-        "-i|--index-url|$PIP_INDEX_URL --extra-index-url $PIP_EXTRA_INDEX_URL -f|--find-links|$PIP_FIND_LINKS -e|--editable --index",
+        "-i|--index-url|$PIP_INDEX_URL --extra-index-url $PIP_EXTRA_INDEX_URL \
+         -f|--find-links|$PIP_FIND_LINKS -e|--editable --index",
     ),
     (Requirements, "-r|--requirement -c|--constraint"),
     (Proxy, "--proxy|$PIP_PROXY"),
     (
         Value,
-        "-t|--target -d|--dest --prefix --root --platform --python-version --only-binary --no-binary --trusted-host --upgrade-strategy -C|--config-settings",
+        "-t|--target -d|--dest --prefix --root --platform --python-version --only-binary \
+         --no-binary --trusted-host --upgrade-strategy -C|--config-settings",
     ),
 ];
 
 const UV_INDEXES: Options = &[
     (
         Package,
-        "-i|--index-url|--default-index|$UV_INDEX_URL|$UV_DEFAULT_INDEX --extra-index-url --index $UV_INDEX|$UV_EXTRA_INDEX_URL -f|--find-links|$UV_FIND_LINKS -w|--with --with-editable",
+        "-i|--index-url|--default-index|$UV_INDEX_URL|$UV_DEFAULT_INDEX --extra-index-url --index \
+         $UV_INDEX|$UV_EXTRA_INDEX_URL -f|--find-links|$UV_FIND_LINKS -w|--with --with-editable",
     ),
     (
         Requirements,
@@ -32,11 +35,14 @@ const UV_INDEXES: Options = &[
     (EnvironmentFile, "--env-file"),
     (
         Value,
-        "--extra --no-extra --group --only-group --no-group --package --index-strategy --resolution --prerelease --exclude-newer --link-mode -P|--upgrade-package --reinstall-package --refresh-package -C|--config-setting --python-platform",
+        "--extra --no-extra --group --only-group --no-group --package --index-strategy \
+         --resolution --prerelease --exclude-newer --link-mode -P|--upgrade-package \
+         --reinstall-package --refresh-package -C|--config-setting --python-platform",
     ),
     (
         Flag,
-        "--all-extras --all-groups --all-packages --dev --only-dev --exact --frozen --locked --isolated --active -U|--upgrade --reinstall --refresh --compile-bytecode --system",
+        "--all-extras --all-groups --all-packages --dev --only-dev --exact --frozen --locked \
+         --isolated --active -U|--upgrade --reinstall --refresh --compile-bytecode --system",
     ),
 ];
 
@@ -44,7 +50,8 @@ const UV: Options = &[
     (Directory, "--directory"),
     (
         Value,
-        "-p|--python --project --cache-dir --config-file --color --python-preference --allow-insecure-host",
+        "-p|--python --project --cache-dir --config-file --color --python-preference \
+         --allow-insecure-host",
     ),
     (
         Flag,
@@ -99,7 +106,14 @@ const COVERAGE_RUN: Spec = runner("run").options(&[
 
 const ROWS: &[Spec] = &[
     row("pip")
-        .options(&[(Proxy, "--proxy"), (Value, "--python --log --timeout --retries --cache-dir --cert --trusted-host"), (Flag, "-q|--quiet -v|--verbose --isolated")])
+        .options(&[
+            (Proxy, "--proxy"),
+            (
+                Value,
+                "--python --log --timeout --retries --cache-dir --cert --trusted-host",
+            ),
+            (Flag, "-q|--quiet -v|--verbose --isolated"),
+        ])
         .subcommands(&[INSTALL, text("config show uninstall freeze")])
         .examples(&[
             "pip3 install -i https://i.example/simple x … => host i.example",
@@ -114,7 +128,10 @@ const ROWS: &[Spec] = &[
         .options(UV)
         .subcommands(&[
             row("run")
-                .options(&[(Becomes(PythonModule), "-m|--module"), (Becomes(Script(Python)), "-s|--script|--gui-script")])
+                .options(&[
+                    (Becomes(PythonModule), "-m|--module"),
+                    (Becomes(Script(Python)), "-s|--script|--gui-script"),
+                ])
                 .shared(UV_INDEXES)
                 .operands(&[Tail(CommandOrPython)]),
             row("tool").subcommands(&[UV_TOOL, UV_INSTALL]),
@@ -130,13 +147,25 @@ const ROWS: &[Spec] = &[
             "uv add --index n=https://i.example x => host i.example",
             "uv tool run x@1 y => module x; run x y",
         ]),
-    Spec { names: "uvx", ..UV_TOOL }
-        .options(&[(Module, "--from"), (Directory, "--directory"), (Value, "-p|--python"), (Flag, "-q|--quiet -n|--no-cache --offline")])
-        .examples(&["uvx --from 'a.b[c]==1' x => module a.b; run x"]),
+    Spec {
+        names: "uvx",
+        ..UV_TOOL
+    }
+    .options(&[
+        (Module, "--from"),
+        (Directory, "--directory"),
+        (Value, "-p|--python"),
+        (Flag, "-q|--quiet -n|--no-cache --offline"),
+    ])
+    .examples(&["uvx --from 'a.b[c]==1' x => module a.b; run x"]),
     row("pipx")
         .subcommands(&[
             row("run")
-                .options(&[(Module, "--spec"), (Value, "--python --pip-args"), (Package, "-i|--index-url")])
+                .options(&[
+                    (Module, "--spec"),
+                    (Value, "--python --pip-args"),
+                    (Package, "-i|--index-url"),
+                ])
                 .operands(&[Tail(PackageProgram)]),
             INSTALL,
         ])
@@ -144,31 +173,67 @@ const ROWS: &[Spec] = &[
     row("poetry pipenv pdm hatch rye pixi")
         .options(&[
             (Directory, "-C|--directory"),
-            (Value, "-P|-p|--project -e|--env|--environment --python --venv"),
+            (
+                Value,
+                "-P|-p|--project -e|--env|--environment --python --venv",
+            ),
             (Flag, "-q|--quiet -v|--verbose -n|--no-interaction"),
         ])
         .subcommands(&[
-            row("run").operands(&[Tail(CommandOrPython)]),
+            row("run").operands(&[Tail(CommandOrPython)]).does(B::Hatch),
             row("env").subcommands(&[row("run").operands(&[Tail(CommandOrPython)])]),
             INSTALL,
             UPLOAD,
             text("config source"),
         ])
-        .examples(&["poetry -C d run x => in d; run x", "pdm run x.py => python file x.py", "hatch -e test run x => run x"]),
+        .examples(&[
+            "poetry -C d run x => in d; run x",
+            "pdm run x.py => python file x.py",
+            "hatch -e test run x => run x",
+            "hatch run test:x y => run x y",
+        ]),
     row("conda mamba micromamba")
         .subcommands(&[
             row("run")
-                .options(&[(Directory, "--cwd"), (Assignment, "-e|--env"), (Value, "-n|--name -p|--prefix -r"), (Flag, "--live-stream -v")])
+                .options(&[
+                    (Directory, "--cwd"),
+                    (Assignment, "-e|--env"),
+                    (Value, "-n|--name -p|--prefix -r"),
+                    (Flag, "--live-stream -v"),
+                ])
                 .operands(&[Tail(Command)]),
-            row("install create update").with(Traits::ONLINE).options(&[(Argument, "-c|--channel")]),
+            row("install create update")
+                .with(Traits::ONLINE)
+                .options(&[(Argument, "-c|--channel")]),
         ])
         .examples(&["conda run -n e --no-capture-output x y => run x y"]),
-    row("twine flit").subcommands(&[UPLOAD]).examples(&["twine upload --repository-url https://i.example d => host i.example"]),
-    row("coverage")
-        .subcommands(&[COVERAGE_RUN])
-        .examples(&["coverage run --source a -m b c => run python -m b c", "coverage report x.py =>"]),
+    row("twine flit")
+        .subcommands(&[UPLOAD])
+        .examples(&["twine upload --repository-url https://i.example d => host i.example"]),
+    text("uvicorn gunicorn hypercorn daphne")
+        .options(&[
+            (Assignment, "-e|--env"),
+            (EnvironmentFile, "--env-file"),
+            (
+                Value,
+                "--host -p|--port -b|--bind -w|--workers -k|--worker-class -c|--config \
+                 -t|--timeout --threads --app-dir --chdir --reload-dir --log-level --log-config",
+            ),
+        ])
+        .operands(&[Application, Value])
+        .examples(&["uvicorn --port … --reload a.b:app => module a.b"]),
+    row("flask celery")
+        .options(&[(Application, "-A|--app")])
+        .examples(&["celery -A a.b worker => module a.b"]),
+    row("coverage").subcommands(&[COVERAGE_RUN]).examples(&[
+        "coverage run --source a -m b c => run python -m b c",
+        "coverage report x.py =>",
+    ]),
     runner("python:cProfile python:profile")
-        .options(&[(Becomes(PythonModule), "-m"), (Value, "-o|--outfile -s|--sort")])
+        .options(&[
+            (Becomes(PythonModule), "-m"),
+            (Value, "-o|--outfile -s|--sort"),
+        ])
         .examples(&["python -m cProfile -o f -m a => module cProfile; run python -m a"]),
     runner("python:pdb python:ipdb python:pudb")
         .options(&[(Becomes(PythonModule), "-m"), (Value, "-c|--command")])
@@ -176,16 +241,33 @@ const ROWS: &[Spec] = &[
     runner("python:trace")
         .options(&[
             (Becomes(PythonModule), "--module"),
-            (Value, "-f|--file -C|--coverdir --ignore-module --ignore-dir"),
-            (Flag, "-c|--count -t|--trace -l|--listfuncs -T|--trackcalls -m|--missing -s|--summary -g|--timing"),
+            (
+                Value,
+                "-f|--file -C|--coverdir --ignore-module --ignore-dir",
+            ),
+            (
+                Flag,
+                "-c|--count -t|--trace -l|--listfuncs -T|--trackcalls -m|--missing -s|--summary \
+                 -g|--timing",
+            ),
         ])
         .examples(&["python -m trace -tm x.py => module trace; python file x.py"]),
     runner("python:debugpy python:pyinstrument pyinstrument")
-        .options(&[(Tail(PythonModule), "-m"), (Tail(Inline(Python)), "-c"), (Value, "--listen -o -r"), (Host, "--connect"), (Flag, "--wait-for-client")])
+        .options(&[
+            (Tail(PythonModule), "-m"),
+            (Tail(Inline(Python)), "-c"),
+            (Value, "--listen -o -r"),
+            (Host, "--connect"),
+            (Flag, "--wait-for-client"),
+        ])
         .examples(&["python -m debugpy --listen 5678 -m a => module debugpy; run python -m a"]),
-    row("python:runpy").operands(&[Tail(PythonModule)]).examples(&["python -m runpy a => module runpy; run python -m a"]),
+    row("python:runpy")
+        .operands(&[Tail(PythonModule)])
+        .examples(&["python -m runpy a => module runpy; run python -m a"]),
     text("python:timeit")
         .options(&[(Value, "-s|--setup -n|--number -r|--repeat -u|--unit")])
         .does(B::Timeit)
-        .examples(&["python -m timeit -n 1 -s 'import a' 'a.f()' => module timeit; python import a⏎a.f()"]),
+        .examples(&[
+            "python -m timeit -n 1 -s 'import a' 'a.f()' => module timeit; python import a⏎a.f()",
+        ]),
 ];

@@ -22,8 +22,13 @@ const ROWS: &[Spec] = &[
         .options(GO_BUILD)
         .subcommands(&[
             row("run").operands(&[Tail(GoPackage)]),
-            row("get install").with(Traits::ONLINE).options(&[(Host, "$GOPROXY")]).operands(&[ImportPath]),
-            row("mod").subcommands(&[row("download tidy").with(Traits::ONLINE).options(&[(Host, "$GOPROXY")])]),
+            row("get install")
+                .with(Traits::ONLINE)
+                .options(&[(Host, "$GOPROXY")])
+                .operands(&[ImportPath]),
+            row("mod").subcommands(&[row("download tidy")
+                .with(Traits::ONLINE)
+                .options(&[(Host, "$GOPROXY")])]),
             text("env"),
         ])
         .examples(&[
@@ -37,8 +42,14 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Directory, "-C"),
             (Package, "--config"),
-            (Value, "-Z --color --manifest-path -p|--package --registry --token --target -F|--features"),
-            (Flag, "-q|--quiet -v|--verbose --locked --offline --frozen -n|--dry-run"),
+            (
+                Value,
+                "-Z --color --manifest-path -p|--package --registry --token --target -F|--features",
+            ),
+            (
+                Flag,
+                "-q|--quiet -v|--verbose --locked --offline --frozen -n|--dry-run",
+            ),
         ])
         .subcommands(&[
             row("install add publish yank search fetch update login owner info")
@@ -49,16 +60,29 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "cargo +nightly install --git https://g.example/a => host g.example",
             "cargo publish --index sparse+https://i.example/ => host i.example",
-            "CARGO_REGISTRIES_MY_REG_INDEX=https://i.example cargo add --registry my-reg x => host i.example",
+            "CARGO_REGISTRIES_MY_REG_INDEX=https://i.example cargo add --registry my-reg x => \
+             host i.example",
             "cargo test -p a =>",
         ]),
     row("rustup")
-        .subcommands(&[row("run").options(&[(Flag, "--install")]).operands(&[Value, Tail(Command)])])
+        .subcommands(&[row("run")
+            .options(&[(Flag, "--install")])
+            .operands(&[Value, Tail(Command)])])
         .examples(&["rustup run nightly x => run x"]),
     row("mise rtx")
-        .options(&[(Directory, "-C|--cd"), (Value, "-E|--env -j|--jobs"), (Flag, "-q|--quiet -v|--verbose -y|--yes --raw")])
-        .subcommands(&[row("exec|x").options(&[(Tail(Command), "--"), (Source(Shell), "-c|--command")]).operands(&[Value])])
-        .examples(&["mise x node@22 python@3 -- x -c y => run x -c y", "mise exec -c 'x y' => shell x y", "mise run lint =>"]),
+        .options(&[
+            (Directory, "-C|--cd"),
+            (Value, "-E|--env -j|--jobs"),
+            (Flag, "-q|--quiet -v|--verbose -y|--yes --raw"),
+        ])
+        .subcommands(&[row("exec|x")
+            .options(&[(Tail(Command), "--"), (Source(Shell), "-c|--command")])
+            .operands(&[Value])])
+        .examples(&[
+            "mise x node@22 python@3 -- x -c y => run x -c y",
+            "mise exec -c 'x y' => shell x y",
+            "mise run lint =>",
+        ]),
     row("bundle asdf pyenv rbenv nodenv opam stack")
         .subcommands(&[row("exec").operands(&[Tail(Command)])])
         .examples(&["bundle exec x => run x"]),
@@ -66,14 +90,26 @@ const ROWS: &[Spec] = &[
         .subcommands(&[row("exec").operands(&[Value, Tail(Command)])])
         .examples(&["direnv exec . x => run x"]),
     row("nix nix-shell")
-        .options(&[(Tail(CommandOrCode), "-c|--command"), (Source(Shell), "--run")])
-        .examples(&["nix develop -c x y => run x y", "nix-shell -p a --run 'x y' => shell x y"]),
+        .options(&[
+            (Tail(CommandOrCode), "-c|--command"),
+            (Source(Shell), "--run"),
+        ])
+        .examples(&[
+            "nix develop -c x y => run x y",
+            "nix-shell -p a --run 'x y' => shell x y",
+        ]),
     row("make gmake")
-        .options(&[(Value, "-C|--directory -f|--file -I -o -W -j|--jobs? -l?"), (Flag, "-n|--dry-run -s|--silent -k -B")])
+        .options(&[
+            (Value, "-C|--directory -f|--file -I -o -W -j|--jobs? -l?"),
+            (Flag, "-n|--dry-run -s|--silent -k -B"),
+        ])
         .does(B::Make)
         .examples(&["make -j4 A=1 all => set A", "make -C d test =>"]),
     row("guard")
         .with(Traits::TEXT)
-        .options(&[(Value, "--policy --against --cwd --agent --root --expect-digest")])
+        .options(&[(
+            Value,
+            "--policy --against --cwd --agent --root --expect-digest",
+        )])
         .examples(&["guard check https://a.example =>"]),
 ];

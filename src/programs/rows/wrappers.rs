@@ -17,13 +17,6 @@ const fn after_one(names: &'static str) -> Spec {
     gnu(names).operands(&[Value, Tail(Command)])
 }
 
-const TMUX_WINDOW: Options = &[
-    (Assignment, "-e"),
-    (Directory, "-c"),
-    (Value, "-s -t -n -x -y -F -l -T"),
-    (Flag, "-a -A -b -d -D -E -f -h -k -P -v -Z"),
-];
-
 const ROWS: &[Spec] = &[
     wrapper("env")
         .with(Traits::ASSIGNS)
@@ -32,7 +25,10 @@ const ROWS: &[Spec] = &[
             (Unset, "-u|--unset"),
             (Directory, "-C|--chdir"),
             (Tail(Split), "-S|--split-string"),
-            (Value, "-a|--argv0 -P --block-signal? --default-signal? --ignore-signal?"),
+            (
+                Value,
+                "-a|--argv0 -P --block-signal? --default-signal? --ignore-signal?",
+            ),
             (Flag, "-0|--null -v|--debug"),
         ])
         .examples(&[
@@ -46,10 +42,21 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Becomes(CommandOrShell), "-s|--shell -i|--login"),
             (Directory, "-D|--chdir"),
-            (Inert, "-l|--list -v|--validate -V|--version -K|--remove-timestamp"),
+            (
+                Inert,
+                "-l|--list -v|--validate -V|--version -K|--remove-timestamp",
+            ),
             (Tail(Data), "-e|--edit"),
-            (Value, "-u|--user -g|--group -h|--host -p|--prompt -C|--close-from -r|--role -t|--type -T|--command-timeout -U|--other-user -R|--chroot --preserve-env?"),
-            (Flag, "-A|--askpass -b|--background -B|--bell -E -H|--set-home -k|--reset-timestamp -n|--non-interactive -N -P|--preserve-groups -S|--stdin"),
+            (
+                Value,
+                "-u|--user -g|--group -h|--host -p|--prompt -C|--close-from -r|--role -t|--type \
+                 -T|--command-timeout -U|--other-user -R|--chroot --preserve-env?",
+            ),
+            (
+                Flag,
+                "-A|--askpass -b|--background -B|--bell -E -H|--set-home -k|--reset-timestamp \
+                 -n|--non-interactive -N -P|--preserve-groups -S|--stdin",
+            ),
         ])
         .does(B::Sudo)
         .examples(&[
@@ -61,14 +68,25 @@ const ROWS: &[Spec] = &[
             "sudo -l x =>",
         ]),
     wrapper("doas pkexec run0")
-        .options(&[(Becomes(CommandOrShell), "-s"), (Assignment, "--setenv"), (Value, "-u|--user -C -a"), (Flag, "-n")])
+        .options(&[
+            (Becomes(CommandOrShell), "-s"),
+            (Assignment, "--setenv"),
+            (Value, "-u|--user -C -a"),
+            (Flag, "-n"),
+        ])
         .examples(&["doas -u app x => run x"]),
     gnu("su runuser")
         .options(&[
             (Source(Shell), "-c|--command|--session-command"),
             (Selects(Command), "-u|--user"),
-            (Value, "-s|--shell -g|--group -G|--supp-group -w|--whitelist-environment"),
-            (Flag, "-l|-|--login -m|-p|--preserve-environment -f|--fast -P|--pty"),
+            (
+                Value,
+                "-s|--shell -g|--group -G|--supp-group -w|--whitelist-environment",
+            ),
+            (
+                Flag,
+                "-l|-|--login -m|-p|--preserve-environment -f|--fast -P|--pty",
+            ),
         ])
         .operands(&[Value, Tail(ShellArguments)])
         .examples(&[
@@ -84,81 +102,167 @@ const ROWS: &[Spec] = &[
     after_one("gosu su-exec setuidgid faketime")
         .options(&[(Flag, "-f -m")])
         .examples(&["gosu app x => run x"]),
-    wrapper("nohup noglob nocorrect unbuffer chronic fakeroot eatmydata catchsegv busybox toybox torsocks")
-        .examples(&["nohup x -y => run x -y", "busybox wget u => run wget u"]),
+    wrapper(
+        "nohup noglob nocorrect unbuffer chronic fakeroot eatmydata catchsegv busybox toybox \
+         torsocks",
+    )
+    .examples(&["nohup x -y => run x -y", "busybox wget u => run wget u"]),
     after_one("repeat").examples(&["repeat 3 x => run x"]),
     after_one("timeout gtimeout")
-        .options(&[(Value, "-k|--kill-after -s|--signal"), (Flag, "-f|--foreground -p|--preserve-status -v|--verbose")])
-        .examples(&["timeout -k 1 --sig=INT 5 x => run x", "timeout … x y => run x y"]),
-    wrapper("nice").options(&[(Value, "-n|--adjustment")]).examples(&["nice -10 x y => run x y", "nice -n -5 x => run x"]),
+        .options(&[
+            (Value, "-k|--kill-after -s|--signal"),
+            (Flag, "-f|--foreground -p|--preserve-status -v|--verbose"),
+        ])
+        .examples(&[
+            "timeout -k 1 --sig=INT 5 x => run x",
+            "timeout … x y => run x y",
+        ]),
+    wrapper("nice")
+        .options(&[(Value, "-n|--adjustment")])
+        .examples(&["nice -10 x y => run x y", "nice -n -5 x => run x"]),
     wrapper("ionice")
-        .options(&[(Value, "-c|--class -n|--classdata"), (Inert, "-p|--pid -P|--pgid -u|--uid"), (Flag, "-t|--ignore")])
+        .options(&[
+            (Value, "-c|--class -n|--classdata"),
+            (Inert, "-p|--pid -P|--pgid -u|--uid"),
+            (Flag, "-t|--ignore"),
+        ])
         .examples(&["ionice -c3 x => run x", "ionice -p 1 2 =>"]),
     after_one("chrt taskset")
-        .options(&[(Inert, "-p|--pid"), (Value, "-T -P -D"), (Flag, "-a -b|--batch -c|--cpu-list -d -f|--fifo -i|--idle -o|--other -r|--rr -R -v")])
+        .options(&[
+            (Inert, "-p|--pid"),
+            (
+                Value,
+                "-T|--sched-runtime -P|--sched-period -D|--sched-deadline",
+            ),
+            (
+                Flag,
+                "-a -b|--batch -c|--cpu-list -d -f|--fifo -i|--idle -o|--other -r|--rr -R -v",
+            ),
+        ])
         .examples(&["taskset -c 0-3 x => run x"]),
-    wrapper("stdbuf").options(&[(Value, "-i|--input -o|--output -e|--error")]).examples(&["stdbuf -oL -e 0 x => run x"]),
-    wrapper("setsid").options(&[(Flag, "-c|--ctty -f|--fork -w|--wait")]).examples(&["setsid -f x y => run x y"]),
+    wrapper("stdbuf")
+        .options(&[(Value, "-i|--input -o|--output -e|--error")])
+        .examples(&["stdbuf -oL -e 0 x => run x"]),
+    wrapper("setsid")
+        .options(&[(Flag, "-c|--ctty -f|--fork -w|--wait")])
+        .examples(&["setsid -f x y => run x y"]),
     after_one("flock")
         .options(&[
             (Source(Shell), "-c|--command"),
             (Value, "-w|--timeout|--wait -E|--conflict-exit-code"),
-            (Flag, "-s|--shared -x|-e|--exclusive -u|--unlock -n|--nonblock|--nb -o|--close -F|--no-fork --verbose"),
+            (
+                Flag,
+                "-s|--shared -x|-e|--exclusive -u|--unlock -n|--nonblock|--nb -o|--close \
+                 -F|--no-fork --verbose",
+            ),
         ])
-        .examples(&["flock -w 5 f x -c y => run x -c y", "flock f -c 'x y' => shell x y", "flock -n 9 =>"]),
+        .examples(&[
+            "flock -w 5 f x -c y => run x -c y",
+            "flock f -c 'x y' => shell x y",
+            "flock -n 9 =>",
+        ]),
     wrapper("time gtime")
-        .options(&[(Written, "-o|--output"), (Value, "-f|--format"), (Flag, "-a|--append -l -p|--portability -q|--quiet -v|--verbose")])
+        .options(&[
+            (Written, "-o|--output"),
+            (Value, "-f|--format"),
+            (
+                Flag,
+                "-a|--append -l -p|--portability -q|--quiet -v|--verbose",
+            ),
+        ])
         .examples(&["/usr/bin/time -vf %e x => run x"]),
     gnu("watch")
         .with(Traits::NOISY)
         .options(&[
             (Becomes(Command), "-x|--exec"),
             (Value, "-n|--interval -q|--equexit -d|--differences?"),
-            (Flag, "-b|--beep -c|--color -C -e|--errexit -g|--chgexit -p|--precise -r -t|--no-title -w"),
+            (
+                Flag,
+                "-b|--beep -c|--color -C -e|--errexit -g|--chgexit -p|--precise -r -t|--no-title \
+                 -w",
+            ),
         ])
         .operands(&[Tail(Joined)])
-        .examples(&["watch -d -n1 'x | y' z => shell x | y z", "watch -x x 'y; z' => run x y; z"]),
+        .examples(&[
+            "watch -d -n1 'x | y' z => shell x | y z",
+            "watch -x x 'y; z' => run x y; z",
+        ]),
     wrapper("strace ltrace")
         .options(&[
             (Assignment, "-E|--env"),
             (Written, "-o|--output"),
-            (Value, "-a -b -e -I -l -O -p|--attach -P -s|--string-limit -S -u|--user -U -X"),
-            (Flag, "-A -c -C -d -D -f|--follow-forks -F -i -k -n -q -r -t -T -v -w -x -y -z -Z"),
+            (
+                Value,
+                "-a -b -e -I -l -O -p|--attach -P -s|--string-limit -S -u|--user -U -X",
+            ),
+            (
+                Flag,
+                "-A -c -C -d -D -f|--follow-forks -F -i -k -n -q -r -t -T -v -w -x -y -z -Z",
+            ),
         ])
         .does(B::Trace)
         .examples(&["strace -fe trace=file -E A=1 -E B x => unset B; set A; run x"]),
     gnu("script")
         .options(&[
             (Source(Shell), "-c|--command"),
-            (Written, "-O|--log-out -I|--log-in -B|--log-io -T|--log-timing"),
-            (Value, "-E|--echo -m|--logging-format -o|--output-limit -t|--timing?"),
+            (
+                Written,
+                "-O|--log-out -I|--log-in -B|--log-io -T|--log-timing",
+            ),
+            (
+                Value,
+                "-E|--echo -m|--logging-format -o|--output-limit -t|--timing?",
+            ),
             (Flag, "-a|--append -e|--return -f|--flush -F -q|--quiet"),
         ])
         .operands(&[Written, Tail(CommandOrShell)])
-        .examples(&["script -qec 'x y' log => write log; shell x y", "script -q log x y => write log; run x y"]),
+        .examples(&[
+            "script -qec 'x y' log => write log; shell x y",
+            "script -q log x y => write log; run x y",
+        ]),
     gnu("chroot")
         .options(&[(Value, "--userspec --groups"), (Flag, "--skip-chdir")])
         .operands(&[Value, Tail(CommandOrShell)])
         .examples(&["chroot --userspec a:b /mnt x => run x"]),
     gnu("nsenter")
         .options(&[
-            (Value, "-t|--target -S|--setuid -G|--setgid -W|--wdns -m|--mount? -u|--uts? -i|--ipc? -n|--net? -p|--pid? -C|--cgroup? -U|--user? -T|--time? -r|--root? -w|--wd?"),
-            (Flag, "-a|--all -e|--env -F|--no-fork -Z --preserve-credentials"),
+            (
+                Value,
+                "-t|--target -S|--setuid -G|--setgid -W|--wdns -m|--mount? -u|--uts? -i|--ipc? \
+                 -n|--net? -p|--pid? -C|--cgroup? -U|--user? -T|--time? -r|--root? -w|--wd?",
+            ),
+            (
+                Flag,
+                "-a|--all -e|--env -F|--no-fork -Z --preserve-credentials",
+            ),
         ])
         .operands(&[Tail(CommandOrShell)])
         .examples(&["nsenter -t 1 -m -n x y => run x y"]),
     gnu("unshare")
         .options(&[
             (Directory, "-w|--wd"),
-            (Value, "-R|--root -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --propagation --setgroups --monotonic --boottime"),
-            (Flag, "-m|--mount -u|--uts -i|--ipc -n|--net -p|--pid -U|--user -C|--cgroup -T|--time -f|--fork -r|--map-root-user -c|--map-current-user --map-auto --mount-proc --kill-child --keep-caps"),
+            (
+                Value,
+                "-R|--root -S|--setuid -G|--setgid --map-user --map-group --map-users \
+                 --map-groups --propagation --setgroups --monotonic --boottime",
+            ),
+            (
+                Flag,
+                "-m|--mount -u|--uts -i|--ipc -n|--net -p|--pid -U|--user -C|--cgroup -T|--time \
+                 -f|--fork -r|--map-root-user -c|--map-current-user --map-auto --mount-proc \
+                 --kill-child --keep-caps",
+            ),
         ])
         .operands(&[Tail(CommandOrShell)])
         .examples(&["unshare -rn x y => run x y"]),
     wrapper("setpriv")
         .options(&[
             (ClearEnvironment, "--reset-env"),
-            (Value, "--reuid --regid --ruid --rgid --euid --egid --groups --inh-caps --ambient-caps --bounding-set --securebits --pdeathsig"),
+            (
+                Value,
+                "--reuid --regid --ruid --rgid --euid --egid --groups --inh-caps --ambient-caps \
+                 --bounding-set --securebits --pdeathsig --apparmor-profile --selinux-label",
+            ),
             (Flag, "--clear-groups --init-groups --keep-groups --nnp"),
         ])
         .examples(&["setpriv --reuid 1 --reset-env x => clear; run x"]),
@@ -168,9 +272,21 @@ const ROWS: &[Spec] = &[
             (Unset, "--unsetenv"),
             (ClearEnvironment, "--clearenv"),
             (Directory, "--chdir"),
-            (Pair, "--bind --bind-try --ro-bind --ro-bind-try --dev-bind --dev-bind-try --symlink --file --chmod"),
-            (Value, "--proc --dev --tmpfs --dir --uid --gid --hostname --cap-add --cap-drop --remount-ro --perms"),
-            (Flag, "--unshare-all --unshare-net --unshare-pid --unshare-user --unshare-ipc --unshare-uts --share-net --die-with-parent --new-session"),
+            (
+                Pair,
+                "--bind --bind-try --ro-bind --ro-bind-try --dev-bind --dev-bind-try --symlink \
+                 --file --chmod",
+            ),
+            (
+                Value,
+                "--proc --dev --tmpfs --dir --uid --gid --hostname --cap-add --cap-drop \
+                 --remount-ro --perms",
+            ),
+            (
+                Flag,
+                "--unshare-all --unshare-net --unshare-pid --unshare-user --unshare-ipc \
+                 --unshare-uts --share-net --die-with-parent --new-session",
+            ),
         ])
         .examples(&["bwrap --ro-bind / / --setenv A 1 x => set A; run x"]),
     wrapper("systemd-run")
@@ -179,20 +295,45 @@ const ROWS: &[Spec] = &[
             (Assignment, "-E|--setenv"),
             (Directory, "--working-directory"),
             (Host, "-H|--host"),
-            (Value, "-u|--unit -p|--property -M|--machine --description --slice --uid --gid --nice --on-active --on-calendar"),
-            (Flag, "--user --system --scope --wait -t|--pty -P|--pipe -q|--quiet -G|--collect -d|--same-dir"),
+            (
+                Value,
+                "-u|--unit -p|--property -M|--machine --description --slice --uid --gid --nice \
+                 --on-active --on-calendar",
+            ),
+            (
+                Flag,
+                "--user --system --scope --wait -t|--pty -P|--pipe -q|--quiet -G|--collect \
+                 -d|--same-dir",
+            ),
         ])
         .examples(&["systemd-run --user -E A=1 x => set A; run x"]),
-    wrapper("valgrind prlimit firejail numactl caffeinate tini dumb-init rlwrap proxychains xvfb-run dbus-run-session ssh-agent sshpass ccache sccache")
-        .options(&[(Value, "-f"), (Flag, "-a -q -s")])
-        .examples(&[
-            "valgrind --leak-check=full x y => run x y",
-            "sshpass -p secret ssh h => run secret ssh h; run ssh h",
-            "ssh-agent -s =>",
-        ]),
+    wrapper("xvfb-run")
+        .options(&[
+            (
+                Value,
+                "-s|--server-args -n|--server-num -e|--error-file -f|--auth-file -p -w|--wait",
+            ),
+            (Flag, "-a|--auto-servernum -d -l"),
+        ])
+        .examples(&["xvfb-run -as '-screen 0' x y => run x y"]),
+    wrapper("sshpass")
+        .options(&[(Value, "-p -f -d -P"), (Flag, "-e -v")])
+        .examples(&["sshpass -p secret ssh h => run ssh h"]),
+    wrapper(
+        "valgrind prlimit firejail numactl caffeinate tini dumb-init rlwrap proxychains \
+         dbus-run-session ssh-agent ccache sccache",
+    )
+    .options(&[(Value, "-f -t"), (Flag, "-g -i -q -s")])
+    .examples(&[
+        "valgrind --leak-check=full x y => run x y",
+        "ssh-agent -s =>",
+    ]),
     row("perf")
         .with(Traits::NOISY)
-        .subcommands(&[wrapper("stat record trace").options(&[(Value, "-e|--event -F -o -p -r -C -x --call-graph"), (Flag, "-a -d -g")])])
+        .subcommands(&[wrapper("stat record trace").options(&[
+            (Value, "-e|--event -F -o -p -r -C -x --call-graph"),
+            (Flag, "-a -d -g"),
+        ])])
         .examples(&["perf stat -e cycles x => run x"]),
     row("gdb")
         .with(Traits::SINGLE_DASH.and(Traits::NOISY))
@@ -202,7 +343,11 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Hook, "-p|--prepare -s|--setup -c|--cleanup --conclude"),
             (Pair, "-L|--parameter-list"),
-            (Value, "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -S|--shell -u --style --input --output --export-json --export-csv --export-markdown"),
+            (
+                Value,
+                "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -S|--shell \
+                 -u --style --input --output --export-json --export-csv --export-markdown",
+            ),
         ])
         .operands(&[Hook])
         .examples(&["hyperfine -w 3 'x y' z => shell x y; shell z"]),
@@ -220,85 +365,4 @@ const ROWS: &[Spec] = &[
         .with(Traits::TEXT)
         .subcommands(&[row("netns").subcommands(&[after_one("exec")])])
         .examples(&["ip netns exec n x => run x"]),
-    wrapper("xargs gxargs")
-        .options(&[
-            (Value, "-a|--arg-file -d|--delimiter -E -e|--eof? -I -i|--replace? -J -L -l|--max-lines? -n|--max-args -P|--max-procs -R -s|--max-chars -S --process-slot-var"),
-            (Flag, "-0|--null -o|--open-tty -p|--interactive -r|--no-run-if-empty -t|--verbose -x|--exit"),
-        ])
-        .does(B::Xargs)
-        .examples(&[
-            "xargs x <<< 'a \"b c\"' => run x a b c",
-            "xargs -n1 -P2 x <<< 'a b' => run x a; run x b",
-            "xargs -I% x %/y <<< 'a b' => run x a b/y",
-            "xargs -d, <<< a,b => run echo a b",
-            "xargs -r x <<< '' =>",
-            "xargs x => run x …",
-        ]),
-    row("parallel")
-        .with(Traits::NOISY)
-        .options(&[
-            (Host, "-S|--sshlogin"),
-            (Value, "-a|--arg-file -d|--delimiter -I -j|--jobs|-P|--max-procs -n|--max-args -N -L -C|--colsep --halt --joblog --results --retries --timeout --delay --env --tagstring --workdir --block"),
-            (Flag, "-0|--null -k|--keep-order -q|--quote -u|--ungroup -v -X -m --bar --eta --progress --tag --lb|--line-buffer --pipe --will-cite"),
-            (Inert, "--dry-run --version"),
-        ])
-        .operands(&[Tail(Data)])
-        .does(B::Parallel)
-        .examples(&[
-            "parallel -j2 x {/.} ::: d/a.c 'b;' => shell x a; shell x 'b;'",
-            "parallel x {2} {1} ::: a ::: b => shell x b a",
-            "parallel ::: 'x y' => shell x y",
-            "parallel x => shell x \"${1}\"",
-        ]),
-    text("find gfind")
-        .with(Traits::SINGLE_DASH)
-        .options(&[
-            (Terminated, "-exec -execdir -ok -okdir"),
-            (Written, "-fprint -fprint0 -fls"),
-            (Pair, "-fprintf"),
-            (Value, "-name -iname -path|-wholename -ipath -regex -iregex -regextype -lname -type -xtype -maxdepth -mindepth -size -perm -user -group -uid -gid -newer -newermt -anewer -cnewer -mtime -atime -ctime -mmin -amin -cmin -links -inum -samefile -fstype -printf -D"),
-            (Flag, "-o|-or -not -delete"),
-        ])
-        .does(B::Find)
-        .examples(&[
-            "find d -name '*.py' -exec x {} + -exec y ';' => run x d/….py; run y",
-            "find d -name f -delete => remove d/…/f",
-            "find d -delete => remove d",
-            "find . -name -exec -print =>",
-        ]),
-    text("fd fdfind")
-        .options(&[
-            (Tail(Command), "-x|--exec -X|--exec-batch"),
-            (Value, "-e|--extension -t|--type -d|--max-depth -E|--exclude -S|--size -j|--threads"),
-        ])
-        .does(B::Fd)
-        .examples(&["fd -e py . d -x x => run x d/…"]),
-    row("tmux")
-        .with(Traits::CHAINED.and(Traits::OWN_OPTIONS).and(Traits::NOISY))
-        .options(&[(Source(Shell), "-c"), (Value, "-f -L -S -T"), (Flag, "-2 -C -u -v")])
-        .operands(&[Value])
-        .subcommands(&[
-            row("new-session|new new-window|neww split-window|splitw respawn-pane|respawnp respawn-window|respawnw display-popup|popup")
-                .options(TMUX_WINDOW)
-                .operands(&[Tail(CommandOrCode)]),
-            row("run-shell|run pipe-pane|pipep if-shell|if").options(&[(Value, "-t -d -c"), (Flag, "-b -o")]).operands(&[Hook, Value]),
-            text("send-keys|send").options(&[(Value, "-t -N -c"), (Inert, "-X")]).with(Traits::ORDERED).does(B::TmuxKeys),
-            text("set-environment|setenv").options(&[(Value, "-t")]).does(B::TmuxSetenv),
-        ])
-        .examples(&[
-            "tmux -L s new -ds n -e A=1 'x y' ';' neww x y => set A; shell x y; run x y",
-            "tmux send-keys -t n 'x y' Enter => shell configured x y",
-            "tmux setenv -gu A => unset A",
-            "tmux capture-pane -p =>",
-        ]),
-    row("screen")
-        .with(Traits::NOISY)
-        .options(&[
-            (Value, "-S -c -e -h -p -s -t -T -Logfile"),
-            (Inert, "-ls|-list -wipe -v"),
-            (Flag, "-a -A -d -D -L -m -q -r -R -U -x -X"),
-        ])
-        .operands(&[Tail(Command)])
-        .does(B::Screen)
-        .examples(&["screen -dmS n x y => run x y", "screen -S n -X stuff 'x y\\n' => shell configured x y"]),
 ];

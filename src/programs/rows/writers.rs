@@ -23,10 +23,23 @@ const PLACING: Options = &[
 const ROWS: &[Spec] = &[
     writer("cp")
         .shared(PLACING)
-        .options(&[(Flag, "-r|-R|--recursive -a|--archive --symbolic-link|-s -n|--no-clobber --parents")])
+        .options(&[
+            (
+                Flag,
+                "-r|-R|--recursive -a|--archive --symbolic-link|-s -n|--no-clobber --parents",
+            ),
+            (Value, "--no-preserve --sparse"),
+        ])
         .does(B::Copy)
-        .examples(&["cp a b => copy b", "cp -rt d a/b c => copy d/b; copy d/c", "cp a d/ => copy d/a"]),
-    writer("mv").shared(PLACING).does(B::Move).examples(&["mv -f a b d => move d/a; move d/b"]),
+        .examples(&[
+            "cp a b => copy b",
+            "cp -rt d a/b c => copy d/b; copy d/c",
+            "cp a d/ => copy d/a",
+        ]),
+    writer("mv")
+        .shared(PLACING)
+        .does(B::Move)
+        .examples(&["mv -f a b d => move d/a; move d/b"]),
     writer("ln link")
         .shared(PLACING)
         .options(&[(Flag, "-s|--symbolic -r|--relative -n|--no-dereference")])
@@ -34,17 +47,32 @@ const ROWS: &[Spec] = &[
         .examples(&["ln -sf a b => link b", "ln -s d/a => link ./a"]),
     writer("install")
         .shared(PLACING)
-        .options(&[(Value, "-m|--mode -o|--owner -g|--group"), (Flag, "-d|--directory -D")])
+        .options(&[
+            (Value, "-m|--mode -o|--owner -g|--group"),
+            (Flag, "-d|--directory -D"),
+        ])
         .does(B::Install)
         .examples(&["install -Dm 755 a b => copy b", "install -d a => folder a"]),
     writer("rm unlink rmdir trash")
-        .options(&[(Flag, "-r|-R|--recursive -f|--force -d|--dir -v|--verbose -i -I --no-preserve-root")])
+        .options(&[(
+            Flag,
+            "-r|-R|--recursive -f|--force -d|--dir -v|--verbose -i -I --no-preserve-root",
+        )])
         .does(B::Remove)
         .examples(&["rm -rf a -- -b => remove a; remove -b"]),
-    writer("shred wipefs blkdiscard mkswap mkfs mke2fs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat fallocate mkfifo")
-        .options(&[(Value, "-n|--iterations -s|--size -t|--type -L -l|--length -o|--offset -m|--mode")])
-        .operands(&[Written])
-        .examples(&["shred -un 3 a => write a", "mkfs.ext4 -L x /dev/sdz => write /dev/sdz"]),
+    writer(
+        "shred wipefs blkdiscard mkswap mkfs mke2fs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat \
+         fallocate mkfifo",
+    )
+    .options(&[(
+        Value,
+        "-n|--iterations -s|--size -t|--type -L -l|--length -o|--offset -m|--mode",
+    )])
+    .operands(&[Written])
+    .examples(&[
+        "shred -un 3 a => write a",
+        "mkfs.ext4 -L x /dev/sdz => write /dev/sdz",
+    ]),
     writer("touch")
         .options(&[(Value, "-d|--date -r|--reference -t")])
         .operands(&[Written])
@@ -56,10 +84,18 @@ const ROWS: &[Spec] = &[
     writer("chmod chown chgrp chattr")
         .options(&[
             (Value, "--reference --from"),
-            (Flag, "-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet -h|--no-dereference --preserve-root"),
+            (
+                Flag,
+                "-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet -h|--no-dereference \
+                 --preserve-root",
+            ),
         ])
         .does(B::ChangeMode)
-        .examples(&["chmod -R 755 a => write a", "chmod -x a => write a", "chattr +i a => write a"]),
+        .examples(&[
+            "chmod -R 755 a => write a",
+            "chmod -x a => write a",
+            "chattr +i a => write a",
+        ]),
     writer("setfacl")
         .options(&[(Value, "-m|--modify -x|--remove -M -X --set")])
         .operands(&[Written])
@@ -73,12 +109,20 @@ const ROWS: &[Spec] = &[
         .options(&[(Flag, "-a|--append")])
         .does(B::Tee)
         .examples(&["tee -a f <<< x => write f; print x"]),
-    text("dd").does(B::Dd).examples(&["dd if=a of=b bs=1M => write b"]),
+    text("dd")
+        .does(B::Dd)
+        .examples(&["dd if=a of=b bs=1M => write b"]),
     text("sed gsed")
         .with(Traits::PREFIXES)
         .options(&[
-            (Value, "-e|--expression -f|--file -l|--line-length -i|--in-place?"),
-            (Flag, "-E|-r|--regexp-extended -n|--quiet|--silent -u|--unbuffered"),
+            (
+                Value,
+                "-e|--expression -f|--file -l|--line-length -i|--in-place?",
+            ),
+            (
+                Flag,
+                "-E|-r|--regexp-extended -n|--quiet|--silent -u|--unbuffered",
+            ),
         ])
         .does(B::Sed)
         .examples(&[
@@ -88,33 +132,72 @@ const ROWS: &[Spec] = &[
             "sed -n 2p <<< 'a⏎b⏎c' => print b",
             "sed y/a/b/ <<< a =>",
         ]),
-    text("yq").options(&[(Flag, "-i|--inplace|--in-place"), (Value, "-o -p -I")]).subcommands(&[text("eval|e").does(B::EditInPlace)]).does(B::EditInPlace).examples(&["yq -i .a=1 f => write f", "yq .a f =>"]),
+    text("yq")
+        .options(&[(Flag, "-i|--inplace|--in-place"), (Value, "-o -p -I")])
+        .subcommands(&[text("eval|e").does(B::EditInPlace)])
+        .does(B::EditInPlace)
+        .examples(&["yq -i .a=1 f => write f", "yq .a f =>"]),
     text("tar gtar bsdtar")
         .with(Traits::PREFIXES.and(Traits::BARE_BUNDLE))
         .options(&[
             (Hook, "-I|--use-compress-program --to-command"),
-            (Value, "-f|--file -C|--directory -T|--files-from -X|--exclude-from -b --exclude --strip-components --transform --owner --group --mode --mtime"),
-            (Flag, "-c|--create -x|--extract|--get -t|--list -r|--append -u|--update -A -O|--to-stdout --delete --remove-files --force-local"),
+            (
+                Value,
+                "-f|--file -C|--directory -T|--files-from -X|--exclude-from -b --exclude \
+                 --strip-components --transform --owner --group --mode --mtime",
+            ),
+            (
+                Flag,
+                "-c|--create -x|--extract|--get -t|--list -r|--append -u|--update -A \
+                 -O|--to-stdout --delete --remove-files --force-local",
+            ),
         ])
         .does(B::Tar)
-        .examples(&["tar czf a.tgz d => write a.tgz", "tar -xf a.tgz -C d f => write d/f", "tar tf a.tgz =>"]),
+        .examples(&[
+            "tar czf a.tgz d => write a.tgz",
+            "tar -xf a.tgz -C d f => write d/f",
+            "tar tf a.tgz =>",
+        ]),
     text("unzip")
         .options(&[(Value, "-d -P -x")])
         .does(B::Unzip)
         .examples(&["unzip -o a.zip f -d d => write d/f", "unzip -l a.zip f =>"]),
-    text("zip").options(&[(Value, "-x -i -P")]).operands(&[Written, Value]).examples(&["zip -r a.zip d => write a.zip"]),
+    text("zip")
+        .options(&[(Value, "-x -i -P")])
+        .operands(&[Written, Value])
+        .examples(&["zip -r a.zip d => write a.zip"]),
     text("gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd")
-        .options(&[(Flag, "-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test"), (Value, "-S|--suffix -T"), (Written, "-o")])
+        .options(&[
+            (
+                Flag,
+                "-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test",
+            ),
+            (Value, "-S|--suffix -T"),
+            (Written, "-o"),
+        ])
         .does(B::Compress)
         .examples(&["gunzip f.gz => write f; remove f.gz", "gzip -c f =>"]),
     text("patch")
         .with(Traits::PREFIXES)
-        .options(&[(Directory, "-d|--directory"), (Inert, "--dry-run"), (Value, "-p|--strip -i|--input -o|--output -r|--reject-file -F|--fuzz")])
+        .options(&[
+            (Directory, "-d|--directory"),
+            (Inert, "--dry-run"),
+            (
+                Value,
+                "-p|--strip -i|--input -o|--output -r|--reject-file -F|--fuzz",
+            ),
+        ])
         .does(B::Patch)
-        .examples(&["patch -p1 <<< '--- a/d/f⏎+++ b/d/f' => write d/f", "patch f f.diff => write f"]),
+        .examples(&[
+            "patch -p1 <<< '--- a/d/f⏎+++ b/d/f' => write d/f",
+            "patch f f.diff => write f",
+        ]),
     text("apply_patch applypatch")
         .does(B::ApplyPatch)
-        .examples(&["apply_patch <<< '*** Update File: f⏎*** Move to: g⏎+*** Add File: h' => write f; write g"]),
+        .examples(&[
+            "apply_patch <<< '*** Update File: f⏎*** Move to: g⏎+*** Add File: h' => write f; \
+             write g",
+        ]),
     text("vi vim nvim ex ed nano emacs sudoedit dos2unix unix2dos")
         .options(&[(Value, "-c --cmd -u -S --eval"), (Inert, "-R --version")])
         .operands(&[Written])

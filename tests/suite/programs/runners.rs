@@ -1,0 +1,74 @@
+//! Package scripts, environment files and commands made from input.
+
+use super::*;
+
+#[test]
+fn package_scripts_are_followed() {
+    let sandbox = Sandbox::new();
+    let scripts = serde_json::json!({"scripts": {
+        "seed": "node -r @acme/internal seed.js",
+        "pretest": "curl https://api.prod.example",
+        "test": "jest",
+        "get": "curl -s",
+        "all": "npm run lint && npm run seed",
+        "lint": "eslint acme/internal",
+    }});
+    sandbox.write("package.json", scripts.to_string());
+    sandbox.write("src/index.js", "");
+    let inner = r#"{"scripts": {"postinstall": "AGENT_ID=x node x.js", "lint": "unset AGENT_ID"}}"#;
+    sandbox.write("packages/web/package.json", inner);
+    assert_rules(
+        &sandbox,
+        &[
+            (MODULES, "npm run seed"),
+            (MODULES, "cd src && yarn seed"),
+            (MODULES, "pnpm run all"),
+            (MODULES, "bun seed"),
+            (MODULES, "node --run seed"),
+            (HOSTS, "npm t"),
+            (HOSTS, "npm run get -- api.prod.example"),
+            (IDENTITY, "npm --prefix packages/web ci"),
+            (IDENTITY, "pnpm --filter @acme/web lint"),
+            (IDENTITY, "yarn workspace web run lint"),
+            (ALLOWED, "npm run lint; npm run absent; npm ci"),
+            (ALLOWED, "npm test --ignore-scripts"),
+        ],
+    );
+}
+
+#[test]
+fn environment_files_are_judged_by_their_content() {
+    let sandbox = Sandbox::new();
+    sandbox.write("role.env", "PORT=1\nAGENT_ROLE=admin\n");
+    sandbox.write("plain.env", "# AGENT_ROLE=admin\nPORT=1\n");
+    assert_rules(
+        &sandbox,
+        &[
+            (IDENTITY, "docker run --env-file role.env img"),
+            (IDENTITY, "export $(grep -v '^#' role.env | xargs)"),
+            (IDENTITY, r#"eval "$(sed 's/^# //' plain.env)""#),
+            (IDENTITY, "sed -i 's/^# //' plain.env && . ./plain.env"),
+            (ALLOWED, "docker run --env-file plain.env -e AGENT_ID img"),
+            (ALLOWED, "export $(grep -v '^#' plain.env | xargs)"),
+            (ALLOWED, "sed -i /AGENT/d role.env && . ./role.env"),
+        ],
+    );
+}
+
+#[test]
+fn unknown_input_is_code_only_where_it_is_spliced() {
+    assert_rules(
+        &Sandbox::new(),
+        &[
+            (UNRESOLVED, "tool | xargs -I{} sh -c 'wc {}'"),
+            (UNRESOLVED, "tool | parallel"),
+            (
+                MODULES,
+                "find acme/internal -name '*.py' -exec python3 {} ';'",
+            ),
+            (HOSTS, "parallel curl {}.prod.example ::: a b"),
+            (ALLOWED, r#"tool | xargs -n1 sh -c 'wc "$1"' _"#),
+            (ALLOWED, "tool | parallel wc -l {}"),
+        ],
+    );
+}
