@@ -33,6 +33,15 @@ pub(crate) fn normalise(authority: &str) -> Option<Text> {
     name(host)
 }
 
+/// Whether the list in a `no_proxy` variable covers `host`.
+pub(crate) fn bypasses_proxy(no_proxy: &str, host: &str) -> bool {
+    no_proxy.split([',', ' ']).any(|entry| {
+        let domain = entry.trim_start_matches('.').to_ascii_lowercase();
+        let front = host.strip_suffix(&domain).filter(|_| !domain.is_empty());
+        entry == "*" || front.is_some_and(|front| front.is_empty() || front.ends_with('.'))
+    })
+}
+
 fn ipv6(text: &str) -> Option<Text> {
     let address = text.split('%').next().unwrap_or(text);
     if !address.is_known() {

@@ -103,14 +103,14 @@ impl Evaluator<'_> {
             let ends = Vec::from_iter(value.alternatives().chunks(1).map(|one| self.flatten(one)));
             product(&mut lines, &ends, |line, end| line.extend_from_slice(end));
         }
-        let uses_shell = self
-            .option(arguments, "shell")
-            .is_some_and(|shell| shell.may_be_true());
+        let shell = self.option(arguments, "shell").unwrap_or(Value::Nothing);
         for mut words in lines.into_iter().filter(|words| !words.is_empty()) {
             if matches!(process, Process::Exec(_)) && words.len() > 1 {
                 words.remove(1);
             }
-            if !uses_shell {
+            // When the option is not known, a lone string suggests a shell and a list does not.
+            let is_known = matches!(shell, Value::Number(_) | Value::Text(_));
+            if !(shell.may_be_true() && (is_known || words.len() == 1)) {
                 words[0] = self
                     .option(arguments, "executable")
                     .unwrap_or_else(|| words[0].clone());

@@ -66,6 +66,7 @@ fn statement(source: &mut Lowering, node: Node) -> Expr {
             Ok([value, target]) => target.assign(value, true),
             Err(parts) => Expr::Opaque(parts),
         },
+        "global_statement" | "nonlocal_statement" => Expr::Outer(source.parts(node)),
         "delete_statement" => Expr::Delete(source.inner(node).into()),
         "return_statement" => Expr::Return(source.inner(node).into()),
         "import_statement" | "import_from_statement" => import(source, node),

@@ -96,6 +96,8 @@ pub(super) enum Network {
     Load,
     /// Downloads a URL to a file.
     Retrieve,
+    /// Takes a map from schemes to proxies.
+    Proxies,
     Client,
     Socket,
 }
@@ -216,6 +218,7 @@ fn python_effects(row: Row) {
     row(N(Contact(0)), "webbrowser", "open open_new open_new_tab");
     row(N(Contact(usize::MAX)), "boto3", "client resource");
     row(N(Load), "pandas polars", "read_csv read_json read_html read_parquet read_excel");
+    row(N(Proxies), "urllib.request", "ProxyHandler");
     row(N(Retrieve), "urllib.request urllib", "urlretrieve");
     row(N(Client), "requests httpx aiohttp", "Session session Client AsyncClient ClientSession");
     row(N(Client), "urllib3 urllib.request httplib2", "PoolManager ProxyManager build_opener Http");

@@ -42,6 +42,8 @@ pub(super) enum Expr {
         local: bool,
     },
     Delete(Box<Expr>),
+    /// Python's `global` and `nonlocal`, with the names that they declare.
+    Outer(Vec<Expr>),
     /// A Python import, whose value is the module.
     Import(String),
     /// `from module import *`

@@ -1,10 +1,10 @@
 //! Calls that contact hosts or change files.
 
-use super::eval::Evaluator;
+use super::eval::{ENVIRONMENT, Evaluator};
 use super::lists;
 use super::table::{CLIENT, FILE, File, Network, SOCKET};
 use super::value::{Arguments, Value};
-use crate::action::{Action, FileChange};
+use crate::action::{Action, FileChange, Language};
 use crate::machine::FileKind;
 use crate::text::{Partial, Text, is_hole};
 use crate::{host, path};
@@ -17,7 +17,8 @@ const PROXIES: &str = "proxies proxy";
 impl Evaluator<'_> {
     pub fn network(&mut self, network: Network, arguments: &Arguments) -> Value {
         let first = arguments.at(0);
-        if let Some(proxies) = self.option(arguments, PROXIES) {
+        let proxies = self.option(arguments, PROXIES);
+        if let Some(proxies) = proxies.or((network == Network::Proxies).then(|| first.clone())) {
             let named = match proxies {
                 Value::Map(map) => match self.entry(map, &Value::text("host")) {
                     Some(host) => host,
@@ -28,7 +29,12 @@ impl Evaluator<'_> {
             self.contact(&named);
         }
         match network {
+            Network::Proxies => return Value::Unknown,
             Network::Socket => return Value::Object(SOCKET, "".into()),
+            // As in `ftplib.FTP()`, which is told later where to connect.
+            Network::Contact(_) if arguments.all().next().is_none() => {
+                return Value::Object(SOCKET, "".into());
+            }
             Network::Client => {
                 let base = self
                     .option(arguments, BASES)
@@ -76,7 +82,34 @@ impl Evaluator<'_> {
         let named = self.option(arguments, TARGETS).filter(|_| !has_url);
         for target in given.iter().chain(&named).flat_map(Value::alternatives) {
             let is_relative = !matches!(target, Value::Text(url) if url.contains("://"));
-            self.contact(base.as_ref().filter(|_| is_relative).unwrap_or(target));
+            let target = base.as_ref().filter(|_| is_relative).unwrap_or(target);
+            self.contact(target);
+            if let (Language::Python, Value::Text(url)) = (self.language, target)
+                && self.option(arguments, PROXIES).is_none()
+            {
+                self.contact_proxy_for(url);
+            }
+        }
+    }
+
+    /// Python's HTTP clients, unlike Node's, take their proxy from the environment.
+    fn contact_proxy_for(&mut self, url: &str) {
+        let Some((scheme @ ("http" | "https"), _)) = url.split_once("://") else {
+            return;
+        };
+        let mut setting = |kind: &str| {
+            let name = format!("{kind}_proxy");
+            let upper_case = Value::text(name.to_ascii_uppercase());
+            (self.entry(ENVIRONMENT, &Value::text(name)))
+                .or_else(|| self.entry(ENVIRONMENT, &upper_case))
+        };
+        let Some(proxy) = setting(scheme).or_else(|| setting("all")) else {
+            return;
+        };
+        let is_exempt = matches!(setting("no"), Some(Value::Text(list))
+            if host::of_url(url).iter().all(|host| host::bypasses_proxy(&list, host)));
+        if !is_exempt {
+            self.contact(&proxy);
         }
     }
 

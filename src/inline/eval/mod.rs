@@ -1,41 +1,32 @@
 //! Following names, branches, loops and calls. Every path counts; no condition is decided.
 
+mod functions;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::rc::Rc;
 use std::time::Instant;
 
+use self::functions::Closure;
 use super::table::Role;
-use super::tree::{Expr, Function};
+use super::tree::Expr;
 use super::value::{Arguments, Map, Value};
 use crate::action::{Action, Language, Surroundings};
 use crate::effect::Unknown;
-use crate::limits::{DEPTH, Limit, STEPS};
+use crate::limits::{Limit, STEPS};
 use crate::text::{Partial, Text};
 
 /// The map that stands for `os.environ` or `process.env`.
 pub(super) const ENVIRONMENT: usize = 0;
 /// The map that stands for every class and instance.
 const SELF: usize = 1;
-/// The steps that one function may take before only its promising calls are followed. Following
-/// every call of an ordinary program takes exponential time.
-const FUNCTION_STEPS: usize = 10_000;
 
 #[derive(Default)]
 struct Scope<'a> {
     names: BTreeMap<&'a str, Value>,
+    /// Names that are assigned in a scope around this one.
+    outer: BTreeSet<&'a str>,
     parent: Option<usize>,
-}
-
-struct Closure<'a> {
-    function: &'a Function,
-    scope: usize,
-    may_run: bool,
-    has_run: bool,
-    is_running: bool,
-    has_acted: bool,
-    /// The steps that all its calls have taken.
-    cost: usize,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -110,11 +101,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn run(mut self, program: &'a Expr) -> Vec<Action> {
         self.eval(program);
-        while let Some(closure) = self.pending.pop() {
-            if !self.closures[closure].has_run {
-                self.call_function(closure, &Arguments::default());
-            }
-        }
+        self.call_pending();
         // What children print is only a part of this program's output.
         let starts = |action: &Action| matches!(action, Action::Run { .. } | Action::Code { .. });
         if self.actions.iter().any(starts) {
@@ -218,6 +205,13 @@ impl<'a> Evaluator<'a> {
     fn statement(&mut self, statement: &'a Expr) {
         match statement {
             Expr::Delete(target) => self.assign(target, &Value::Nothing, false),
+            Expr::Outer(names) => {
+                for name in names {
+                    if let Expr::Name(name) = name {
+                        self.scopes[self.scope].outer.insert(name);
+                    }
+                }
+            }
             Expr::ImportAll(module) => drop(self.opened_modules.insert(module)),
             Expr::Return(value) => {
                 let value = self.eval(value);
@@ -281,21 +275,10 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    /// Notes that a function has gone where it may be called from.
-    pub fn mention(&mut self, value: &Value) {
-        for value in value.alternatives() {
-            if let Value::Function(closure) = *value
-                && !mem::replace(&mut self.closures[closure].may_run, true)
-            {
-                self.pending.push(closure);
-            }
-        }
-    }
-
     fn assign(&mut self, target: &'a Expr, value: &Value, local: bool) {
         match target {
             Expr::Name(name) => {
-                let scope = if local {
+                let scope = if local && !self.scopes[self.scope].outer.contains(name.as_str()) {
                     self.scope
                 } else {
                     self.scope_of(name).unwrap_or(0)
@@ -379,111 +362,5 @@ impl<'a> Evaluator<'a> {
             }
         }
         arguments
-    }
-
-    fn call_expression(&mut self, callee: &'a Expr, arguments: &'a [Expr]) -> Value {
-        if let Expr::Member(owner, key) = callee
-            && let Expr::Text(name) = &**key
-        {
-            let owner = self.eval(owner);
-            let arguments = self.arguments(arguments);
-            return self.method(&owner, name, &arguments);
-        }
-        let callee = self.eval(callee);
-        let arguments = self.arguments(arguments);
-        self.call(&callee, &arguments)
-    }
-
-    pub fn call(&mut self, callee: &Value, arguments: &Arguments) -> Value {
-        callee.map(|callee| match callee {
-            Value::Function(closure) => self.call_function(*closure, arguments),
-            Value::Library(name) => self.call_library(name, arguments),
-            Value::Map(SELF) => {
-                for constructor in ["__init__", "constructor"] {
-                    if let Some(&Value::Function(closure)) =
-                        self.maps[SELF].entries.get(constructor)
-                    {
-                        self.call_function(closure, arguments);
-                    }
-                }
-                callee.clone()
-            }
-            other => self.call_unknown(other, "", arguments),
-        })
-    }
-
-    fn define(&mut self, function: &'a Function) -> Value {
-        let value = Value::Function(self.closures.len());
-        self.closures.push(Closure {
-            function,
-            scope: self.scope,
-            may_run: false,
-            has_run: false,
-            is_running: false,
-            has_acted: false,
-            cost: 0,
-        });
-        if !function.needs_mention {
-            self.mention(&value);
-        }
-        value
-    }
-
-    fn call_function(&mut self, index: usize, arguments: &Arguments) -> Value {
-        let closure = &self.closures[index];
-        let says_something =
-            |value: &Value| !matches!(value, Value::Unknown | Value::Library(_) | Value::Map(SELF));
-        if closure.cost > FUNCTION_STEPS
-            && !(closure.has_acted && arguments.all().any(says_something))
-        {
-            return Value::Unknown;
-        }
-        let (steps, actions) = (self.steps, self.actions.len());
-        let (function, parent, has_run) = (closure.function, Some(closure.scope), closure.has_run);
-        if closure.is_running || self.depth > 2 * DEPTH || has_run && !self.may_repeat() {
-            self.mention(&Value::Function(index));
-            return Value::Unknown;
-        }
-        (
-            self.closures[index].has_run,
-            self.closures[index].is_running,
-        ) = (true, true);
-        let names = BTreeMap::new();
-        let caller = mem::replace(&mut self.scope, self.scopes.len());
-        self.scopes.push(Scope { names, parent });
-        let outer_returns = mem::take(&mut self.returned);
-        self.bind(&function.parameters, arguments);
-        self.eval(&function.body);
-        let result = Value::one_of(mem::replace(&mut self.returned, outer_returns));
-        self.scope = caller;
-        let closure = &mut self.closures[index];
-        closure.is_running = false;
-        closure.has_acted |= self.actions.len() > actions;
-        closure.cost = closure.cost.saturating_add(self.steps - steps);
-        result
-    }
-
-    fn bind(&mut self, parameters: &'a [Expr], arguments: &Arguments) {
-        self.afford(parameters.len());
-        let mut keywords = arguments.keywords.clone();
-        let mut positional = arguments.positional.iter().cloned();
-        for parameter in parameters {
-            let target = match parameter {
-                Expr::Assign { target, .. } | Expr::Pair(_, target) => target,
-                plain => plain,
-            };
-            let given = match (parameter, target) {
-                (Expr::Spread(_), _) => Some(self.new_list(positional.by_ref().collect())),
-                (Expr::Pair(..), _) => Some(self.new_map(mem::take(&mut keywords))),
-                (_, Expr::Name(name)) => positional
-                    .next()
-                    .or_else(|| keywords.entries.remove(name.as_str())),
-                _ => positional.next(),
-            };
-            match given {
-                Some(value) => self.assign(target, &value, true),
-                None => self.assign(parameter, &Value::Unknown, true),
-            }
-        }
     }
 }

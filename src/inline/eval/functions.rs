@@ -1,0 +1,153 @@
+//! The program's own functions. One counts when it is called, or goes where it may be.
+
+use std::mem;
+
+use super::{Evaluator, SELF, Scope};
+use crate::inline::tree::{Expr, Function};
+use crate::inline::value::{Arguments, Value};
+use crate::limits::DEPTH;
+
+/// The steps that one function may take before only its promising calls are followed. Following
+/// every call of an ordinary program takes exponential time.
+const FUNCTION_STEPS: usize = 10_000;
+
+pub(super) struct Closure<'a> {
+    function: &'a Function,
+    scope: usize,
+    may_run: bool,
+    has_run: bool,
+    is_running: bool,
+    has_acted: bool,
+    /// The steps that all its calls have taken.
+    cost: usize,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Notes that a function has gone where it may be called from.
+    pub fn mention(&mut self, value: &Value) {
+        for value in value.alternatives() {
+            if let Value::Function(closure) = *value
+                && !mem::replace(&mut self.closures[closure].may_run, true)
+            {
+                self.pending.push(closure);
+            }
+        }
+    }
+
+    /// Calls each function that may run and has not, with unknown arguments.
+    pub(super) fn call_pending(&mut self) {
+        while let Some(closure) = self.pending.pop() {
+            if !self.closures[closure].has_run {
+                self.call_function(closure, &Arguments::default());
+            }
+        }
+    }
+
+    pub(super) fn call_expression(&mut self, callee: &'a Expr, arguments: &'a [Expr]) -> Value {
+        if let Expr::Member(owner, key) = callee
+            && let Expr::Text(name) = &**key
+        {
+            let owner = self.eval(owner);
+            let arguments = self.arguments(arguments);
+            return self.method(&owner, name, &arguments);
+        }
+        let callee = self.eval(callee);
+        let arguments = self.arguments(arguments);
+        self.call(&callee, &arguments)
+    }
+
+    pub fn call(&mut self, callee: &Value, arguments: &Arguments) -> Value {
+        callee.map(|callee| match callee {
+            Value::Function(closure) => self.call_function(*closure, arguments),
+            Value::Library(name) => self.call_library(name, arguments),
+            Value::Map(SELF) => {
+                for constructor in ["__init__", "constructor"] {
+                    if let Some(&Value::Function(closure)) =
+                        self.maps[SELF].entries.get(constructor)
+                    {
+                        self.call_function(closure, arguments);
+                    }
+                }
+                callee.clone()
+            }
+            other => self.call_unknown(other, "", arguments),
+        })
+    }
+
+    pub(super) fn define(&mut self, function: &'a Function) -> Value {
+        let value = Value::Function(self.closures.len());
+        self.closures.push(Closure {
+            function,
+            scope: self.scope,
+            may_run: false,
+            has_run: false,
+            is_running: false,
+            has_acted: false,
+            cost: 0,
+        });
+        if !function.needs_mention {
+            self.mention(&value);
+        }
+        value
+    }
+
+    fn call_function(&mut self, index: usize, arguments: &Arguments) -> Value {
+        let closure = &self.closures[index];
+        let says_something =
+            |value: &Value| !matches!(value, Value::Unknown | Value::Library(_) | Value::Map(SELF));
+        if closure.cost > FUNCTION_STEPS
+            && !(closure.has_acted && arguments.all().any(says_something))
+        {
+            return Value::Unknown;
+        }
+        let (steps, actions) = (self.steps, self.actions.len());
+        let (function, parent, has_run) = (closure.function, Some(closure.scope), closure.has_run);
+        if closure.is_running || self.depth > 2 * DEPTH || has_run && !self.may_repeat() {
+            self.mention(&Value::Function(index));
+            return Value::Unknown;
+        }
+        (
+            self.closures[index].has_run,
+            self.closures[index].is_running,
+        ) = (true, true);
+        let caller = mem::replace(&mut self.scope, self.scopes.len());
+        self.scopes.push(Scope {
+            parent,
+            ..Scope::default()
+        });
+        let outer_returns = mem::take(&mut self.returned);
+        self.bind(&function.parameters, arguments);
+        self.eval(&function.body);
+        let result = Value::one_of(mem::replace(&mut self.returned, outer_returns));
+        self.scope = caller;
+        let closure = &mut self.closures[index];
+        closure.is_running = false;
+        closure.has_acted |= self.actions.len() > actions;
+        closure.cost = closure.cost.saturating_add(self.steps - steps);
+        result
+    }
+
+    fn bind(&mut self, parameters: &'a [Expr], arguments: &Arguments) {
+        self.afford(parameters.len());
+        let mut keywords = arguments.keywords.clone();
+        let mut positional = arguments.positional.iter().cloned();
+        for parameter in parameters {
+            let target = match parameter {
+                Expr::Assign { target, .. } | Expr::Pair(_, target) => target,
+                plain => plain,
+            };
+            let given = match (parameter, target) {
+                (Expr::Spread(_), _) => Some(self.new_list(positional.by_ref().collect())),
+                (Expr::Pair(..), _) => Some(self.new_map(mem::take(&mut keywords))),
+                (_, Expr::Name(name)) => positional
+                    .next()
+                    .or_else(|| keywords.entries.remove(name.as_str())),
+                _ => positional.next(),
+            };
+            match given {
+                Some(value) => self.assign(target, &value, true),
+                None => self.assign(parameter, &Value::Unknown, true),
+            }
+        }
+    }
+}
