@@ -57,7 +57,10 @@ fn of_javascript(source: &str) -> Relevant {
         ..Names::default()
     };
     let triggers = names.triggers(Language::JavaScript);
-    if triggers.is_empty() {
+    if names.words.contains("export") {
+        // `export … from` imports too.
+        Relevant::All
+    } else if triggers.is_empty() {
         Relevant::Imports(Vec::new())
     } else if triggers.iter().eq(&["require"]) {
         through_last_require(source).map_or(Relevant::All, |head| Relevant::Part(head.to_owned()))

@@ -3,6 +3,9 @@ use crate::action::{Code, FileChange, Launch, Transform};
 use crate::machine::FileKind;
 use crate::text::{Partial, UNKNOWN};
 
+const PYTHON: &str = include_str!("../../tests/data/inline/python.txt");
+const JAVASCRIPT: &str = include_str!("../../tests/data/inline/javascript.txt");
+
 /// A program in `/app`, where `bin` is a folder and `ID` and `HOME` are set.
 struct Fixed;
 
@@ -130,18 +133,12 @@ fn check(language: Language, cases: &str) {
 
 #[test]
 fn python_cases() {
-    check(
-        Language::Python,
-        include_str!("../../tests/data/inline/python.txt"),
-    );
+    check(Language::Python, PYTHON);
 }
 
 #[test]
 fn javascript_cases() {
-    check(
-        Language::JavaScript,
-        include_str!("../../tests/data/inline/javascript.txt"),
-    );
+    check(Language::JavaScript, JAVASCRIPT);
 }
 
 #[test]
@@ -208,7 +205,7 @@ fn the_scan_never_skips_an_effect() {
     ];
     let mut random = fastrand::Rng::with_seed(1);
     let mut compared = 0;
-    for _ in 0..6000 {
+    for _ in 0..8000 {
         let source: Text = (0..random.usize(1..8))
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();
@@ -225,6 +222,36 @@ fn the_scan_never_skips_an_effect() {
         }
     }
     assert!(compared > 1000, "{compared}");
+}
+
+#[test]
+fn mixing_the_cases_loses_nothing_to_the_scan() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for (language, cases) in [
+        (Language::Python, PYTHON),
+        (Language::JavaScript, JAVASCRIPT),
+    ] {
+        let cases = cases.replace('⏎', "\r").replace('…', &UNKNOWN.to_string());
+        let sources = cases
+            .split('\n')
+            .filter_map(|case| Some(case.rsplit_once(" =>")?.0));
+        let statements = Vec::from_iter(sources.flat_map(|source| source.split("; ")));
+        for _ in 0..500 {
+            let mixed =
+                (0..random.usize(1..8)).map(|_| statements[random.usize(..statements.len())]);
+            let mut source = Vec::from_iter(mixed).join("\n");
+            if random.bool() {
+                source.remove(source.floor_char_boundary(random.usize(..source.len())));
+            }
+            let found = actions(language, &source, &[], &mut Fixed);
+            let parsed = evaluate(language, &[&source], &[], &mut Fixed);
+            let is_invalid = |action: &Action| matches!(action, Action::Unknown { .. });
+            assert!(
+                parsed.iter().any(is_invalid) || parsed.iter().all(|action| found.contains(action)),
+                "{source:?}: {found:?}, not {parsed:?}"
+            );
+        }
+    }
 }
 
 #[test]
