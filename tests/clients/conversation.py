@@ -1,5 +1,6 @@
 """One run of a client, as a list of tool calls and what must come of each."""
 
+import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -65,7 +66,11 @@ def converse(
         if configure:
             configure()
         root.hand_over()
-        done = root.run([*client.command(), *arguments], as_agent=True, env=environment)
+        try:
+            log = root.run([*client.command(), *arguments], as_agent=True, env=environment).stdout
+        except subprocess.TimeoutExpired as error:
+            # What ran until then still counts.
+            log = str(error)
     shown = dict(enumerate(model.shown))
     faults = {step.name: step.fault(shown.get(n)) for n, step in enumerate(steps) if step.name}
-    return Outcome(faults, done.stdout)
+    return Outcome(faults, log)

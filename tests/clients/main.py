@@ -1,6 +1,5 @@
 """Runs every scenario and counts the checks. `run` starts this without a network."""
 
-import socket
 import subprocess
 import sys
 import tempfile
@@ -49,7 +48,7 @@ def settle(title: str, scenario: Scenario, cache: Path) -> Outcome:
 
 
 def main(guard: Path, names: list[str]) -> int:
-    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+    if Path("/proc/net/route").read_text().splitlines()[1:]:
         raise SystemExit("start this through tests/clients/run, which takes the network away")
     passed = failed = 0
     for client in chosen(names):
