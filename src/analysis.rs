@@ -1,8 +1,12 @@
 //! From a request to its effects.
 
-use crate::effect::Effect;
+use crate::action::{Action, FileChange, Launch};
+use crate::effect::{Effect, Unknown};
 use crate::machine::Machine;
-use crate::request::Request;
+use crate::request::{Call, Request};
+use crate::shell::{self, Start};
+use crate::text::{self, Text};
+use crate::{host, path};
 
 /// What the policy lets the analysis take on trust.
 pub(crate) trait Trust {
@@ -14,6 +18,46 @@ pub(crate) trait Trust {
 
 /// Everything that the request would do. What cannot be followed is an effect too.
 pub(crate) fn effects(request: &Request, machine: &dyn Machine, trust: &dyn Trust) -> Vec<Effect> {
-    let _ = (request, machine, trust);
-    Vec::new()
+    let directory = path::absolute("/", &text::literal(&request.directory));
+    let literals = |words: &[String]| -> Vec<Text> {
+        words
+            .iter()
+            .map(|word| text::literal(word).into_owned())
+            .collect()
+    };
+    let actions = match &request.call {
+        Call::Shell(command) => {
+            return shell::effects(
+                Start::Script(&text::literal(command)),
+                command.len(),
+                directory,
+                machine,
+                trust,
+            );
+        }
+        Call::Argv(argv) => vec![Action::Run {
+            argv: literals(argv),
+            launch: Launch::default(),
+        }],
+        Call::Fetch(urls) => literals(urls)
+            .iter()
+            .flat_map(|url| host::of_url(url))
+            .map(Action::Host)
+            .collect(),
+        Call::Write(paths) => literals(paths)
+            .into_iter()
+            .map(|path| Action::Write {
+                path,
+                change: FileChange::Touch,
+            })
+            .collect(),
+        Call::ForeignShell { code, .. } if code.trim().is_empty() => Vec::new(),
+        Call::ForeignShell { language, .. } => {
+            vec![Action::Unknown {
+                what: Unknown::Unreadable(language.clone()),
+                cause: Text::new(),
+            }]
+        }
+    };
+    shell::effects(Start::Actions(actions), 0, directory, machine, trust)
 }

@@ -17,6 +17,8 @@ pub const COMMANDS: usize = 250_000;
 pub const STEPS: usize = 1_500_000;
 /// The most text that is built, parsed or read, in bytes.
 pub const TEXT_BYTES: usize = 96 << 20;
+/// The most words that braces may make of one word.
+pub const WORDS: usize = 1 << 17;
 /// The most files that are read.
 pub const FILE_READS: usize = 256;
 /// The most values that are kept apart for one variable, word or command.
@@ -38,6 +40,8 @@ pub enum Limit {
     Steps,
     /// [`TEXT_BYTES`]
     Text,
+    /// [`WORDS`]
+    Words,
     /// [`FILE_READS`]
     FileReads,
 }
@@ -51,6 +55,7 @@ impl fmt::Display for Limit {
             Self::Commands => write!(f, "the limit of {COMMANDS} commands"),
             Self::Steps => write!(f, "the limit of {STEPS} steps"),
             Self::Text => write!(f, "the limit of {} MiB of expanded text", TEXT_BYTES >> 20),
+            Self::Words => write!(f, "the limit of {WORDS} words from braces"),
             Self::FileReads => write!(f, "the limit of {FILE_READS} file reads"),
         }
     }

@@ -1,1 +1,129 @@
-//! The shell model.
+//! The shell model: walks the tree as Bash would, and records effects where Bash would act.
+//!
+//! Every path is followed. Where paths meet, each variable, file and directory keeps all the
+//! values that it may have. Nothing here knows a rule.
+
+mod arithmetic;
+mod arrays;
+mod braces;
+mod budget;
+mod builtins;
+mod choices;
+mod code;
+mod control;
+mod expand;
+mod fields;
+mod files;
+mod functions;
+mod glob;
+mod holes;
+mod launch;
+mod loops;
+mod map;
+mod operators;
+mod parameter;
+mod pattern;
+mod process;
+mod record;
+mod simple;
+mod start_up;
+mod state;
+mod streams;
+mod surroundings;
+#[cfg(test)]
+mod tests;
+mod value;
+mod variables;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use crate::action::Action;
+use crate::analysis::Trust;
+use crate::effect::{Effect, Unknown};
+use crate::machine::Machine;
+use crate::text::Text;
+
+/// What the model starts from.
+pub(crate) enum Start<'a> {
+    Script(&'a str),
+    /// What a tool does without a shell.
+    Actions(Vec<Action>),
+}
+
+/// The effects of starting in `directory`. `length` is that of the text which spans refer to.
+pub(crate) fn effects(
+    start: Start,
+    length: usize,
+    directory: Text,
+    machine: &dyn Machine,
+    trust: &dyn Trust,
+) -> Vec<Effect> {
+    let mut shell = Shell {
+        machine,
+        trust,
+        state: state::State::new(directory),
+        flow: control::Flow::default(),
+        plumbing: streams::Plumbing::default(),
+        place: record::Place {
+            span: 0..length,
+            via: [].into(),
+            text: record::TextKind::ORIGINAL,
+        },
+        effects: record::Effects::default(),
+        budget: budget::Budget::new(),
+        holes: holes::Holes::default(),
+        calls: Vec::new(),
+        scopes: Vec::new(),
+        disk: BTreeMap::new(),
+        links: BTreeMap::new(),
+        depth: 0,
+        site: 0,
+        pipes_made: 0,
+        lines_read: 0,
+        written_names: BTreeSet::new(),
+        has_aliases: false,
+        tracks_last_argument: false,
+        prints_redirected_input: false,
+    };
+    match start {
+        Start::Script(text) => drop(shell.run_text(text)),
+        Start::Actions(actions) => shell.perform(&Rc::from([]), actions),
+    }
+    shell.end_process();
+    if let Some(limit) = shell.budget.exceeded() {
+        shell.record_unknown(Unknown::Limit(limit), "");
+    }
+    shell.effects.list
+}
+
+struct Shell<'s> {
+    machine: &'s dyn Machine,
+    trust: &'s dyn Trust,
+    state: state::State,
+    flow: control::Flow,
+    plumbing: streams::Plumbing,
+    place: record::Place,
+    effects: record::Effects,
+    budget: budget::Budget,
+    holes: holes::Holes,
+    /// The functions and scripts that are running, outermost first.
+    calls: Vec<functions::Call>,
+    /// The names that each function call, or command with assignments before it, has made local.
+    scopes: Vec<Vec<Text>>,
+    /// The files that have been read, and what has been learnt about links.
+    disk: BTreeMap<Text, Option<Rc<str>>>,
+    links: BTreeMap<Text, Option<Text>>,
+    depth: usize,
+    /// Where the current command starts in its own text.
+    site: usize,
+    pipes_made: usize,
+    /// How often `read` has got on in known input, which is progress for a loop.
+    lines_read: usize,
+    /// These let most commands skip work that only a few need.
+    written_names: BTreeSet<Text>,
+    has_aliases: bool,
+    tracks_last_argument: bool,
+    /// Set for the command in `$(< file)`.
+    prints_redirected_input: bool,
+}

@@ -13,15 +13,6 @@ fn is_special(byte: u8) -> bool {
     matches!(byte, b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!')
 }
 
-fn parameter(name: String, operation: Operation) -> Parameter {
-    Parameter {
-        name,
-        subscript: None,
-        indirect: false,
-        operation,
-    }
-}
-
 impl Lexer<'_> {
     pub fn dollar(&mut self, word: &mut Word, context: Context) -> Lexed<()> {
         let start = self.at;
@@ -45,11 +36,17 @@ impl Lexer<'_> {
             Some(byte) if is_special(byte) || byte.is_ascii_digit() => {
                 self.at += 1;
                 let name = char::from(byte).to_string();
-                word.push(Part::Parameter(Box::new(parameter(name, Operation::Value))));
+                word.push(Part::Parameter(Box::new(Parameter::plain(
+                    name,
+                    Operation::Value,
+                ))));
             }
             Some(byte) if is_name_byte(byte) => {
                 let name = self.take_while(is_name_byte);
-                word.push(Part::Parameter(Box::new(parameter(name, Operation::Value))));
+                word.push(Part::Parameter(Box::new(Parameter::plain(
+                    name,
+                    Operation::Value,
+                ))));
             }
             Some(b'=' | b'~' | b'^') if context == Context::Word && self.zsh_flag_and_name() => {
                 word.push(Part::Unreadable(ZSH_EXPANSION));
@@ -125,7 +122,7 @@ impl Lexer<'_> {
         if is_active_in_zsh(inside) {
             word.push(Part::Unreadable(ZSH_EXPANSION));
         }
-        word.push(Part::Parameter(Box::new(parameter(
+        word.push(Part::Parameter(Box::new(Parameter::plain(
             String::new(),
             Operation::Foreign(parts),
         ))));
@@ -165,6 +162,7 @@ impl Lexer<'_> {
                 name,
                 subscript,
                 indirect,
+                braced: true,
                 operation,
             }
         }))

@@ -16,6 +16,39 @@ pub(crate) struct Parsed {
     pub error: Option<SyntaxError>,
 }
 
+impl Parsed {
+    /// Whether this is just `< file`, which inside `$( )` gives the file's content.
+    pub fn is_lone_input_redirection(&self) -> bool {
+        let [Statement { first, rest, .. }] = self.list.as_slice() else {
+            return false;
+        };
+        let [
+            Command {
+                kind:
+                    CommandKind::Simple {
+                        assignments,
+                        arguments,
+                    },
+                redirects,
+                ..
+            },
+        ] = first.commands.as_slice()
+        else {
+            return false;
+        };
+        rest.is_empty()
+            && assignments.is_empty()
+            && arguments.is_empty()
+            && matches!(
+                redirects.as_slice(),
+                [Redirect {
+                    operator: RedirectOperator::Read,
+                    ..
+                }]
+            )
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct SyntaxError {
     pub problem: Problem,
@@ -182,7 +215,7 @@ pub(crate) enum Part {
     /// `<( )`, or with `reads` the `>( )` form, whose commands read what is written to it.
     Process {
         reads: bool,
-        list: List,
+        list: Rc<List>,
     },
     Arithmetic(Word),
     /// Text that Bash would only find fault with when it expands it.
@@ -196,7 +229,20 @@ pub(crate) struct Parameter {
     pub name: String,
     pub subscript: Option<Subscript>,
     pub indirect: bool,
+    pub braced: bool,
     pub operation: Operation,
+}
+
+impl Parameter {
+    pub fn plain(name: String, operation: Operation) -> Self {
+        Self {
+            name,
+            subscript: None,
+            indirect: false,
+            braced: false,
+            operation,
+        }
+    }
 }
 
 #[derive(Debug)]

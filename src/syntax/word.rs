@@ -260,7 +260,7 @@ impl Lexer<'_> {
         let reads = self.eat(">(") || !self.eat("<(");
         word.push(Part::Process {
             reads,
-            list: self.substitution()?,
+            list: self.substitution()?.into(),
         });
         Ok(())
     }

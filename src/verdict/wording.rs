@@ -196,7 +196,7 @@ pub(super) fn of_limit(limit: Limit) -> Lines {
         Limit::Size => "write large content to a file in several smaller commands",
         Limit::Depth => "nest less deeply, and take out any endless recursion",
         Limit::FileReads => "run fewer scripts in one command",
-        Limit::Time | Limit::Steps | Limit::Text | Limit::Commands => {
+        Limit::Time | Limit::Steps | Limit::Text | Limit::Words | Limit::Commands => {
             "split it into smaller, simpler commands"
         }
     };

@@ -1,0 +1,133 @@
+//! Builtins that run code or leave it.
+
+use super::options::Flags;
+use crate::action::Launch;
+use crate::effect::Unknown;
+use crate::machine::FileKind;
+use crate::shell::Shell;
+use crate::shell::simple::Argv;
+use crate::shell::state::Status;
+use crate::text::{NUMBER, Text};
+
+/// The arguments of a builtin that has no options but accepts `--`.
+fn operands(argv: &[Text]) -> &[Text] {
+    match argv {
+        [_, dashes, rest @ ..] if dashes == "--" => rest,
+        _ => argv.get(1..).unwrap_or_default(),
+    }
+}
+
+pub(super) fn eval(shell: &mut Shell, argv: &Argv) -> Status {
+    shell.evaluate("eval", &operands(argv).join(" "))
+}
+
+pub(super) fn source(shell: &mut Shell, argv: &Argv) -> Status {
+    let (file, args) = operands(argv).split_first()?;
+    // A bare name is looked for on `PATH` first.
+    let lists = if file.contains('/') {
+        Vec::new()
+    } else {
+        shell.texts_of("PATH")
+    };
+    let mut candidates = lists
+        .iter()
+        .flat_map(|list| list.split(':'))
+        .map(|folder| format!("{folder}/{file}"));
+    let found = candidates.find(|candidate| shell.file_kind(candidate) == Some(FileKind::File));
+    let here = Some(file.clone()).filter(|file| found.is_none() || shell.file_kind(file).is_some());
+    shell.each(found.into_iter().chain(here).collect(), |shell, file| {
+        shell.source(&file, args)
+    })
+}
+
+pub(super) fn exec(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "a");
+    if flags.operands.is_empty() {
+        shell.plumbing.keep = true;
+    } else {
+        let launch = Launch {
+            clear_environment: flags.has('c'),
+            ..Launch::default()
+        };
+        shell.launch("exec", &launch, |shell| {
+            shell.run_program(&flags.operands.into())
+        });
+    }
+    None
+}
+
+pub(super) fn exit(shell: &mut Shell, _: &Argv) -> Status {
+    let mut exited = shell.flow.exited.take();
+    shell.gather(&mut exited);
+    shell.flow.exited = exited;
+    shell.state.live = false;
+    None
+}
+
+pub(super) fn leave_function(shell: &mut Shell, _: &Argv) -> Status {
+    let mut returned = shell.flow.returned.take()?;
+    shell.gather(&mut returned);
+    shell.flow.returned = Some(returned);
+    shell.state.live = false;
+    None
+}
+
+/// `break` and `continue`.
+pub(super) fn leave_round(shell: &mut Shell, argv: &Argv) -> Status {
+    let breaks = argv.first()? == "break";
+    let mut loops = std::mem::take(&mut shell.flow.loops);
+    let count = loops.len();
+    let levels = match argv.get(1).map_or(Ok(1), |level| level.parse::<usize>()) {
+        Ok(level @ 1..) => count.saturating_sub(level)..count.saturating_sub(level) + 1,
+        _ => 0..count,
+    };
+    for exits in loops.get_mut(levels).unwrap_or_default() {
+        shell.gather(if breaks {
+            &mut exits.broken
+        } else {
+            &mut exits.continued
+        });
+    }
+    shell.state.live &= count == 0;
+    shell.flow.loops = loops;
+    None
+}
+
+pub(super) fn wait(shell: &mut Shell, argv: &Argv) -> Status {
+    shell.assign_text(Flags::read(argv, "p").value('p')?, vec![NUMBER.to_string()]);
+    None
+}
+
+/// Builtins made for a person at a prompt, which can still run code in a script.
+pub(super) fn with_callback(shell: &mut Shell, argv: &Argv) -> Status {
+    match argv.first()?.as_str() {
+        "compgen" => {
+            let flags = Flags::read(argv, "oAGWFCXPSV");
+            for code in ['C', 'F']
+                .into_iter()
+                .filter_map(|letter| flags.value(letter))
+            {
+                shell.in_subshell(|shell| shell.evaluate("compgen", code));
+            }
+            shell.expand_again(flags.value('W').unwrap_or(""));
+        }
+        "jobs" if Flags::read(argv, "").has('x') => {
+            return shell.dispatch(&Flags::read(argv, "").operands.into());
+        }
+        "fc" if !Flags::read(argv, "e").has('l') => {
+            shell.record_unknown(
+                Unknown::Unreadable("a command from the shell's history".to_owned()),
+                "",
+            );
+        }
+        _ => {}
+    }
+    shell.print_unknown_output(argv);
+    None
+}
+
+/// zsh's `emulate sh -c code`.
+pub(super) fn zsh_emulate(shell: &mut Shell, argv: &Argv) -> Status {
+    let code = argv.iter().skip_while(|word| *word != "-c").nth(1)?;
+    shell.evaluate("emulate", code)
+}

@@ -1,0 +1,61 @@
+//! The commands that the shell runs itself, because they change it or their output can be known.
+
+mod declare;
+mod directory;
+mod flow;
+mod naming;
+mod options;
+mod print;
+mod read;
+mod test;
+mod traps;
+
+pub(super) use test::test_outcome;
+pub(super) use traps::Trap;
+
+use super::Shell;
+use super::simple::Argv;
+use super::state::Status;
+
+/// Runs a builtin on its whole argument list, its own name first.
+pub(super) type Builtin = fn(&mut Shell, &Argv) -> Status;
+
+pub(super) fn find(name: &str) -> Option<Builtin> {
+    Some(match name {
+        ":" | "true" | "false" | "disown" => |_, _| None,
+        "." | "source" => flow::source,
+        "[" | "test" => test::test,
+        "alias" => naming::alias,
+        "unalias" => naming::unalias,
+        "hash" => naming::hash,
+        "type" => naming::type_of,
+        "break" | "continue" => flow::leave_round,
+        "builtin" | "command" => naming::command,
+        "cd" | "chdir" | "pushd" | "popd" => directory::change,
+        "pwd" => directory::print,
+        // `integer` and `float` are zsh's.
+        "declare" | "typeset" | "local" | "export" | "readonly" | "integer" | "float" => {
+            declare::declare
+        }
+        "unset" => declare::unset,
+        "echo" => print::echo,
+        "printf" => print::printf,
+        "print" => print::zsh_print,
+        "emulate" => flow::zsh_emulate,
+        "eval" => flow::eval,
+        "exec" => flow::exec,
+        "exit" | "logout" => flow::exit,
+        "return" => flow::leave_function,
+        "compgen" | "fc" | "jobs" => flow::with_callback,
+        "getopts" => read::getopts,
+        "let" => test::evaluate,
+        "mapfile" | "readarray" => read::mapfile,
+        "read" => read::read,
+        "set" => options::set,
+        "shift" => options::shift,
+        "shopt" => options::shopt,
+        "trap" => traps::trap,
+        "wait" => flow::wait,
+        _ => return None,
+    })
+}

@@ -1,0 +1,94 @@
+//! Builtins that say or change what a command name stands for.
+
+use std::rc::Rc;
+
+use super::options::Flags;
+use crate::shell::Shell;
+use crate::shell::functions::{Definition, definition_key};
+use crate::shell::simple::Argv;
+use crate::shell::state::Status;
+use crate::text::{NAME, Text};
+
+fn define(shell: &mut Shell, kind: &str, name: &str, text: &str) {
+    shell.has_aliases = true;
+    shell.state.definitions.insert(
+        &definition_key(kind, name),
+        Rc::new([Definition::Text(text.into())]),
+    );
+}
+
+pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "");
+    for word in flags.operands {
+        match word.split_once('=') {
+            // zsh's global and suffix aliases apply in places where guard does not look for them.
+            Some((_, text)) if flags.has('g') || flags.has('s') => {
+                drop(shell.aside(|shell| shell.evaluate("alias", text)))
+            }
+            Some((name, text)) => define(shell, "alias", name, text),
+            None => shell.print_unknown_output(argv),
+        }
+    }
+    None
+}
+
+pub(super) fn unalias(shell: &mut Shell, argv: &Argv) -> Status {
+    for name in Flags::read(argv, "").operands {
+        shell
+            .state
+            .definitions
+            .remove(&definition_key("alias", name));
+    }
+    None
+}
+
+pub(super) fn hash(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "p");
+    for word in flags.operands {
+        // zsh writes `hash name=path`.
+        if let Some((name, path)) = flags
+            .value('p')
+            .map(|path| (word.as_str(), path))
+            .or(word.split_once('='))
+        {
+            define(shell, "hash", name, path);
+        }
+    }
+    None
+}
+
+/// `command` and `builtin`.
+pub(super) fn command(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "");
+    if flags.has('v') {
+        print_paths(shell, flags.operands);
+    } else if flags.has('V') {
+        shell.print_unknown_output(argv);
+    } else {
+        return shell.through(argv.first()?, |shell| {
+            shell.run_unless_function(&flags.operands.into())
+        });
+    }
+    None
+}
+
+pub(super) fn type_of(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "");
+    if flags.has('p') || flags.has('P') {
+        print_paths(shell, flags.operands)
+    } else {
+        shell.print_unknown_output(argv)
+    }
+    None
+}
+
+/// The folder is not known, but the program's name is.
+fn print_paths(shell: &mut Shell, names: &[Text]) {
+    for name in names {
+        shell.print(&if name.contains('/') {
+            format!("{name}\n")
+        } else {
+            format!("{NAME}/{name}\n")
+        });
+    }
+}

@@ -1,0 +1,273 @@
+//! `echo` and `printf`.
+
+use super::options::Flags;
+use crate::shell::Shell;
+use crate::shell::simple::Argv;
+use crate::shell::state::Status;
+use crate::syntax::{Escapes, decode_escapes};
+use crate::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN, is_hole};
+
+/// Wider padding is not built.
+const WIDEST: usize = 4096;
+
+pub(super) fn echo(shell: &mut Shell, argv: &Argv) -> Status {
+    if !shell.output_is_kept() {
+        return None;
+    }
+    let is_option = |word: &&Text| {
+        word.strip_prefix('-').is_some_and(|letters| {
+            !letters.is_empty() && letters.chars().all(|c| "neE".contains(c))
+        })
+    };
+    let options: Vec<&Text> = argv.iter().skip(1).take_while(is_option).collect();
+    let letters: String = options.iter().map(|word| word.as_str()).collect();
+    let mut text = argv[1 + options.len()..].join(" ");
+    let mut stopped = false;
+    if letters.chars().rfind(|c| "eE".contains(*c)) == Some('e') {
+        (text, stopped) = decode_escapes(&text, Escapes::Echo);
+    }
+    text.extend((!stopped && !letters.contains('n')).then_some('\n'));
+    shell.print(&text);
+    None
+}
+
+pub(super) fn printf(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "v");
+    let (format, arguments) = flags.operands.split_first()?;
+    if flags.value('v').is_none() && !shell.output_is_kept() && !format.contains("%n") {
+        return None;
+    }
+    let mut formatter = Formatter {
+        shell,
+        arguments,
+        output: Text::new(),
+    };
+    loop {
+        let unused = formatter.arguments.len();
+        let goes_on =
+            formatter.format(format).is_some() && formatter.shell.budget.text(format.len());
+        if !goes_on || formatter.arguments.is_empty() || formatter.arguments.len() == unused {
+            break;
+        }
+    }
+    let output = formatter.output;
+    match flags.value('v') {
+        Some(target) => shell.assign_text(
+            target,
+            vec![output.split('\0').next().unwrap_or("").to_owned()],
+        ),
+        None => shell.print(&output),
+    }
+    None
+}
+
+/// zsh's `print`.
+pub(super) fn zsh_print(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "vufCxX");
+    let text = flags.operands.join(" ");
+    if flags.has('P') {
+        shell.expand_again(&text);
+    }
+    match flags.value('v') {
+        Some(target) => shell.assign_text(target, vec![UNKNOWN.to_string()]),
+        None => shell.print_unknown_output(argv),
+    }
+    None
+}
+
+struct Formatter<'f, 's> {
+    shell: &'f mut Shell<'s>,
+    arguments: &'f [Text],
+    output: Text,
+}
+
+/// One `%` conversion.
+struct Conversion<'a> {
+    flags: &'a str,
+    width: Option<i64>,
+    precision: Option<usize>,
+}
+
+impl<'f> Formatter<'f, '_> {
+    fn argument(&mut self) -> &'f str {
+        self.arguments.split_off_first().map_or("", String::as_str)
+    }
+
+    /// Goes through the format once. Gives `None` if all output ends there.
+    fn format(&mut self, mut format: &str) -> Option<()> {
+        while let Some((plain, rest)) = format.split_once('%') {
+            self.output += &decode_escapes(plain, Escapes::Format).0;
+            let (flags, rest) = rest.split_at(
+                rest.len()
+                    - rest
+                        .trim_start_matches(['-', '+', ' ', '#', '0', '\''])
+                        .len(),
+            );
+            let (width, rest) = self.count(rest);
+            let (precision, rest) = match rest.strip_prefix('.') {
+                Some(rest) => {
+                    let (precision, rest) = self.count(rest);
+                    (usize::try_from(precision.unwrap_or(0)).ok(), rest)
+                }
+                None => (None, rest),
+            };
+            let rest = rest
+                .strip_prefix('(')
+                .and_then(|time| time.split_once(')'))
+                .map_or(rest, |(_, rest)| rest);
+            let mut rest = rest
+                .trim_start_matches(['l', 'h', 'j', 'z', 't', 'L'])
+                .chars();
+            self.convert(
+                rest.next()?,
+                &Conversion {
+                    flags,
+                    width,
+                    precision,
+                },
+            )?;
+            format = rest.as_str();
+        }
+        self.output += &decode_escapes(format, Escapes::Format).0;
+        Some(())
+    }
+
+    fn count<'t>(&mut self, text: &'t str) -> (Option<i64>, &'t str) {
+        if let Some(rest) = text.strip_prefix('*') {
+            return (integer(self.argument()), rest);
+        }
+        let (digits, rest) =
+            text.split_at(text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len());
+        (digits.parse().ok(), rest)
+    }
+
+    fn convert(&mut self, letter: char, conversion: &Conversion) -> Option<()> {
+        if letter == '%' {
+            self.output.push('%');
+            return Some(());
+        }
+        let argument = self.argument();
+        let mut stopped = false;
+        let cut = |text: &str| match conversion.precision {
+            Some(most) if text.is_known() => text.chars().take(most).collect(),
+            _ => text.to_owned(),
+        };
+        let text = match letter {
+            's' => cut(argument),
+            'b' => {
+                let decoded;
+                (decoded, stopped) = decode_escapes(argument, Escapes::Operand);
+                cut(&decoded)
+            }
+            'q' | 'Q' => quoted(argument),
+            'c' => argument.chars().take(1).collect(),
+            'd' | 'i' | 'u' | 'o' | 'x' | 'X' => number(argument, letter, conversion),
+            'n' => {
+                self.shell.assign_text(argument, vec![NUMBER.to_string()]);
+                Text::new()
+            }
+            'e' | 'E' | 'f' | 'F' | 'g' | 'G' | 'a' | 'A' | 'T' => crate::text::NAME.to_string(),
+            _ if is_hole(letter) => UNKNOWN.to_string(),
+            _ => return None,
+        };
+        let width = conversion
+            .width
+            .map_or(0, |width| width.unsigned_abs() as usize);
+        let padding = match width.saturating_sub(text.chars().count()) {
+            _ if !text.is_known() => Text::new(),
+            missing @ 0..=WIDEST => " ".repeat(missing),
+            _ => OVERFLOW.to_string(),
+        };
+        let left =
+            conversion.flags.contains('-') || conversion.width.is_some_and(|width| width < 0);
+        self.output.extend(if left {
+            [&*text, &padding]
+        } else {
+            [&*padding, &text]
+        });
+        (self.shell.budget.text(text.len() + padding.len()) && !stopped).then_some(())
+    }
+}
+
+fn integer(argument: &str) -> Option<i64> {
+    if let Some(quoted) = argument.strip_prefix(['\'', '"']) {
+        return argument
+            .is_known()
+            .then(|| quoted.chars().next().map_or(0, |c| i64::from(u32::from(c))));
+    }
+    let trimmed = argument.trim_start();
+    let digits = trimmed.strip_prefix(['-', '+']).unwrap_or(trimmed);
+    let value = match digits
+        .strip_prefix("0x")
+        .or_else(|| digits.strip_prefix("0X"))
+    {
+        _ if trimmed.is_empty() => Ok(0),
+        Some(digits) => i64::from_str_radix(digits, 16),
+        None => i64::from_str_radix(digits, if digits.starts_with('0') { 8 } else { 10 }),
+    };
+    value.ok().map(|value| {
+        if trimmed.starts_with('-') {
+            value.wrapping_neg()
+        } else {
+            value
+        }
+    })
+}
+
+fn number(argument: &str, letter: char, conversion: &Conversion) -> Text {
+    let Conversion {
+        flags,
+        width,
+        precision,
+    } = *conversion;
+    let Some(value) = integer(argument).filter(|_| !flags.contains('#')) else {
+        return if "xX".contains(letter) {
+            crate::text::NAME
+        } else {
+            NUMBER
+        }
+        .to_string();
+    };
+    let signed = matches!(letter, 'd' | 'i');
+    let sign = if value < 0 {
+        Some('-')
+    } else {
+        ['+', ' '].into_iter().find(|&sign| flags.contains(sign))
+    };
+    let sign: Text = sign.filter(|_| signed).into_iter().collect();
+    let digits = match letter {
+        'o' => format!("{value:o}"),
+        'x' => format!("{value:x}"),
+        'X' => format!("{value:X}"),
+        'u' => (value as u64).to_string(),
+        _ => value.unsigned_abs().to_string(),
+    };
+    let zero_filled = width.filter(|_| flags.contains('0') && !flags.contains('-'));
+    let least = precision
+        .or(zero_filled.and_then(|width| usize::try_from(width).ok()?.checked_sub(sign.len())));
+    format!(
+        "{sign}{digits:0>least$}",
+        least = least.unwrap_or(0).min(WIDEST)
+    )
+}
+
+/// `text` as `%q` writes it.
+fn quoted(text: &str) -> Text {
+    if text.is_empty() {
+        return "''".to_owned();
+    }
+    if text.contains(|c: char| c.is_ascii_control()) {
+        let escape = |c: char| match c {
+            '\n' | '\t' | '\r' | '\'' | '\\' => c.escape_default().to_string(),
+            _ if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),
+            _ => c.to_string(),
+        };
+        return format!("$'{}'", text.chars().map(escape).collect::<Text>());
+    }
+    let is_special = |at: usize, c: char| {
+        " !\"$&'()*,;<>?[\\]^`{|}".contains(c) || (at == 0 && "#~".contains(c))
+    };
+    text.char_indices()
+        .flat_map(|(at, c)| is_special(at, c).then_some('\\').into_iter().chain([c]))
+        .collect()
+}

@@ -1,0 +1,310 @@
+//! Builtins that take input into variables.
+
+use std::rc::Rc;
+
+use super::options::Flags;
+use crate::shell::fields::is_blank;
+use crate::shell::files::Entry;
+use crate::shell::holes::Origin;
+use crate::shell::simple::Argv;
+use crate::shell::state::Status;
+use crate::shell::value::Value;
+use crate::shell::variables::POSITIONAL;
+use crate::shell::{Shell, choices};
+use crate::text::{NUMBER, Partial, Text, is_hole};
+
+/// A character of a line, and whether a backslash protects it from splitting.
+type LineChar = (char, bool);
+
+/// What is left to read in a stream.
+struct Unread {
+    key: Option<Text>,
+    text: Rc<str>,
+    from: usize,
+}
+
+/// The possible unread texts of the descriptor that `-u` names.
+fn unread(shell: &mut Shell, flags: &Flags) -> Vec<Unread> {
+    let keys = shell.keys_of(flags.value('u').unwrap_or("0"));
+    let typed = shell.holes.of(Origin::Typed).to_string();
+    let mut all = Vec::new();
+    for key in keys.iter() {
+        let entries = shell
+            .state
+            .files
+            .get(key)
+            .cloned()
+            .unwrap_or_else(|| Rc::new([Entry::holding("")]));
+        for entry in entries.iter() {
+            let key = Some(key.clone()).filter(|key| key.starts_with('|'));
+            match entry {
+                // Once reading has begun, the text is settled already.
+                Entry::Text {
+                    text,
+                    from: from @ 1..,
+                } => all.push(Unread {
+                    key,
+                    text: Rc::clone(text),
+                    from: *from,
+                }),
+                _ => {
+                    let texts = shell.settle(entry.text().unwrap_or(&typed));
+                    let input = shell.holes.of(Origin::Input);
+                    all.extend(texts.iter().map(|text| Unread {
+                        key: key.clone(),
+                        text: text.replace(input, &typed).into(),
+                        from: 0,
+                    }));
+                }
+            }
+        }
+    }
+    all.extend(all.is_empty().then(|| Unread {
+        key: None,
+        text: typed.into(),
+        from: 0,
+    }));
+    all
+}
+
+fn delimiter(flags: &Flags) -> char {
+    flags
+        .value('d')
+        .map_or('\n', |given| given.chars().next().unwrap_or('\0'))
+}
+
+/// The next line of `text`, the bytes that it takes up, and whether it was ended.
+fn next_line(text: &str, flags: &Flags) -> (Vec<LineChar>, usize, bool) {
+    let most = flags
+        .value('N')
+        .or(flags.value('n'))
+        .and_then(|count| count.parse().ok())
+        .unwrap_or(usize::MAX);
+    let ending = Some(delimiter(flags)).filter(|_| flags.value('N').is_none());
+    let (mut line, mut chars) = (Vec::new(), text.chars());
+    let ended = loop {
+        if line.len() >= most {
+            break true;
+        }
+        match chars.next() {
+            None => break false,
+            Some('\\') if !flags.has('r') => {
+                line.extend(chars.next().filter(|&c| c != '\n').map(|c| (c, true)))
+            }
+            next if next == ending => break true,
+            Some('\0') => {}
+            Some(c) => line.push((c, false)),
+        }
+    };
+    (line, text.len() - chars.as_str().len(), ended)
+}
+
+/// Splits a line into at most `most` fields. The last takes the rest.
+fn split_line(line: &[LineChar], separators: &str, most: usize) -> Vec<Text> {
+    let separates = |&(c, protected): &LineChar| !protected && separators.contains(c);
+    let blanks = |items: &mut dyn Iterator<Item = &LineChar>| {
+        items
+            .take_while(|item| separates(item) && is_blank(item.0))
+            .count()
+    };
+    let mut rest = &line[blanks(&mut line.iter())..];
+    rest = &rest[..rest.len() - blanks(&mut rest.iter().rev())];
+    let mut fields = Vec::new();
+    while !rest.is_empty() {
+        let (field, mut after) =
+            rest.split_at(rest.iter().position(separates).unwrap_or(rest.len()));
+        after = &after[blanks(&mut after.iter())..];
+        if after.first().is_some_and(separates) {
+            after = &after[1 + blanks(&mut after[1..].iter())..];
+        }
+        let takes_rest = fields.len() + 1 == most && !after.is_empty();
+        fields.push(
+            if takes_rest { rest } else { field }
+                .iter()
+                .map(|item| item.0)
+                .collect(),
+        );
+        rest = if takes_rest { &[] } else { after };
+    }
+    fields
+}
+
+pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "adinNptu");
+    let streams = unread(shell, &flags);
+    shell.each(streams, |shell, Unread { key, text, from }| {
+        let (line, length, ended) = next_line(text.get(from..)?, &flags);
+        shell.budget.steps(length / 16);
+        let whole: Text = line.iter().map(|item| item.0).collect();
+        // A hole may hold any number of fields and lines.
+        let hole: Option<Text> = whole
+            .chars()
+            .rfind(|&c| is_hole(c) && c.to_string().has_open_hole())
+            .map(Text::from);
+        let at_end = from + length == text.len();
+        if let Some(key) = key {
+            let left = match &hole {
+                Some(hole) if at_end => Entry::holding(hole),
+                _ => Entry::Text {
+                    text,
+                    from: from + length,
+                },
+            };
+            shell.state.files.insert(&key, Rc::new([left]));
+            shell.lines_read += usize::from(length > 0 && !(at_end && hole.is_some()));
+        }
+        assign_line(shell, &flags, &line, hole.as_deref());
+        (hole.is_none() && !whole.contains(NUMBER)).then_some(ended)
+    })
+}
+
+fn assign_line(shell: &mut Shell, flags: &Flags, line: &[LineChar], hole: Option<&str>) {
+    let all_separators = if flags.value('N').is_some() {
+        vec![Text::new()]
+    } else {
+        shell.separators()
+    };
+    let splits = |most| {
+        choices::collect(
+            all_separators
+                .iter()
+                .map(|separators| split_line(line, separators, most)),
+        )
+    };
+    if let Some(array) = flags.value('a').or(flags
+        .operands
+        .first()
+        .map(String::as_str)
+        .filter(|_| flags.has('A')))
+    {
+        shell.holes.mark_split(hole.unwrap_or(""));
+        return shell.assign_list(array, splits(usize::MAX));
+    }
+    if flags.operands.is_empty() {
+        return shell.assign_text("REPLY", vec![line.iter().map(|item| item.0).collect()]);
+    }
+    let lists = splits(flags.operands.len());
+    for (position, name) in flags.operands.iter().enumerate() {
+        let mut texts = choices::collect(lists.iter().map(|fields| {
+            fields
+                .get(position)
+                .map_or(hole.unwrap_or(""), String::as_str)
+                .to_owned()
+        }));
+        let shifted = lists.iter().any(|fields| {
+            fields
+                .iter()
+                .take(position)
+                .any(|field| field.has_open_hole())
+        });
+        hole.filter(|_| shifted)
+            .into_iter()
+            .for_each(|hole| choices::add(&mut texts, hole.to_owned()));
+        // zsh writes a prompt after the name.
+        shell.assign_text(name.split('?').next().unwrap_or(name), texts);
+    }
+}
+
+pub(super) fn mapfile(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "dnOsuCc");
+    let count = |letter| {
+        flags
+            .value(letter)
+            .and_then(|count| count.parse::<usize>().ok())
+            .filter(|&count| count > 0)
+    };
+    let ending = delimiter(&flags);
+    let mut lists = Vec::new();
+    for Unread { text, from, .. } in unread(shell, &flags) {
+        let text = text.get(from..)?;
+        shell.holes.mark_split(text);
+        let (skipped, most) = if text.is_known() {
+            (count('s'), count('n'))
+        } else {
+            (None, None)
+        };
+        let lines = text
+            .split_inclusive(ending)
+            .skip(skipped.unwrap_or(0))
+            .take(most.unwrap_or(usize::MAX));
+        let trims = flags.has('t') || ending == '\0';
+        let lines = lines.take_while(|_| shell.budget.steps(1));
+        lists.push(
+            lines
+                .map(|line| {
+                    line.strip_suffix(ending)
+                        .filter(|_| trims)
+                        .unwrap_or(line)
+                        .to_owned()
+                })
+                .collect(),
+        );
+    }
+    if let Some(callback) = flags.value('C') {
+        let line = shell.holes.of(Origin::Typed);
+        shell.perhaps(|shell| shell.evaluate("mapfile", &format!("{callback} 0 '{line}'")));
+    }
+    let name = flags.operands.first().map_or("MAPFILE", String::as_str);
+    let Some(origin) = flags.value('O') else {
+        shell.assign_list(name, lists);
+        return None;
+    };
+    shell.each(lists, |shell, lines: Vec<Text>| {
+        for (offset, line) in lines.into_iter().enumerate() {
+            shell.assign_text(&format!("{name}[{origin}+{offset}]"), vec![line]);
+        }
+        None
+    })
+}
+
+/// Every option that is given counts at once, since the loop around it tries each arm anyway.
+pub(super) fn getopts(shell: &mut Shell, argv: &Argv) -> Status {
+    let [_, letters, name, given @ ..] = &argv[..] else {
+        return None;
+    };
+    let lists = if given.is_empty() {
+        shell
+            .variable(POSITIONAL)?
+            .values
+            .iter()
+            .map(Value::items)
+            .collect()
+    } else {
+        vec![given.to_vec()]
+    };
+    let with_value: String = letters
+        .chars()
+        .zip(letters.chars().skip(1))
+        .filter(|pair| pair.1 == ':')
+        .map(|pair| pair.0)
+        .collect();
+    let (mut options, mut values, mut ends) = (vec!["?".to_owned()], vec![Text::new()], Vec::new());
+    for list in lists {
+        let words = [&[Text::new()], &list[..]].concat();
+        let flags = Flags::read(&words, &with_value);
+        for (letter, value) in flags.all() {
+            choices::add(&mut options, letter.to_string());
+            choices::add(&mut values, value.to_owned());
+        }
+        let unknown = flags
+            .operands
+            .first()
+            .filter(|word| word.starts_with(is_hole));
+        unknown
+            .into_iter()
+            .for_each(|word| choices::add(&mut values, word.clone()));
+        let next = (words.len() - flags.operands.len()).to_string();
+        choices::add(
+            &mut ends,
+            Value::scalar(&if unknown.is_some() {
+                NUMBER.to_string()
+            } else {
+                next
+            }),
+        );
+    }
+    shell.assign_text(name, options);
+    shell.assign_text("OPTARG", values);
+    shell.set_quietly("OPTIND", ends);
+    None
+}

@@ -1,0 +1,270 @@
+//! Lists, pipelines, branches and subshells.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::builtins::Trap;
+use super::loops::LoopExits;
+use super::state::{State, Status};
+use super::value::Value;
+use crate::syntax::{
+    CaseArm, Command, CommandKind, Connector, List, Parsed, Pipeline, Statement, Word, bare_text,
+};
+use crate::text::{NUMBER, Text, UNKNOWN};
+
+/// Where the paths that leave early are waiting to be joined. Each process has its own.
+#[derive(Default)]
+pub(super) struct Flow {
+    pub exited: Option<State>,
+    /// Present inside a function or sourced file.
+    pub returned: Option<Option<State>>,
+    /// The depth of the scope that `local` uses, or 0 outside a function.
+    pub function_scope: usize,
+    pub loops: Vec<LoopExits>,
+    pub traps: Vec<Trap>,
+}
+
+impl Shell<'_> {
+    pub fn run_parsed(&mut self, parsed: &Parsed) -> Status {
+        let status = self.run_list(&parsed.list);
+        if let Some(error) = &parsed.error {
+            self.record_error(error);
+        }
+        status
+    }
+
+    pub fn run_list(&mut self, list: &[Statement]) -> Status {
+        let mut status = None;
+        for statement in list {
+            if self.budget.exceeded().is_some() {
+                break;
+            }
+            status = if statement.background {
+                self.in_subshell(|shell| shell.run_statement(statement))
+                    .and(None)
+            } else {
+                self.run_statement(statement)
+            };
+        }
+        status
+    }
+
+    fn run_statement(&mut self, statement: &Statement) -> Status {
+        let mut directories = Rc::clone(&self.state.directories);
+        let mut status = self.run_pipeline(&statement.first);
+        // The paths that skip the pipelines since the last change of connector.
+        let mut skipping: Option<(Connector, State)> = None;
+        let mut previous = self.state.clone();
+        for (connector, pipeline) in &statement.rest {
+            if !Rc::ptr_eq(&directories, &self.state.directories) {
+                // The outcome of this `cd` is looked at, so it does not fail unnoticed.
+                self.state.directory_before = None;
+            }
+            let current = self.state.clone();
+            skipping = Some(match skipping {
+                Some((same, mut skipped)) if same == *connector => {
+                    self.join_since(&mut skipped, &previous, &current);
+                    (same, skipped)
+                }
+                other => {
+                    self.merge(other.map(|(_, skipped)| skipped));
+                    (*connector, current.clone())
+                }
+            });
+            (previous, directories) = (current, Rc::clone(&self.state.directories));
+            let next = self.run_pipeline(pipeline);
+            let runs_after = *connector == Connector::And;
+            status = match status {
+                Some(outcome) if outcome == runs_after => next,
+                Some(_) => status,
+                None => next.filter(|&outcome| outcome != runs_after),
+            };
+        }
+        self.merge(skipping.map(|(_, skipped)| skipped));
+        status
+    }
+
+    fn run_pipeline(&mut self, pipeline: &Pipeline) -> Status {
+        let Some((last, earlier)) = pipeline.commands.split_last() else {
+            return None;
+        };
+        let mut input: Option<Text> = None;
+        let stage = |shell: &mut Self, command: &Command, input: Option<Text>| {
+            shell.with_plumbing(|shell| {
+                if let Some(input) = input {
+                    shell.feed(&input);
+                }
+                shell.run_command(command)
+            })
+        };
+        for command in earlier {
+            input = Some(self.captured(|shell| stage(shell, command, input)));
+        }
+        let status = match input {
+            None => self.run_command(last),
+            Some(_) if self.state.options.last_pipe => stage(self, last, input),
+            Some(_) => self.in_subshell(|shell| stage(shell, last, input)),
+        };
+        status.map(|outcome| outcome != pipeline.negated)
+    }
+
+    /// Runs `run` in a copy of the shell. Only what it writes outlasts it.
+    pub fn in_subshell(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        let mut outer_state = self.state.clone();
+        let inner = Flow {
+            returned: self.flow.returned.as_ref().map(|_| None),
+            function_scope: self.flow.function_scope,
+            ..Flow::default()
+        };
+        let outer_flow = std::mem::replace(&mut self.flow, inner);
+        let status = run(self).filter(|_| self.flow.exited.is_none());
+        self.end_process();
+        self.flow = outer_flow;
+        outer_state.files = std::mem::take(&mut self.state.files);
+        self.state = outer_state;
+        status
+    }
+
+    /// Joins the paths that left early, and runs the traps.
+    pub fn end_process(&mut self) {
+        let (exited, returned) = (self.flow.exited.take(), self.flow.returned.take());
+        self.merge(exited);
+        self.merge(returned.flatten());
+        self.run_traps_at_end();
+    }
+
+    pub fn run_command(&mut self, command: &Command) -> Status {
+        let outer_span = self.place.span.clone();
+        self.move_to(&command.span);
+        let status = self.with_plumbing(|shell| match &command.kind {
+            CommandKind::Simple {
+                assignments,
+                arguments,
+            } => {
+                shell.site = command.span.start;
+                shell.run_simple(assignments, arguments, &command.redirects)
+            }
+            compound => shell.nested(|shell| {
+                command
+                    .redirects
+                    .iter()
+                    .for_each(|redirect| shell.redirect(redirect));
+                shell.run_compound(compound)
+            }),
+        });
+        if self.budget.exceeded().is_none() {
+            self.place.span = outer_span;
+        }
+        status
+    }
+
+    fn run_compound(&mut self, kind: &CommandKind) -> Status {
+        match kind {
+            CommandKind::Simple { .. } => {}
+            CommandKind::Group(list) => return self.run_list(list),
+            CommandKind::Subshell(list) => return self.in_subshell(|shell| shell.run_list(list)),
+            CommandKind::If {
+                branches,
+                otherwise,
+            } => self.run_if(branches, otherwise),
+            CommandKind::Loop { header, body } => self.run_loop(header, body),
+            CommandKind::Case { subject, arms } => self.run_case(subject, arms),
+            CommandKind::Test(words) => return self.run_test(words),
+            CommandKind::Arithmetic(word) => {
+                return self.arithmetic_word(word).map(|value| value != 0);
+            }
+            CommandKind::Function { name, body } => self.define_function(name, body),
+            CommandKind::Coprocess { name, body } => {
+                self.captured(|shell| {
+                    shell.feed(&UNKNOWN.to_string());
+                    shell.run_command(body)
+                });
+                self.assign_list(name, vec![vec![NUMBER.to_string(); 2]]);
+            }
+        }
+        None
+    }
+
+    fn run_if(&mut self, branches: &[(List, List)], otherwise: &List) {
+        let mut ends = None;
+        for (condition, body) in branches {
+            self.run_list(condition);
+            let not_taken = self.state.clone();
+            self.run_list(body);
+            self.gather(&mut ends);
+            self.state = not_taken;
+        }
+        self.run_list(otherwise);
+        self.merge(ends);
+    }
+
+    fn run_case(&mut self, subject: &Word, arms: &[CaseArm]) {
+        self.expand_tilde_text(subject);
+        let (mut ends, mut always_matches) = (None, false);
+        for arm in arms {
+            for pattern in &arm.patterns {
+                self.expand_text(pattern);
+                always_matches |= bare_text(pattern) == Some("*");
+            }
+            let not_taken = self.state.clone();
+            self.run_list(&arm.body);
+            self.gather(&mut ends);
+            if arm.continues {
+                self.merge(Some(not_taken));
+            } else {
+                self.state = not_taken;
+            }
+        }
+        match ends {
+            Some(ends) if always_matches => self.state = ends,
+            _ => self.merge(ends),
+        }
+    }
+
+    /// `[[ ]]`, which evaluates the operands of its numeric comparisons as arithmetic.
+    fn run_test(&mut self, words: &[Word]) -> Status {
+        let is_among = |at: Option<usize>, operators: &[&str]| {
+            at.and_then(|at| bare_text(words.get(at)?))
+                .is_some_and(|text| operators.contains(&text))
+        };
+        let numeric = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
+        let mut operands = Vec::new();
+        let mut conditional = false;
+        for (at, word) in words.iter().enumerate() {
+            conditional |= is_among(Some(at), &["&&", "||"]);
+            let evaluate = |shell: &mut Self| {
+                if is_among(at.checked_sub(1), &numeric) || is_among(Some(at + 1), &numeric) {
+                    return vec![super::arithmetic::text_of(shell.arithmetic_word(word))];
+                }
+                let texts = shell.expand_tilde_text(word);
+                if is_among(at.checked_sub(1), &["-v"]) {
+                    texts
+                        .iter()
+                        .for_each(|target| shell.evaluate_subscript(target));
+                }
+                texts
+            };
+            operands.push(if conditional {
+                self.perhaps(evaluate)
+            } else {
+                evaluate(self)
+            });
+            if is_among(Some(at), &["=~"]) {
+                let group = self.unknown_value("BASH_REMATCH");
+                self.holes.mark_split(&group);
+                self.set_quietly("BASH_REMATCH", vec![Value::list(&[group])]);
+            }
+        }
+        let single = |mut texts: Vec<Text>| {
+            texts
+                .pop()
+                .filter(|text| texts.is_empty() && !text.contains(['*', '?', '[', '(']))
+        };
+        super::builtins::test_outcome(
+            &operands
+                .into_iter()
+                .map(single)
+                .collect::<Option<Vec<_>>>()?,
+        )
+    }
+}

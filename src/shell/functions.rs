@@ -1,0 +1,297 @@
+//! Functions, aliases and local variables.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::choices::Summary;
+use super::operators::single_quoted;
+use super::record::TextKind;
+use super::simple::Argv;
+use super::state::{State, Status};
+use super::value::{Attributes, Value, Variable};
+use super::variables::POSITIONAL;
+use crate::syntax::Command;
+use crate::text::{OVERFLOW, Text, UNKNOWN};
+
+/// Recursion is followed this deep as it is, and then once more for all deeper calls together.
+const EXACT_RECURSION: usize = 2;
+
+/// What a name may stand for.
+#[derive(Clone)]
+pub(super) enum Definition {
+    None,
+    Function {
+        body: Rc<Command>,
+        text: TextKind,
+        exported: bool,
+    },
+    /// An alias's text, or the path that `hash -p` gave.
+    Text(Rc<str>),
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::None, Self::None) => true,
+            (
+                Self::Function { body, exported, .. },
+                Self::Function {
+                    body: other,
+                    exported: also,
+                    ..
+                },
+            ) => Rc::ptr_eq(body, other) && exported == also,
+            (Self::Text(text), Self::Text(other)) => text == other,
+            _ => false,
+        }
+    }
+}
+
+/// A function, alias or script that is running.
+pub(super) struct Call {
+    pub name: Text,
+    pub argv: Argv,
+    pub entry: State,
+}
+
+/// The key of an alias or hashed path in `State::definitions`.
+pub(super) fn definition_key(kind: &str, name: &str) -> Text {
+    format!("\0{kind} {name}")
+}
+
+impl Shell<'_> {
+    pub fn define_function(&mut self, name: &str, body: &Rc<Command>) {
+        let exported = self.state.options.export_all;
+        let definition = Definition::Function {
+            body: Rc::clone(body),
+            text: self.place.text,
+            exported,
+        };
+        self.state
+            .definitions
+            .insert(name, Rc::new([definition.clone()]));
+        // The shell itself calls these.
+        if matches!(
+            name,
+            "command_not_found_handle"
+                | "command_not_found_handler"
+                | "chpwd"
+                | "zshexit"
+                | "TRAPEXIT"
+        ) {
+            self.aside(|shell| {
+                shell.run_defined(&definition, &[name.to_owned(), UNKNOWN.to_string()].into())
+            });
+        }
+    }
+
+    pub fn run_defined(&mut self, definition: &Definition, argv: &Argv) -> Status {
+        let Definition::Function { body, text, .. } = definition else {
+            return self.run_unless_function(argv);
+        };
+        let name = argv.first()?;
+        let argv = self.bound_recursion(name, argv)?;
+        self.as_call(name, &argv, |shell| {
+            shell.through(name, |shell| {
+                shell.in_text(*text, |shell| {
+                    shell.in_scope(|shell| {
+                        let scope = shell.scopes.len();
+                        let outer = std::mem::replace(&mut shell.flow.function_scope, scope);
+                        shell.make_local(POSITIONAL, scope);
+                        shell.set_quietly(POSITIONAL, vec![Value::list(&argv[1..])]);
+                        let status = shell.until_return(|shell| shell.run_command(body));
+                        shell.flow.function_scope = outer;
+                        status
+                    })
+                })
+            })
+        })
+    }
+
+    pub fn as_call(
+        &mut self,
+        name: &str,
+        argv: &Argv,
+        run: impl FnOnce(&mut Self) -> Status,
+    ) -> Status {
+        self.calls.push(Call {
+            name: name.to_owned(),
+            argv: Rc::clone(argv),
+            entry: self.state.clone(),
+        });
+        let status = run(self);
+        self.calls.pop();
+        status
+    }
+
+    /// The arguments to follow a call with, or `None` if the calls around it already cover it.
+    /// Since both sides of every condition count, recursion would otherwise never end.
+    fn bound_recursion(&mut self, name: &str, argv: &Argv) -> Option<Argv> {
+        let outer: Vec<&Call> = self.calls.iter().filter(|call| call.name == name).collect();
+        // Calls that use up their arguments end by themselves.
+        let lengths: Vec<usize> = outer
+            .iter()
+            .map(|call| call.argv.len())
+            .chain([argv.len()])
+            .collect();
+        let repeats = lengths.windows(2).filter(|pair| pair[1] >= pair[0]).count();
+        if repeats < EXACT_RECURSION {
+            return Some(Rc::clone(argv));
+        }
+        let first = outer
+            .first()
+            .filter(|_| repeats == EXACT_RECURSION)?
+            .entry
+            .clone();
+        let all: Vec<Vec<Text>> = outer
+            .iter()
+            .map(|call| call.argv.to_vec())
+            .chain([argv.to_vec()])
+            .collect();
+        let summary = if all.iter().all(|other| other.len() == argv.len()) {
+            (0..argv.len())
+                .map(|at| {
+                    Text::summary(
+                        &all.iter()
+                            .map(|other| other[at].clone())
+                            .collect::<Vec<_>>(),
+                    )
+                })
+                .collect()
+        } else {
+            argv.iter().cloned().chain([OVERFLOW.to_string()]).collect()
+        };
+        for name in first.variables.changed_keys(&self.state.variables) {
+            let earlier = first
+                .variables
+                .get(&name)
+                .map(|variable| variable.values.clone())
+                .unwrap_or_default();
+            self.update(&name, |variable| {
+                earlier
+                    .into_iter()
+                    .for_each(|value| super::choices::add(&mut variable.values, value))
+            });
+            self.sum_up_variable(&name);
+        }
+        Some(summary)
+    }
+
+    /// Runs the body of a function or sourced file, which `return` leaves.
+    pub fn until_return(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        let outer = self.flow.returned.replace(None);
+        let loops = std::mem::take(&mut self.flow.loops);
+        let status = run(self);
+        self.flow.loops = loops;
+        let returned = std::mem::replace(&mut self.flow.returned, outer).flatten();
+        let status = status.filter(|_| returned.is_none());
+        self.merge(returned);
+        status
+    }
+
+    /// Runs `run`, and then uncovers the variables that it made local.
+    pub fn in_scope(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        self.scopes.push(Vec::new());
+        let status = run(self);
+        let depth = self.scopes.len();
+        for name in self.scopes.pop().unwrap_or_default() {
+            let Some(local) = self
+                .state
+                .variables
+                .get(&name)
+                .filter(|variable| variable.scope >= depth)
+            else {
+                continue;
+            };
+            match local.hidden.clone() {
+                Some(hidden) => self.state.variables.insert(&name, hidden),
+                None => drop(self.state.variables.remove(&name)),
+            }
+        }
+        status
+    }
+
+    /// Hides `name` behind an unset variable of the scope at this depth.
+    pub fn make_local(&mut self, name: &str, scope: usize) {
+        let hidden = self.state.variables.get(name).cloned();
+        if hidden
+            .as_ref()
+            .is_some_and(|variable| variable.scope >= scope)
+        {
+            return;
+        }
+        let Some(names) = scope
+            .checked_sub(1)
+            .and_then(|index| self.scopes.get_mut(index))
+        else {
+            return;
+        };
+        names.push(name.to_owned());
+        let exported = self
+            .variable(name)
+            .map(|variable| variable.attributes.exported)
+            .unwrap_or_default();
+        let attributes = Attributes {
+            exported,
+            ..Attributes::default()
+        };
+        self.state.variables.insert(
+            name,
+            Rc::new(Variable {
+                values: vec![Value::Unset],
+                attributes,
+                scope,
+                hidden,
+            }),
+        );
+    }
+
+    /// Whether aliases are expanded depends on how the shell was started, so both readings count.
+    pub fn run_perhaps_aliased(&mut self, name: &str, argv: &Argv) -> Status {
+        let key = definition_key("alias", name);
+        let expanding = self.calls.iter().any(|call| call.name == key);
+        let mut readings = self
+            .state
+            .definitions
+            .get(&key)
+            .filter(|_| !expanding)
+            .map_or_else(Vec::new, |all| all.to_vec());
+        readings.retain(|reading| *reading != Definition::None);
+        readings.push(Definition::None);
+        self.each(readings, |shell, reading| {
+            let Definition::Text(text) = reading else {
+                return shell.dispatch(argv);
+            };
+            shell.report_unknown_code(&text);
+            let arguments = argv
+                .iter()
+                .skip(1)
+                .map(|word| format!(" {}", single_quoted(word)));
+            let code: Text = [text.to_string()].into_iter().chain(arguments).collect();
+            shell.as_call(&key, argv, |shell| {
+                shell.through(name, |shell| {
+                    shell.in_text(shell.derived_text(), |shell| shell.run_text(&code))
+                })
+            })
+        })
+    }
+
+    pub fn run_hashed_or_program(&mut self, argv: &Argv) {
+        let hashed = argv
+            .first()
+            .filter(|_| self.has_aliases)
+            .and_then(|name| self.state.definitions.get(&definition_key("hash", name)));
+        self.each(
+            hashed.map_or_else(|| vec![Definition::None], |all| all.to_vec()),
+            |shell, definition| {
+                match definition {
+                    Definition::Text(path) => {
+                        shell.run_program(&[&[path.to_string()], &argv[1..]].concat().into())
+                    }
+                    _ => shell.run_program(argv),
+                }
+                None
+            },
+        );
+    }
+}

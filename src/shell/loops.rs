@@ -1,0 +1,258 @@
+//! Loops: round by round while their course is known, and otherwise until nothing new can happen.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Shell;
+use super::choices::{self, Summary};
+use super::files::Entry;
+use super::map::Key;
+use super::state::{State, Status, capped_directories};
+use super::value::Value;
+use super::variables::POSITIONAL;
+use crate::limits::VALUES;
+use crate::syntax::{List, LoopHeader, Word};
+use crate::text::{OVERFLOW, Text};
+
+/// The most rounds that a condition is trusted to count out.
+const MOST_COUNTED_ROUNDS: usize = 4096;
+/// After this many changes, a value is summed up: sooner if it counts or grows.
+const CHANGES_WHILE_GROWING: usize = 2;
+const CHANGES_OTHERWISE: usize = 16;
+
+#[derive(Default)]
+pub(super) struct LoopExits {
+    pub broken: Option<State>,
+    pub continued: Option<State>,
+}
+
+/// How often each variable and file has changed in a loop's uncounted rounds.
+#[derive(Default)]
+struct Changes(BTreeMap<Key, usize>);
+
+impl Changes {
+    /// Counts a change. Gives `None` if the value is already summed up, or else whether to do so now.
+    fn note(&mut self, key: &Key, growing: bool) -> Option<bool> {
+        let count = self.0.entry(Rc::clone(key)).or_default();
+        *count = count.checked_add(1)?;
+        let enough = *count
+            >= if growing {
+                CHANGES_WHILE_GROWING
+            } else {
+                CHANGES_OTHERWISE
+            };
+        if enough {
+            *count = usize::MAX;
+        }
+        Some(enough)
+    }
+}
+
+impl Shell<'_> {
+    pub fn run_loop(&mut self, header: &LoopHeader, body: &List) {
+        self.flow.loops.push(LoopExits::default());
+        match header {
+            LoopHeader::While { until, condition } => self.repeat(
+                |shell| shell.run_list(condition).map(|outcome| outcome != *until),
+                |shell| shell.run_round(body),
+            ),
+            LoopHeader::Counting {
+                start,
+                condition,
+                step,
+            } => {
+                self.arithmetic_word(start);
+                let endless = condition.iter().all(|part| matches!(part, crate::syntax::Part::Quoted(text) if text.trim().is_empty()));
+                self.repeat(
+                    |shell| {
+                        shell
+                            .arithmetic_word(condition)
+                            .filter(|_| !endless)
+                            .map(|value| value != 0)
+                    },
+                    |shell| {
+                        shell.run_round(body);
+                        shell.arithmetic_word(step);
+                    },
+                );
+            }
+            LoopHeader::Each {
+                name,
+                words,
+                select,
+            } => self.run_each(name, words.as_deref(), *select, body),
+        }
+        let exits = self.flow.loops.pop().unwrap_or_default();
+        self.merge(exits.broken);
+    }
+
+    fn run_round(&mut self, body: &List) {
+        self.run_list(body);
+        let continued = self
+            .flow
+            .loops
+            .last_mut()
+            .and_then(|exits| exits.continued.take());
+        self.merge(continued);
+    }
+
+    fn run_each(&mut self, name: &str, words: Option<&[Word]>, select: bool, body: &List) {
+        let lists = match words {
+            Some(words) => self.expand_words(words),
+            None => self
+                .variable(POSITIONAL)
+                .iter()
+                .flat_map(|all| all.values.iter().map(Value::items))
+                .collect(),
+        };
+        let round = |shell: &mut Self, texts: Vec<Text>| {
+            if shell.attributes(name).reference {
+                shell.set_quietly(name, texts.iter().map(|text| Value::scalar(text)).collect());
+            } else {
+                shell.assign_text(name, texts);
+            }
+            shell.run_round(body);
+        };
+        self.each(lists, |shell, items| {
+            for (position, item) in items.iter().enumerate() {
+                if select || !shell.budget.is_ample() {
+                    let rest = choices::collect(items[position..].iter().cloned());
+                    shell.repeat(|_| None, |shell| round(shell, rest.clone()));
+                    break;
+                } else if shell.holes.may_be_several(item) || item.contains(crate::text::NUMBER) {
+                    shell.repeat(|_| None, |shell| round(shell, vec![item.clone()]));
+                } else {
+                    round(shell, vec![item.clone()]);
+                }
+            }
+            None
+        });
+    }
+
+    fn repeat(
+        &mut self,
+        mut condition: impl FnMut(&mut Self) -> Status,
+        mut body: impl FnMut(&mut Self),
+    ) {
+        let (mut ends, mut changes) = (None, Changes::default());
+        let (mut counted, mut uncounted) = (0, 0);
+        while self.budget.steps(1) {
+            let (before, lines_read) = (self.state.clone(), self.lines_read);
+            let goes_on = condition(self);
+            if goes_on == Some(false) {
+                if counted + uncounted == 0 {
+                    self.aside(&mut body);
+                }
+                break;
+            }
+            if goes_on.is_none() {
+                self.gather(&mut ends);
+            }
+            let is_counted = goes_on == Some(true) || self.lines_read != lines_read;
+            let at_body = self.state.clone();
+            body(self);
+            if before.live && !self.state.live {
+                break;
+            }
+            let moved_on = self.lines_read != lines_read
+                || !before
+                    .variables
+                    .changed_keys(&self.state.variables)
+                    .is_empty();
+            if is_counted
+                && moved_on
+                && uncounted == 0
+                && counted < MOST_COUNTED_ROUNDS
+                && self.budget.is_ample()
+            {
+                counted += 1;
+                continue;
+            }
+            uncounted += 1;
+            self.merge(Some(before.clone()));
+            if !self.widen(&before, &mut changes) || uncounted >= VALUES {
+                // The loop ends just after its condition, unless that was never seen to fail.
+                if goes_on.is_some() {
+                    self.merge(Some(at_body));
+                } else if let Some(ends) = ends.take() {
+                    self.state = ends;
+                }
+                break;
+            }
+        }
+        self.merge(ends);
+    }
+
+    /// Sums up what keeps changing since `before`. Gives whether another round could show anything new.
+    fn widen(&mut self, before: &State, changes: &mut Changes) -> bool {
+        let mut unsettled = false;
+        for name in before.variables.changed_keys(&self.state.variables) {
+            let size = |state: &State| {
+                self.variable_in(state, &name)
+                    .and_then(|variable| variable.values.iter().map(Value::size).max())
+            };
+            let counts = self
+                .texts_of(&name)
+                .iter()
+                .all(|text| choices::is_numeric(text))
+                && &*name != POSITIONAL;
+            let outcome = changes.note(&name, counts || size(&self.state) > size(before));
+            unsettled |= outcome.is_some();
+            if outcome == Some(true) {
+                self.sum_up_variable(&name);
+            }
+        }
+        for key in before.files.changed_keys(&self.state.files) {
+            let Some(entries) = self.state.files.get(&key).cloned() else {
+                continue;
+            };
+            if key.starts_with('|') && before.files.get(&key).is_none() {
+                continue;
+            }
+            let outcome = changes.note(&format!("/{key}").into(), true);
+            unsettled |= outcome.is_some();
+            if outcome == Some(true) && entries.iter().filter_map(Entry::text).nth(1).is_some() {
+                let all = entries
+                    .iter()
+                    .cloned()
+                    .chain([Entry::summary(&entries)])
+                    .collect();
+                self.state.files.insert(&key, Entry::capped(all).into());
+            }
+        }
+        if before.directories != self.state.directories {
+            let outcome = changes.note(&"/".into(), self.state.directories.len() > 4);
+            unsettled |= outcome.is_some();
+            if outcome == Some(true) {
+                let all = self
+                    .state
+                    .directories
+                    .iter()
+                    .cloned()
+                    .chain([OVERFLOW.to_string()]);
+                self.state.directories = capped_directories(all.collect());
+            }
+        }
+        unsettled
+            || !before
+                .definitions
+                .changed_keys(&self.state.definitions)
+                .is_empty()
+                && changes.note(&"()".into(), true).is_some()
+    }
+
+    /// Adds a value that stands for all that the variable has had and may yet get.
+    pub fn sum_up_variable(&mut self, name: &str) {
+        self.update(name, |variable| {
+            let set: Vec<Value> = variable
+                .values
+                .iter()
+                .filter(|value| **value != Value::Unset)
+                .cloned()
+                .collect();
+            if set.len() > 1 {
+                choices::add(&mut variable.values, Value::summary(&set));
+            }
+        });
+    }
+}

@@ -1,0 +1,319 @@
+//! Parameter expansion: finding the value that `${…}` names.
+
+use super::expand::{Expansions, Piece, Tilde, joined};
+use super::value::{Index, Value};
+use super::variables::{POSITIONAL, split_subscript};
+use super::{Shell, choices};
+use crate::syntax::{self, Fallback, Operation, Parameter, Part, Subscript};
+use crate::text::{NUMBER, Partial, Text, UNKNOWN};
+
+/// One value that a parameter may have.
+#[derive(Clone, PartialEq)]
+pub(super) enum Found {
+    /// Set neither in the environment nor in the command. This hole stands for it.
+    Absent(Text),
+    Unset,
+    One(Text),
+    /// All elements, which `joined` makes one text when they are quoted.
+    Many {
+        items: Vec<(Index, Text)>,
+        joined: bool,
+    },
+}
+
+/// Which elements of a variable are meant.
+enum Selection {
+    All { joined: bool },
+    At(Vec<Index>),
+}
+
+impl Found {
+    pub fn list(items: impl IntoIterator<Item = Text>, joined: bool) -> Self {
+        Self::Many {
+            items: (0..).map(Index::Number).zip(items).collect(),
+            joined,
+        }
+    }
+
+    /// Whether `${name-word}`, or with `or_empty` `${name:-word}`, takes the word.
+    fn is_lacking(&self, or_empty: bool) -> Option<bool> {
+        match self {
+            Self::Absent(_) | Self::Unset => Some(true),
+            Self::Many { items, .. } if items.is_empty() => Some(true),
+            Self::Many { items, .. } if items.len() > 1 => Some(false),
+            Self::Many { items, .. } => is_empty(&items[0].1)
+                .filter(|_| or_empty || items[0].1.is_known())
+                .map(|empty| empty && or_empty),
+            Self::One(text) if or_empty => is_empty(text),
+            Self::One(_) => Some(false),
+        }
+    }
+}
+
+fn is_empty(text: &str) -> Option<bool> {
+    let may_be_empty = text
+        .chars()
+        .all(|c| c.encode_utf8(&mut [0; 4]).has_open_hole());
+    (text.is_empty() || !may_be_empty).then_some(text.is_empty())
+}
+
+impl Shell<'_> {
+    pub fn expand_parameter(&mut self, parameter: &Parameter, quoted: bool) -> Expansions {
+        let Parameter {
+            name,
+            subscript,
+            indirect,
+            operation,
+            ..
+        } = parameter;
+        let found = match operation {
+            Operation::Foreign(word) => {
+                self.expand_text(word);
+                vec![Found::One(UNKNOWN.to_string())]
+            }
+            Operation::Names { joined } => {
+                let names = self.variable_names().into_iter();
+                vec![Found::list(
+                    names.filter(|other| other.starts_with(name)),
+                    *joined,
+                )]
+            }
+            _ => self.look_up(name, subscript.as_ref()),
+        };
+        let targets = if *indirect {
+            self.indirect_targets(name, found.clone())
+        } else {
+            vec![name.clone()]
+        };
+        let found = if *indirect {
+            targets
+                .iter()
+                .flat_map(|target| self.look_up_target(target))
+                .collect()
+        } else {
+            found
+        };
+        if let Operation::Fallback {
+            kind,
+            or_empty,
+            word,
+        } = operation
+        {
+            let target = (targets, subscript.as_ref().filter(|_| !indirect));
+            return self.fall_back(found, (*kind, *or_empty), word, target, quoted);
+        }
+        let results = self.operate(operation, name, found);
+        choices::collect(
+            results
+                .into_iter()
+                .map(|result| self.pieces(result, quoted)),
+        )
+    }
+
+    fn indirect_targets(&mut self, name: &str, found: Vec<Found>) -> Vec<Text> {
+        choices::collect(found.into_iter().map(|found| match found {
+            Found::One(text) | Found::Absent(text) => text,
+            _ => self.unknown_value(name),
+        }))
+    }
+
+    /// The values of a parameter whose name, perhaps with a subscript, comes from a value.
+    fn look_up_target(&mut self, target: &str) -> Vec<Found> {
+        match split_subscript(target) {
+            (name, _) if !name.is_known() => vec![Found::One(
+                name.chars()
+                    .filter(|&c| crate::text::is_hole(c))
+                    .take(1)
+                    .map(|hole| if hole == NUMBER { UNKNOWN } else { hole })
+                    .collect(),
+            )],
+            (name, Some(all @ ("@" | "*"))) => {
+                self.select(name, &Selection::All { joined: all == "*" })
+            }
+            (name, Some(subscript)) => {
+                let indices = self.indices_of_text(name, subscript);
+                self.select(name, &Selection::At(indices))
+            }
+            (name, None) => self.look_up(name, None),
+        }
+    }
+
+    fn look_up(&mut self, name: &str, subscript: Option<&Subscript>) -> Vec<Found> {
+        match (name, name.parse::<i64>()) {
+            ("@" | "*", _) => {
+                return self.select(
+                    POSITIONAL,
+                    &Selection::All {
+                        joined: name == "*",
+                    },
+                );
+            }
+            ("#", _) => {
+                let all = self.select(POSITIONAL, &Selection::All { joined: false });
+                return self.operate(&Operation::Length, name, all);
+            }
+            (_, Ok(position @ 1..)) => {
+                return self.select(
+                    POSITIONAL,
+                    &Selection::At(vec![Index::Number(position - 1)]),
+                );
+            }
+            _ => {}
+        }
+        let mut found = Vec::new();
+        for target in self.referents(name) {
+            let selection = match subscript {
+                _ if !syntax::is_name(&target) && target != name => {
+                    self.nested(|shell| {
+                        found.extend(shell.look_up_target(&target));
+                        None
+                    });
+                    continue;
+                }
+                Some(Subscript::All { joined }) => Selection::All { joined: *joined },
+                Some(Subscript::Index(word)) => Selection::At(self.indices_of_word(&target, word)),
+                None => Selection::At(vec![Index::Number(0)]),
+            };
+            found.extend(self.select(&target, &selection));
+        }
+        found.extend(found.is_empty().then(|| Found::One(UNKNOWN.to_string())));
+        found
+    }
+
+    fn select(&mut self, name: &str, selection: &Selection) -> Vec<Found> {
+        let Some(variable) = self.variable(name) else {
+            return vec![Found::Absent(self.unknown_value(name))];
+        };
+        let mut found = Vec::new();
+        for value in &variable.values {
+            match (selection, value) {
+                (Selection::At(indices), Value::Scalar(text)) if *indices == [Index::Number(0)] => {
+                    found.push(Found::One(text.to_string()));
+                }
+                (Selection::At(indices), _) => {
+                    let elements = indices
+                        .iter()
+                        .flat_map(|index| self.elements_at(value, index));
+                    found.extend(elements.map(|element| element.map_or(Found::Unset, Found::One)));
+                }
+                (Selection::All { joined }, _) => {
+                    let array = value.clone().into_array();
+                    let items = array
+                        .iter()
+                        .map(|(index, item)| (index.clone(), item.to_string()))
+                        .collect();
+                    self.budget.steps(array.len() / 4);
+                    found.push(Found::Many {
+                        items,
+                        joined: *joined,
+                    });
+                }
+            }
+        }
+        found
+    }
+
+    /// `${name:-word}` and its kin.
+    fn fall_back(
+        &mut self,
+        found: Vec<Found>,
+        (kind, or_empty): (Fallback, bool),
+        word: &[Part],
+        target: (Vec<Text>, Option<&Subscript>),
+        quoted: bool,
+    ) -> Expansions {
+        let takes_word = |found: &Found| {
+            found
+                .is_lacking(or_empty)
+                .map(|lacking| lacking != (kind == Fallback::Alternative))
+        };
+        let always = found.iter().all(|found| takes_word(found) == Some(true));
+        let never = found.iter().all(|found| takes_word(found) == Some(false));
+        let mut expansions = Vec::new();
+        let use_word = |shell: &mut Self| {
+            let mut expansions = shell.expand(word, quoted, Tilde::AtStart);
+            if kind == Fallback::Assign && !never {
+                let texts: Vec<Text> = expansions.iter().map(|pieces| joined(pieces)).collect();
+                shell.assign_fallback(target, &texts);
+                expansions = texts
+                    .into_iter()
+                    .map(|text| vec![Piece::result(text, quoted)])
+                    .collect();
+            }
+            expansions
+        };
+        match (always, never || kind == Fallback::Fail) {
+            (_, true) => drop(self.aside(use_word)),
+            (true, _) => expansions = use_word(self),
+            _ => expansions = self.perhaps(use_word),
+        }
+        for pieces in &mut expansions {
+            for piece in pieces.iter_mut() {
+                if let Piece::Bare(text) = piece {
+                    *piece = Piece::result(std::mem::take(text), quoted);
+                }
+            }
+            pieces.extend((quoted && word.is_empty()).then(|| Piece::Quoted(Text::new())));
+        }
+        for found in found
+            .into_iter()
+            .filter(|found| kind == Fallback::Fail || takes_word(found) != Some(true))
+        {
+            let kept = match found {
+                Found::Many { items, joined }
+                    if kind == Fallback::Alternative && items.is_empty() =>
+                {
+                    Found::Many { items, joined }
+                }
+                _ if kind == Fallback::Alternative => Found::Unset,
+                other => other,
+            };
+            choices::add(&mut expansions, self.pieces(kept, quoted));
+        }
+        expansions
+    }
+
+    fn assign_fallback(
+        &mut self,
+        (targets, subscript): (Vec<Text>, Option<&Subscript>),
+        texts: &[Text],
+    ) {
+        self.each(targets, |shell, target| {
+            let element = match subscript {
+                Some(Subscript::Index(word)) => {
+                    match shell.indices_of_word(&target, word).as_slice() {
+                        [index] => format!("[{}]", index.text()),
+                        _ => format!("[{NUMBER}]"),
+                    }
+                }
+                _ => Text::new(),
+            };
+            shell.assign(&(target + &element), texts, false);
+            None
+        });
+    }
+
+    fn pieces(&self, found: Found, quoted: bool) -> Vec<Piece> {
+        match found {
+            Found::Unset => vec![Piece::result(Text::new(), quoted)],
+            Found::One(text) | Found::Absent(text) => vec![Piece::result(text, quoted)],
+            Found::Many {
+                items,
+                joined: true,
+            } if quoted => {
+                let separator: Text = match self.separators().as_slice() {
+                    [separators] => separators.chars().take(1).collect(),
+                    _ => UNKNOWN.to_string(),
+                };
+                let items: Vec<Text> = items.into_iter().map(|item| item.1).collect();
+                vec![Piece::Quoted(items.join(&separator))]
+            }
+            Found::Many { items, .. } => {
+                let pieces = items
+                    .into_iter()
+                    .flat_map(|(_, text)| [Piece::Break, Piece::result(text, quoted)]);
+                pieces.skip(1).collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Recording effects, each with the place that it was reached from.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::Shell;
+use super::state::Status;
+use crate::effect::{Effect, EffectKind, Scope, Unknown};
+use crate::limits::{self, Limit};
+use crate::syntax::{Problem, Span, SyntaxError};
+use crate::text::Partial;
+
+/// Where in the judged command the shell is.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub span: Span,
+    pub via: Arc<[String]>,
+    pub text: TextKind,
+}
+
+/// Whose text is being run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct TextKind {
+    pub scope: Scope,
+    /// Whether positions in it are positions in the judged command.
+    pub is_original: bool,
+    pub is_on_disk: bool,
+}
+
+impl TextKind {
+    pub const ORIGINAL: Self = Self {
+        scope: Scope::Command,
+        is_original: true,
+        is_on_disk: false,
+    };
+    pub const ON_DISK: Self = Self {
+        scope: Scope::Script,
+        is_original: false,
+        is_on_disk: true,
+    };
+}
+
+#[derive(Default)]
+pub(super) struct Effects {
+    pub list: Vec<Effect>,
+    by_hash: BTreeMap<u64, usize>,
+}
+
+impl Shell<'_> {
+    /// Records an effect, once for each place. The holes in `subject` give its source.
+    pub fn record(&mut self, kind: EffectKind, subject: &str) {
+        // Past a limit, values are cut short, and effects made from them would mislead.
+        if self.budget.exceeded().is_some()
+            && !matches!(kind, EffectKind::Unknown(Unknown::Limit(_)))
+        {
+            return;
+        }
+        let Place {
+            span,
+            via,
+            text: TextKind { scope, .. },
+        } = &self.place;
+        let mut hasher = DefaultHasher::new();
+        (&kind, span, scope).hash(&mut hasher);
+        let Effects { list, by_hash } = &mut self.effects;
+        let earlier = list.get(*by_hash.entry(hasher.finish()).or_insert(list.len()));
+        if !earlier.is_some_and(|earlier| earlier.kind == kind && earlier.scope == *scope) {
+            let source = if subject.is_known() {
+                None
+            } else {
+                self.holes.source(subject)
+            };
+            list.push(Effect {
+                kind,
+                span: span.clone(),
+                via: Arc::clone(via),
+                scope: *scope,
+                source,
+            });
+        }
+    }
+
+    pub fn record_unknown(&mut self, what: Unknown, cause: &str) {
+        self.record(EffectKind::Unknown(what), cause);
+    }
+
+    pub fn record_error(&mut self, error: &SyntaxError) {
+        let outer = self.place.span.clone();
+        self.move_to(&error.span);
+        match &error.problem {
+            Problem::Invalid(reason) => self.record_unknown(Unknown::Invalid(reason.clone()), ""),
+            Problem::Limit(limit) => self.record_unknown(Unknown::Limit(*limit), ""),
+        }
+        self.place.span = outer;
+    }
+
+    pub fn move_to(&mut self, span: &Span) {
+        if self.place.text.is_original {
+            self.place.span = span.clone();
+        }
+    }
+
+    /// Runs `run` one level deeper, unless that is too deep or the budget is spent.
+    pub fn nested(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        if self.depth >= limits::DEPTH {
+            self.record_unknown(Unknown::Limit(Limit::Depth), "");
+            return None;
+        }
+        if !self.budget.steps(1) {
+            return None;
+        }
+        self.depth += 1;
+        let status = run(self);
+        self.depth -= 1;
+        status
+    }
+
+    /// Runs `run` as something that the wrapper, function or script `name` leads to.
+    pub fn through(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        let name: String = name.shown().chars().take(100).collect();
+        self.budget.steps(self.place.via.len() / 2);
+        let via = self.place.via.iter().cloned().chain([name]).collect();
+        let outer = std::mem::replace(&mut self.place.via, via);
+        let status = self.nested(run);
+        self.place.via = outer;
+        status
+    }
+
+    /// Runs `run` as part of another text. Text on disk draws on the scripts' share of the budget.
+    pub fn in_text(&mut self, text: TextKind, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        let outer = std::mem::replace(&mut self.place.text, text);
+        let entered = text.is_on_disk && self.budget.enter_script();
+        let status = run(self);
+        if entered && let Some(limit) = self.budget.leave_script() {
+            self.record_unknown(Unknown::Limit(limit), "");
+        }
+        self.place.text = outer;
+        status
+    }
+}

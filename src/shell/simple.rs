@@ -1,0 +1,220 @@
+//! Simple commands: expansion, assignments, and finding what the first word names.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::choices;
+use super::state::Status;
+use super::value::{Exported, Value};
+use super::variables::Element;
+use crate::effect::EffectKind;
+use crate::limits::VALUES;
+use crate::syntax::{Argument, Assigned, Assignment, Redirect, bare_text};
+use crate::text::Text;
+
+pub(super) type Argv = Rc<[Text]>;
+
+/// The most argument lists that are followed for one command.
+const MOST_ARGVS: usize = 4 * VALUES;
+
+/// `name=( … )` as an operand of `declare`, which assigns it once the name has its attributes.
+struct ArrayOperand<'a> {
+    assignment: &'a Assignment,
+    lists: Vec<Vec<Element>>,
+}
+
+impl Shell<'_> {
+    pub fn run_simple(
+        &mut self,
+        assignments: &[Assignment],
+        arguments: &[Argument],
+        redirects: &[Redirect],
+    ) -> Status {
+        let prints_input = std::mem::take(&mut self.prints_redirected_input);
+        if !self.budget.steps(4 + arguments.len()) {
+            return None;
+        }
+        let mut arrays = Vec::new();
+        let words: Vec<_> = arguments
+            .iter()
+            .map(|argument| self.expand_argument(argument, &mut arrays))
+            .collect();
+        let alias = match arguments.first() {
+            Some(Argument::Word(word)) if self.has_aliases => bare_text(word),
+            _ => None,
+        };
+        let status = self.each(combinations(words), |shell, argv| {
+            if argv.is_empty() {
+                assignments
+                    .iter()
+                    .for_each(|assignment| shell.run_assignment(assignment, |_| {}));
+                redirects
+                    .iter()
+                    .for_each(|redirect| shell.redirect(redirect));
+                if prints_input {
+                    let content = shell.stdin();
+                    shell.print(&content);
+                }
+                return None;
+            }
+            let argv = Argv::from(argv);
+            if shell.state.options.keywords {
+                for (name, _) in argv.iter().filter_map(|word| word.split_once('=')) {
+                    shell.record_change(name, crate::effect::VariableChange::Set);
+                }
+            }
+            // Redirections see the variables as they were, and assignments the old streams.
+            let streams = shell.state.descriptors.clone();
+            redirects
+                .iter()
+                .for_each(|redirect| shell.redirect(redirect));
+            let status = shell.with_assignments(assignments, streams, |shell| match alias {
+                Some(alias) => shell.run_perhaps_aliased(alias, &argv),
+                None => shell.dispatch(&argv),
+            });
+            for ArrayOperand { assignment, lists } in &arrays {
+                shell.assign_array(&assignment.name, lists, assignment.append);
+            }
+            if let Some(last) = argv.last().filter(|_| shell.tracks_last_argument) {
+                shell.set_quietly("_", vec![Value::scalar(last)]);
+            }
+            status
+        });
+        self.run_traps_after_command();
+        status
+    }
+
+    fn expand_argument<'a>(
+        &mut self,
+        argument: &'a Argument,
+        arrays: &mut Vec<ArrayOperand<'a>>,
+    ) -> Vec<Vec<Text>> {
+        let assignment = match argument {
+            Argument::Word(word) => return self.expand_fields(word),
+            Argument::Assignment(assignment) => assignment,
+        };
+        let Assignment {
+            name,
+            append,
+            value,
+            ..
+        } = &**assignment;
+        let operator = if *append { "+=" } else { "=" };
+        match value {
+            Assigned::Scalar(word) => self
+                .expand_assigned(word)
+                .iter()
+                .map(|text| vec![[name, operator, text].concat()])
+                .collect(),
+            Assigned::Array(elements) => {
+                arrays.push(ArrayOperand {
+                    assignment,
+                    lists: self.expand_elements(elements),
+                });
+                vec![vec![name.clone()]]
+            }
+        }
+    }
+
+    /// Runs `run` with `assignments` exported, for its duration only.
+    fn with_assignments(
+        &mut self,
+        assignments: &[Assignment],
+        mut streams: super::map::Map<Rc<[Text]>>,
+        run: impl FnOnce(&mut Self) -> Status,
+    ) -> Status {
+        if assignments.is_empty() {
+            return run(self);
+        }
+        self.in_scope(|shell| {
+            std::mem::swap(&mut shell.state.descriptors, &mut streams);
+            for assignment in assignments {
+                shell.run_assignment(assignment, |shell| {
+                    for name in shell.referents(&assignment.name) {
+                        let inherited = shell.variable(&name).filter(|_| assignment.append);
+                        shell.make_local(&name, shell.scopes.len());
+                        shell.update(&name, |variable| {
+                            variable
+                                .values
+                                .extend(inherited.iter().flat_map(|old| old.values.clone()));
+                            variable.values.drain(..usize::from(inherited.is_some()));
+                            variable.attributes.exported = Exported::Yes;
+                        });
+                    }
+                });
+            }
+            shell.state.descriptors = streams;
+            run(shell)
+        })
+    }
+
+    /// Runs the function, builtin or program that `argv` names.
+    pub fn dispatch(&mut self, argv: &Argv) -> Status {
+        match argv
+            .first()
+            .and_then(|name| self.state.definitions.get(name))
+        {
+            Some(definitions) => self.each(definitions.to_vec(), |shell, definition| {
+                shell.run_defined(&definition, argv)
+            }),
+            None => self.run_unless_function(argv),
+        }
+    }
+
+    pub fn run_unless_function(&mut self, argv: &Argv) -> Status {
+        let name = argv.first()?;
+        let Some(builtin) = super::builtins::find(name) else {
+            self.run_hashed_or_program(argv);
+            return None;
+        };
+        self.record_run(argv);
+        builtin(self, argv)
+    }
+
+    pub fn record_run(&mut self, argv: &[Text]) {
+        if self
+            .budget
+            .text(argv.iter().map(|word| word.len() + 24).sum())
+        {
+            let unknown = argv
+                .iter()
+                .find(|word| !crate::text::Partial::is_known(word.as_str()));
+            self.record(
+                EffectKind::Run {
+                    argv: argv.to_vec(),
+                },
+                unknown.map_or("", String::as_str),
+            );
+        }
+    }
+}
+
+/// Every way to pick one field list for each word. Past the cap, the most varied words are summed up.
+fn combinations(mut words: Vec<Vec<Vec<Text>>>) -> Vec<Vec<Text>> {
+    let mut varied: Vec<&mut Vec<Vec<Text>>> =
+        words.iter_mut().filter(|lists| lists.len() > 1).collect();
+    varied.sort_by_key(|lists| lists.len());
+    let mut count = 1;
+    for lists in varied {
+        if count * lists.len() > MOST_ARGVS {
+            choices::collapse(lists);
+        }
+        count *= lists.len();
+    }
+    let mut argvs = vec![Vec::with_capacity(words.len())];
+    for mut lists in words {
+        if let ([argv], [only]) = (argvs.as_mut_slice(), lists.as_mut_slice()) {
+            argv.append(only);
+        } else if let [only] = lists.as_slice() {
+            argvs
+                .iter_mut()
+                .for_each(|argv| argv.extend_from_slice(only));
+        } else {
+            argvs = argvs
+                .iter()
+                .flat_map(|argv| lists.iter().map(|list| [&argv[..], list].concat()))
+                .collect();
+        }
+    }
+    argvs
+}

@@ -1,0 +1,311 @@
+//! Descriptors, pipes and redirections.
+//!
+//! A descriptor leads to keys in `State::files`: a file's path, `|N` for a pipe, or the empty key
+//! for `/dev/null`.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::files::Entry;
+use super::holes::Origin;
+use super::state::Status;
+use crate::effect::EffectKind;
+use crate::syntax::{Descriptor, List, Redirect, RedirectOperator};
+use crate::text::{NUMBER, Partial, Text, UNKNOWN};
+use crate::{host, path};
+
+/// Descriptors that the shell picks are numbered from here, clear of any that a command names.
+const FIRST_PICKED: usize = 1 << 20;
+
+/// What a command's redirections and process substitutions set up, to be undone after it.
+#[derive(Default)]
+pub(super) struct Plumbing {
+    replaced: Vec<(Text, Option<Rc<[Text]>>)>,
+    pipes: Vec<Text>,
+    /// Each `>( )`, with the pipe that it will read.
+    readers: Vec<(Text, Rc<List>)>,
+    /// Pipes that stand in for shell start-up files, with those files.
+    start_up: Vec<(Text, Text)>,
+    /// `exec` keeps its redirections.
+    pub keep: bool,
+}
+
+impl Shell<'_> {
+    pub fn new_pipe(&mut self, content: &str) -> Text {
+        self.pipes_made += 1;
+        let key = format!("|{}", self.pipes_made);
+        self.state
+            .files
+            .insert(&key, Rc::new([Entry::holding(content)]));
+        key
+    }
+
+    /// Closes a pipe and gives lazy text for what was written to it.
+    pub fn drain(&mut self, key: &str) -> Text {
+        let texts = self.entry_texts(key);
+        self.state.files.remove(key);
+        self.holes.one_of(texts)
+    }
+
+    pub fn connect(&mut self, descriptor: &str, key: &str) {
+        self.state
+            .descriptors
+            .insert(descriptor, Rc::new([key.to_owned()]));
+    }
+
+    pub fn keys_of(&self, descriptor: &str) -> Rc<[Text]> {
+        self.state
+            .descriptors
+            .get(descriptor)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub fn stream_content(&mut self, keys: &[Text]) -> Text {
+        if keys.is_empty() {
+            return self.holes.of(Origin::Input).to_string();
+        }
+        let texts = keys.iter().flat_map(|key| self.entry_texts(key)).collect();
+        self.holes.one_of(texts)
+    }
+
+    pub fn stdin(&mut self) -> Text {
+        self.stream_content(&self.keys_of("0"))
+    }
+
+    /// Whether anything could come to read standard output.
+    pub fn output_is_kept(&self) -> bool {
+        self.state
+            .descriptors
+            .get("1")
+            .is_some_and(|keys| keys.iter().any(|key| !key.is_empty()))
+    }
+
+    pub fn print(&mut self, text: &str) {
+        if let Some(keys) = self.state.descriptors.get("1").cloned() {
+            self.append(&keys, text);
+        }
+    }
+
+    /// The streams behind a path such as `/dev/stdin`, if it is one.
+    pub fn device(&self, written: &str) -> Option<Rc<[Text]>> {
+        let directory = self.state.directory();
+        if !["dev", "proc"]
+            .iter()
+            .any(|name| written.contains(name) || directory.contains(name))
+        {
+            return None;
+        }
+        let absolute = path::absolute(directory, written);
+        Some(self.keys_of(match absolute.as_str() {
+            "/dev/null" | "/dev/tty" => return Some(Rc::new([Text::new()])),
+            "/dev/stdin" => "0",
+            "/dev/stdout" => "1",
+            "/dev/stderr" => "2",
+            other => match other.strip_prefix("/proc/") {
+                Some(process) => process.split_once("/fd/")?.1,
+                None => other.strip_prefix("/dev/fd/")?,
+            },
+        }))
+    }
+
+    /// Runs `run` with what it prints going to a new pipe, and gives lazy text for that.
+    pub fn captured(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Text {
+        let pipe = self.new_pipe("");
+        self.in_subshell(|shell| {
+            shell.connect("1", &pipe);
+            run(shell)
+        });
+        self.drain(&pipe)
+    }
+
+    /// The path that stands for `<( )`, or with `reads` for `>( )`.
+    pub fn process_substitution(&mut self, reads: bool, list: &Rc<List>) -> Text {
+        let content = if reads {
+            Text::new()
+        } else {
+            self.captured(|shell| shell.run_list(list))
+        };
+        let pipe = self.temporary_pipe(&content);
+        if reads {
+            self.plumbing.readers.push((pipe.clone(), Rc::clone(list)));
+        }
+        let descriptor = self.picked_descriptor();
+        self.replace_descriptor(&descriptor, Some(Rc::new([pipe])));
+        format!("/dev/fd/{descriptor}")
+    }
+
+    /// A hole of its own, because the real number depends on what else is open.
+    fn picked_descriptor(&mut self) -> Text {
+        let taken = self.state.descriptors.keys().len();
+        self.holes
+            .of(Origin::Picked(FIRST_PICKED + taken, Rc::new([])))
+            .to_string()
+    }
+
+    fn temporary_pipe(&mut self, content: &str) -> Text {
+        let pipe = self.new_pipe(content);
+        self.plumbing.pipes.push(pipe.clone());
+        pipe
+    }
+
+    fn replace_descriptor(&mut self, descriptor: &str, keys: Option<Rc<[Text]>>) {
+        let old = self.state.descriptors.remove(descriptor);
+        self.plumbing.replaced.push((descriptor.to_owned(), old));
+        if let Some(keys) = keys.filter(|keys| !keys.is_empty()) {
+            self.state.descriptors.insert(descriptor, keys);
+        }
+    }
+
+    /// Runs a command, then undoes its redirections and runs the readers of its `>( )`.
+    pub fn with_plumbing(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
+        let outer = std::mem::take(&mut self.plumbing);
+        let status = run(self);
+        let plumbing = std::mem::replace(&mut self.plumbing, outer);
+        for (descriptor, old) in plumbing
+            .replaced
+            .into_iter()
+            .rev()
+            .filter(|_| !plumbing.keep)
+        {
+            match old {
+                Some(keys) => self.state.descriptors.insert(&descriptor, keys),
+                None => drop(self.state.descriptors.remove(&descriptor)),
+            }
+        }
+        for (pipe, file) in plumbing.start_up {
+            let text = self.stream_content(&[pipe]);
+            self.append(std::slice::from_ref(&file), &text);
+            self.judge_if_start_up_file(&file, &text);
+        }
+        for (pipe, list) in plumbing.readers {
+            if plumbing.keep {
+                // Anything may be written to it later.
+                self.append(std::slice::from_ref(&pipe), &UNKNOWN.to_string());
+            }
+            self.in_subshell(|shell| {
+                shell.connect("0", &pipe);
+                shell.run_list(&list)
+            });
+        }
+        for pipe in plumbing.pipes.iter().filter(|_| !plumbing.keep) {
+            self.state.files.remove(pipe);
+        }
+        status
+    }
+
+    pub fn redirect(&mut self, redirect: &Redirect) {
+        use RedirectOperator as Operator;
+        let (default, keys, both) = match &redirect.operator {
+            Operator::HereDocument(body) => {
+                let texts = self.expand_text(body.get().map_or(&[], Vec::as_slice));
+                ("0", self.input_of(texts), false)
+            }
+            Operator::HereString => {
+                let texts = self.expand_tilde_text(&redirect.target);
+                (
+                    "0",
+                    self.input_of(texts.into_iter().map(|text| text + "\n").collect()),
+                    false,
+                )
+            }
+            operator => {
+                let targets = self.expand_fields(&redirect.target).concat();
+                let is_input = matches!(
+                    operator,
+                    Operator::Read | Operator::ReadWrite | Operator::DuplicateInput
+                );
+                let mut both = matches!(operator, Operator::Write { both: true, .. });
+                let mut keys = Vec::new();
+                self.each(targets, |shell, target| {
+                    let number = target.strip_suffix('-').unwrap_or(&target);
+                    let duplicates = matches!(
+                        operator,
+                        Operator::DuplicateInput | Operator::DuplicateOutput
+                    );
+                    if duplicates
+                        && (is_input
+                            || number.is_wholly_unknown()
+                            || number.bytes().all(|byte| byte.is_ascii_digit()))
+                    {
+                        keys.extend_from_slice(&shell.keys_of(number));
+                        return None;
+                    }
+                    both |= duplicates;
+                    shell.in_each_directory(|shell| {
+                        keys.extend_from_slice(&shell.open(&target, operator));
+                        None
+                    })
+                });
+                keys.sort_unstable();
+                keys.dedup();
+                (if is_input { "0" } else { "1" }, keys.into(), both)
+            }
+        };
+        match &redirect.descriptor {
+            Descriptor::Default => self.replace_descriptor(default, Some(keys.clone())),
+            Descriptor::Number(number) => {
+                self.replace_descriptor(&number.to_string(), Some(keys.clone()))
+            }
+            Descriptor::Variable(_) if crate::syntax::bare_text(&redirect.target) == Some("-") => {}
+            Descriptor::Variable(name) => {
+                // Any such descriptor may be meant by the number that the variable gets.
+                let number = NUMBER.to_string();
+                let all = [&self.keys_of(&number)[..], &keys].concat();
+                self.state
+                    .descriptors
+                    .insert(&number, all.into_iter().rev().take(8).collect());
+                self.assign_text(name, vec![number]);
+            }
+        }
+        if both {
+            self.replace_descriptor("2", Some(keys));
+        }
+    }
+
+    /// Makes `input` the standard input of the current command.
+    pub fn feed(&mut self, input: &str) {
+        let keys = self.input_of(vec![input.to_owned()]);
+        self.replace_descriptor("0", Some(keys));
+    }
+
+    fn input_of(&mut self, texts: Vec<Text>) -> Rc<[Text]> {
+        let content = self.holes.one_of(texts);
+        Rc::new([self.temporary_pipe(&content)])
+    }
+
+    fn open(&mut self, target: &str, operator: &RedirectOperator) -> Rc<[Text]> {
+        if let Some(address) = target
+            .strip_prefix("/dev/tcp/")
+            .or_else(|| target.strip_prefix("/dev/udp/"))
+        {
+            if let Some(host) = address.split('/').next().and_then(host::normalise) {
+                self.record(EffectKind::Host { host: host.clone() }, &host);
+            }
+            let download = self
+                .holes
+                .of(Origin::Download(Rc::new(["/dev/tcp".to_owned()])));
+            return self.input_of(vec![download.to_string()]);
+        }
+        if let Some(keys) = self.device(target) {
+            return keys;
+        }
+        if let RedirectOperator::Read = operator {
+            let content = self.content(target);
+            return self.input_of(vec![content]);
+        }
+        let key = self.record_write(target, true, false);
+        if !matches!(
+            operator,
+            RedirectOperator::Write { append: true, .. } | RedirectOperator::ReadWrite
+        ) {
+            self.put_file(&key, Entry::holding(""));
+        }
+        if super::start_up::is_start_up_file(&key) {
+            let pipe = self.temporary_pipe("");
+            self.plumbing.start_up.push((pipe.clone(), key));
+            return Rc::new([pipe]);
+        }
+        Rc::new([key])
+    }
+}

@@ -1,0 +1,75 @@
+//! What the shell lets a program see.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::holes::Origin;
+use super::simple::Argv;
+use crate::action::{Surroundings, Transform};
+use crate::machine::FileKind;
+use crate::path;
+use crate::text::Text;
+
+pub(super) struct Process<'p, 's> {
+    pub shell: &'p mut Shell<'s>,
+    pub argv: &'p Argv,
+}
+
+impl Surroundings for Process<'_, '_> {
+    fn variable(&mut self, name: &str) -> Vec<Text> {
+        self.shell.exported_texts(name)
+    }
+
+    fn variable_names(&mut self) -> Vec<Text> {
+        self.shell.exported_names()
+    }
+
+    fn absolute(&mut self, written: &str) -> Text {
+        path::absolute(self.shell.state.directory(), written)
+    }
+
+    fn file_kind(&mut self, written: &str) -> Option<FileKind> {
+        self.shell.file_kind(written)
+    }
+
+    fn content(&mut self, written: &str) -> Text {
+        self.shell.content(written)
+    }
+
+    fn stdin(&mut self) -> Text {
+        self.shell.stdin()
+    }
+
+    fn defer(&mut self, input: Text, transform: Transform) -> Text {
+        let otherwise = self.shell.holes.of(Origin::Output(Rc::clone(self.argv)));
+        self.shell
+            .holes
+            .transformed(&input, transform, otherwise)
+            .to_string()
+    }
+
+    fn settle(&mut self, lazy: &str) -> Vec<Text> {
+        self.shell.settle(lazy)
+    }
+
+    fn unknown_output(&mut self) -> Text {
+        self.shell
+            .holes
+            .of(Origin::Output(Rc::clone(self.argv)))
+            .to_string()
+    }
+
+    fn download(&mut self) -> Text {
+        self.shell
+            .holes
+            .of(Origin::Download(Rc::clone(self.argv)))
+            .to_string()
+    }
+
+    fn picked_name(&mut self) -> Text {
+        self.shell
+            .holes
+            .of(Origin::Picked(self.shell.site, Rc::clone(self.argv)))
+            .to_string()
+    }
+}
