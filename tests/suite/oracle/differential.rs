@@ -104,7 +104,8 @@ impl Oracle {
 fn simplifications(choices: &[u8]) -> Vec<Vec<u8>> {
     let mut simpler = Vec::new();
     for start in 0..choices.len() {
-        for length in [1, 2, 3, 4, 5, 6, 8, 12, 20, choices.len()] {
+        simpler.push(choices[start..].to_vec());
+        for length in [1, 2, 3, 4, 6, 10, choices.len()] {
             let (head, tail) = (
                 &choices[..start],
                 choices.get(start + length..).unwrap_or(&[]),

@@ -98,12 +98,10 @@ impl Generator<'_> {
     /// Statements for a new shell, after the assignments that they need.
     fn script(&mut self) -> String {
         let outer = std::mem::take(&mut self.prelude);
-        let count = if self.depth == 0 {
-            1 + self.below(3)
-        } else {
-            1
-        };
-        let body = Vec::from_iter((0..count).map(|_| self.statement()));
+        let mut body = vec![self.statement()];
+        while self.depth == 0 && body.len() < 3 && self.below(2) == 1 {
+            body.push(self.statement());
+        }
         let separator = self.pick(&["; ", "\n"]);
         let prelude = std::mem::replace(&mut self.prelude, outer).into_iter();
         Vec::from_iter(prelude.map(|(_, assignment)| assignment).chain(body)).join(separator)
