@@ -38,13 +38,24 @@ pub(super) fn placements<'a>(call: &mut Call<'a>, operands: &[&'a str]) -> Vec<(
     sources.iter().map(place).collect()
 }
 
+/// The change that copying `source` makes. A copy into the working directory only adds to it.
+pub(super) fn copied(call: &Call, source: &str, target: &str) -> FileChange {
+    if path::normalise(target).is_empty() && !call.has("--delete") {
+        return FileChange::Touch;
+    }
+    FileChange::Copy {
+        from: source.to_owned(),
+        tree: call.has_any("-r -a"),
+    }
+}
+
 pub(super) fn copy(call: &mut Call) {
-    let tree = call.has_any("-r -a");
     for (source, target) in placements(call, &call.operands()) {
-        let from = source.to_owned();
         let change = match call.has("--symbolic-link") {
-            true => FileChange::Link { target: from },
-            false => FileChange::Copy { from, tree },
+            true => FileChange::Link {
+                target: source.to_owned(),
+            },
+            false => copied(call, source, &target),
         };
         call.write(&target, change);
     }

@@ -286,10 +286,7 @@ fn write_local_copies<'a>(call: &mut Call<'a>, operands: &[&'a str], is_rsync: b
             .map_or(&*target, |last| last);
         let change = match remote_place(word) {
             Some(_) => FileChange::Replace(call.around.download()),
-            None => FileChange::Copy {
-                from: source.to_owned(),
-                tree,
-            },
+            None => files::copied(call, source, target),
         };
         call.write(target, change);
         if call.has("--remove-source-files") && remote_place(word).is_none() {
