@@ -267,43 +267,53 @@ pub(super) fn find(call: &mut Call) {
     if starts.is_empty() {
         starts.push(".");
     }
-    let below = found_name(call);
+
     let commands: Vec<Vec<Text>> = (call.options())
         .filter(|(_, option)| option.role == Role::Terminated)
         .map(|(_, option)| prefixed(option.value.as_slice(), option.more))
         .collect();
     let mut budget = Budget::new();
-    for start in starts {
-        let found = format!("{}/{below}", start.trim_end_matches('/'));
+    let is_plain = !call.has_any("-o -not -prune") && !call.operands().contains(&"!");
+    let pattern = call.value("-name").filter(|_| is_plain);
+    let deletes_all =
+        call.has("-delete") && call.has_only("-delete -depth -xdev -mindepth -type -print");
+    let found: Vec<Text> = starts
+        .iter()
+        .flat_map(|start| found_below(call, start, pattern))
+        .collect();
+    for found in found {
         for command in &commands {
             if !budget.affords(call, command, "{}", found.len()) {
                 return;
             }
             call.run(command.iter().map(|w| w.replace("{}", &found)).collect());
         }
-        if call.has("-delete") {
-            // With nothing to choose between files, all of them go.
-            let tree = call.has_only("-delete -depth -xdev -mindepth -type -print");
-            call.write(
-                if tree { start } else { &found },
-                FileChange::Remove { tree },
-            );
+        if call.has("-delete") && !deletes_all {
+            call.write(&found, FileChange::Remove { tree: false });
         }
+    }
+    for start in starts.iter().filter(|_| deletes_all) {
+        call.write(start, FileChange::Remove { tree: true });
     }
     call.noisy = true;
 }
 
-/// What is known of a found file's path below the start: the end that a lone `-name` demands.
-fn found_name(call: &mut Call) -> Text {
-    let unknown = call.around.unknown_output();
-    let is_plain = !call.has_any("-o -not -prune") && !call.operands().contains(&"!");
-    match call.value("-name").filter(|_| is_plain) {
-        Some(pattern) => match pattern.rsplit_once(['*', '?', ']', '\\']) {
-            Some((_, end)) => unknown + end,
-            None => format!("{unknown}/{pattern}"),
-        },
-        None => unknown,
+/// What is known of the paths found below `start`: the end that a lone `-name` demands.
+fn found_below(call: &mut Call, start: &str, pattern: Option<&str>) -> Vec<Text> {
+    let start = start.trim_end_matches('/');
+    let below = format!("{start}/{}", call.around.unknown_output());
+    let pattern = pattern.unwrap_or("*");
+    if let Some((_, end)) = pattern.rsplit_once(['*', '?', ']', '\\']) {
+        return vec![below + end];
     }
+    let at_top = format!("{start}/{pattern}");
+    let exists = call.around.file_kind(&at_top).is_some();
+    let deeper = format!("{below}/{pattern}");
+    exists
+        .then_some(at_top)
+        .into_iter()
+        .chain([deeper])
+        .collect()
 }
 
 pub(super) fn fd(call: &mut Call) {
