@@ -46,7 +46,6 @@ pub(crate) struct Policy {
     include_patterns: Vec<String>,
     manifest: OnceLock<Result<Manifest, Problem>>,
     own_files: OnceLock<Vec<String>>,
-    own_binary: OnceLock<Option<String>>,
     compiled: matching::Compiled,
 }
 
@@ -106,9 +105,6 @@ impl Policy {
                 .collect();
             let real = own.iter().map(|file| machine::resolve(machine, file));
             own.extend(real.collect::<Vec<_>>());
-            // A new file earlier in the search order would take this policy's place.
-            own.push(load::SYSTEM_POLICY.to_owned());
-            own.extend(load::user_policy(machine));
             if let Some(lock) = self.lock_path() {
                 own.extend([machine::resolve(machine, &lock), lock]);
             }
@@ -116,10 +112,5 @@ impl Policy {
             own.dedup();
             own
         })
-    }
-
-    fn own_binary(&self, machine: &dyn Machine) -> Option<&str> {
-        let find = || machine.link_target("/proc/self/exe");
-        self.own_binary.get_or_init(find).as_deref()
     }
 }

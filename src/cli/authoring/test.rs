@@ -169,7 +169,7 @@ fn unmet_by_rule(rule: Rule, key: Key, judgement: &Judgement) -> Option<String> 
     match key {
         Key::TestsDeny if !is_matched && rule.denies() => Some(format!("denied by {id}")),
         Key::TestsDeny if !is_matched => Some(format!("logged by {id}")),
-        Key::TestsAllow if is_matched && !rule.denies() => Some(format!("not logged by {id}")),
+        Key::TestsAllow if is_matched && !rule.denies() => Some(format!("passed over by {id}")),
         Key::TestsAllow if is_matched || is_denied => Some("allowed".to_owned()),
         _ => None,
     }

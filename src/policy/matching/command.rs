@@ -103,6 +103,11 @@ pub(super) fn words(entry: &str) -> Result<Vec<Text>, Fault> {
         return Err(bad("it holds a shell operator", fix));
     }
     match words.first_mut() {
+        // Its base name could be `**`, and an exception for a folder would excuse every program.
+        Some(program) if program.contains('/') && program.contains('*') => Err(bad(
+            "it begins with a path glob",
+            "name the program without its folder, or use `scripts`",
+        )),
         Some(program) if !program.starts_with('-') && !program.contains('=') => {
             *program = path::base_name(program).to_owned();
             Ok(words)

@@ -30,6 +30,10 @@ impl<'a> HostPattern<'a> {
             let fix = format!("write `*.{domain}`, and `{domain}` for the bare name");
             return Err(Fault::new(format!("`{entry}` begins with a dot"), fix));
         }
+        // IDNA would encode these, into a name that nobody contacts.
+        if entry.contains(is_typographic) {
+            return Err(not_a_host(entry));
+        }
         let name = host::normalise(entry).ok_or_else(|| not_a_host(entry))?;
         match name.parse::<IpAddr>() {
             Ok(address) => Ok(Self::Range(address.into())),
@@ -77,6 +81,14 @@ fn is_port_or_none(entry: &str) -> bool {
     (place.split_once(':')).is_none_or(|(_, port)| port == "*" || port.parse::<u16>().is_ok())
 }
 
+/// The dashes, quotes and dots that word processors put in.
+fn is_typographic(c: char) -> bool {
+    matches!(
+        c,
+        '\u{2010}'..='\u{2027}' | '«' | '»' | '‹' | '›' | '\u{2212}' | '\u{FFFD}'
+    )
+}
+
 fn not_a_range(entry: &str, before_slash: &str) -> Fault {
     let is_address = |c: char| c.is_ascii_hexdigit() || ".:[] ".contains(c);
     if before_slash.contains(|c: char| c.is_ascii_digit()) && before_slash.chars().all(is_address) {
@@ -96,6 +108,8 @@ fn not_a_host(entry: &str) -> Fault {
     let shown = entry.rsplit('@').next().unwrap_or(entry);
     let message = if entry.contains(['“', '”', '‘', '’']) {
         format!("`{shown}` holds curly quotes")
+    } else if let Some(c) = entry.chars().find(|&c| is_typographic(c)) {
+        format!("`{shown}` holds the character U+{:04X}", u32::from(c))
     } else {
         format!("`{shown}` is not a host")
     };

@@ -2,7 +2,7 @@
 
 use super::host::HostPattern;
 use super::path::PathPattern;
-use super::{HostList, Match, Matcher, Value, command, regexp, wildcard};
+use super::{HostList, Match, Matcher, Value, command, could_be_meant_for, regexp, wildcard};
 use crate::policy::document::Item;
 use crate::policy::{Fault, Key, Problem, Rule, Source, load};
 use crate::text::UNKNOWN;
@@ -111,7 +111,9 @@ impl<'a> Matcher<'a> {
             .peekable();
         keys.peek()?;
         let is_useful = keys
-            .filter(|&key| self.check(key, exception).is_ok())
+            .filter(|&key| {
+                could_be_meant_for(key, rule, exception) && self.check(key, exception).is_ok()
+            })
             .any(|key| self.could_excuse(rule, key, exception));
         (!is_useful).then(|| {
             Fault::new(

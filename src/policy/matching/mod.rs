@@ -103,6 +103,8 @@ pub(crate) struct Matcher<'a> {
     project: &'a [Arc<Source>],
     machine: &'a dyn Machine,
     home: OnceCell<Option<String>>,
+    user_policy: OnceCell<Option<String>>,
+    binary: OnceCell<Option<String>>,
     /// How many more names may be looked at under folders.
     names_left: Cell<usize>,
 }
@@ -114,6 +116,8 @@ impl<'a> Matcher<'a> {
             project,
             machine,
             home: OnceCell::new(),
+            user_policy: OnceCell::new(),
+            binary: OnceCell::new(),
             names_left: Cell::new(path::NAMES_PER_COMMAND),
         }
     }
@@ -223,6 +227,7 @@ impl<'a> Matcher<'a> {
         rule.items(Key::Except).try_fold(Match::No, |best, item| {
             let entry = rule.source.value(item);
             match self.compare(Key::Except, entry, value) {
+                _ if !could_be_meant_for(value.key(), rule, entry) => Ok(best),
                 Ok(answer) => Ok(best.max(answer)),
                 // It may be meant for another of the rule's matchers.
                 Err(_) if self.check_except(rule, entry).is_ok() => Ok(best),
@@ -280,6 +285,13 @@ impl<'a> Matcher<'a> {
             .get_or_init(|| files::home(self.machine))
             .as_deref()
     }
+}
+
+/// A command line is a valid glob too, but beside `commands` it is not meant as one.
+fn could_be_meant_for(key: Key, rule: Rule, exception: &str) -> bool {
+    let program = exception.split_once(' ').map(|(program, _)| program);
+    let is_command_line = program.is_some_and(|word| !word.contains(['/', ':']));
+    key == Key::Commands || !(is_command_line && rule.has(Key::Commands))
 }
 
 /// A bad pattern here trusts nothing.

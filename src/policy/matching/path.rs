@@ -8,7 +8,7 @@ use super::regexp::{self, Case};
 use super::{Match, Matcher};
 use crate::machine::Machine;
 use crate::path;
-use crate::policy::{Fault, Key, Problem, Rule};
+use crate::policy::{Fault, Key, Problem, Rule, load};
 use crate::text::{self, Partial};
 
 /// The most names that are looked at under one folder, and under all of a command's folders.
@@ -60,11 +60,21 @@ impl Matcher<'_> {
                     let lists = source.host_lists.iter().map(|list| &list.path);
                     lists.chain([&source.name])
                 });
-                own.chain(project).map(|file| Glob::of_file(file)).collect()
+                // A new file earlier in the search order would take this policy's place.
+                let user = self
+                    .user_policy
+                    .get_or_init(|| load::user_policy(self.machine));
+                let files = own.chain(project).chain(user).map(String::as_str);
+                files
+                    .chain([load::SYSTEM_POLICY])
+                    .map(Glob::of_file)
+                    .collect()
             }
             Some("binary") => {
-                let binary = self.policy.own_binary(self.machine);
-                binary.map(Glob::of_file).into_iter().collect()
+                let binary = self
+                    .binary
+                    .get_or_init(|| self.machine.link_target("/proc/self/exe"));
+                binary.iter().map(|file| Glob::of_file(file)).collect()
             }
             Some(_) => {
                 let fix = "write `guard:policy` or `guard:binary`";

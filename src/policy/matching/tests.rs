@@ -491,6 +491,13 @@ fn an_exception_for_one_matcher_does_not_break_another() {
 }
 
 #[test]
+fn exceptions_for_paths_and_for_commands_keep_apart() {
+    let rule = "commands = 'acme'\nwrites = '/srv/**'\nexcept = ['cache/**', '* --help']";
+    check(rule, run, ["acme up", "", "acme --help"]);
+    check(rule, write, ["/srv/x --help", "", "/srv/cache/x"]);
+}
+
+#[test]
 fn trust_is_for_what_surely_matches() {
     let text =
         "version = 1\ntrusted_scripts = ['bin/acme', '[']\nunresolved.trusted = 'direnv export'";

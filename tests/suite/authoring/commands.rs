@@ -1,0 +1,166 @@
+//! `init`, `test`, `rules` and `schema`, and the packs.
+
+use std::fs;
+
+use super::*;
+use crate::support::data;
+
+macro_rules! snapshot {
+    ($text:expr) => {
+        insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
+            insta::assert_snapshot!($text);
+        })
+    };
+}
+
+#[test]
+fn init_writes_a_sound_policy_and_never_overwrites() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.guard(&["init"]).status, 0);
+    assert_eq!(guard(&sandbox, &["validate", "--strict"]).status, 0);
+    assert_eq!(guard(&sandbox, &["test"]).status, 0);
+    assert_eq!(
+        verdict(hook(&sandbox, "curl api.prod.example")),
+        "production"
+    );
+    assert_eq!(verdict(hook(&sandbox, "rm policy.toml")), "self-protection");
+
+    let file = sandbox.write("policy.toml", "mine");
+    assert_eq!(guard(&sandbox, &["init"]).status, 2);
+    assert_eq!(fs::read_to_string(file).unwrap(), "mine");
+    assert_eq!(sandbox.guard(&["init", "a/b.toml"]).status, 0);
+    assert!(sandbox.directory.join("a/b.toml").is_file());
+}
+
+#[test]
+fn every_pack_is_valid_and_passes_its_tests() {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules")).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let packs: Vec<String> = names.filter(|name| name.ends_with(".toml")).collect();
+    assert_eq!(packs.len(), 6);
+    for pack in packs {
+        // As a file of its own, a pack is linted and its allow tests meet the whole policy.
+        let file = format!("{}/rules/{pack}", env!("CARGO_MANIFEST_DIR"));
+        let sandbox = Sandbox::new();
+        for command in [&["validate", "--strict"][..], &["test"]] {
+            let outcome = sandbox.guard(&[command, &["--policy", &file]].concat());
+            assert_eq!(outcome.status, 0, "{}{}", outcome.stdout, outcome.stderr);
+        }
+    }
+}
+
+#[test]
+fn failing_tests_show_their_effects() {
+    let sandbox = with_policy(
+        r#"version = 1
+
+[[rule]]
+id = "hosts"
+reason = "r"
+hosts = "a.example"
+tests.deny = ["curl a.example", "curl b.example", "X=1 true"]
+tests.allow = ["echo a.example", "curl \"$(pick)\""]
+
+[[rule]]
+id = "trial"
+action = "log"
+reason = "r"
+commands = "make deploy"
+tests.deny = "make deploy"
+tests.allow = "make deploy -n"
+
+[[rule]]
+id = "names"
+reason = "r"
+variables = "X"
+"#,
+    );
+    let outcome = guard(&sandbox, &["test"]);
+    assert_eq!(outcome.status, 1);
+    snapshot!(outcome.stdout);
+}
+
+#[test]
+fn case_files_are_judged_with_their_files_links_and_variables() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        json!({"command": "sh a", "files": {"b": "AGENT_ID=x"}, "links": {"a": "b"}, "expect": "deny"}),
+        json!({"command": "curl $H", "env": {"H": "a.prod.example"}, "expect": "deny", "rule": "forbidden-hosts"}),
+        json!({"command": "ls", "files": {".guard.toml": "["}, "expect": "deny", "rule": "error"}),
+        json!({"command": "sh a", "expect": "allow", "why": "the other cases' files are gone"}),
+        json!({"id": "wrong-rule", "command": "AGENT_ID=x", "expect": "deny", "rule": "unresolved"}),
+        json!({"id": "not-denied", "command": "ls", "expect": "deny"}),
+        json!({"id": "not-allowed", "command": "AGENT_ID=x", "expect": "allow"}),
+    ];
+    sandbox.write(
+        "cases.jsonl",
+        cases.map(|case| format!("{case}\r\n")).concat(),
+    );
+    let outcome = sandbox.guard(&[
+        "test",
+        "--json",
+        "--policy",
+        &data("policy.toml"),
+        "cases.jsonl",
+    ]);
+    let report = json_of(&outcome);
+    let failures = report["failures"].as_array().unwrap().iter();
+    let failed: Value = failures
+        .map(|case| json!([case["name"], case["line"]]))
+        .collect();
+    assert_eq!(
+        failed,
+        json!([["wrong-rule", 5], ["not-denied", 6], ["not-allowed", 7]])
+    );
+    assert_eq!((outcome.status, &report["passed"]), (1, &json!(4)));
+}
+
+#[test]
+fn tests_cannot_run_on_a_bad_case_file_or_policy() {
+    let sandbox = with_policy("version = 1");
+    for (content, cause) in [
+        (
+            "\n{\"command\": \"ls\"}",
+            "cases:2:17: not a case: missing field `expect`",
+        ),
+        ("", "no case"),
+    ] {
+        sandbox.write("cases", content);
+        let outcome = guard(&sandbox, &["test", "cases"]);
+        assert!(
+            outcome.status == 2 && outcome.stderr.contains(cause),
+            "{outcome:?}"
+        );
+    }
+    sandbox.write("policy.toml", "version = 3");
+    assert_eq!(
+        [
+            guard(&sandbox, &["test"]).status,
+            guard(&sandbox, &["rules"]).status
+        ],
+        [2, 2]
+    );
+}
+
+#[test]
+fn rules_are_listed_with_their_origin() {
+    let sandbox = with_policy(
+        "version = 1\ninclude = ['more.toml', 'builtin:git-identity']\nlog = 'audit.jsonl'\n",
+    );
+    sandbox.write(
+        "more.toml",
+        format!("{RULE}action = 'log'\nhosts = '*'\nexcept = ['a.example', 'b.example']"),
+    );
+    let report = json_of(&guard(&sandbox, &["rules", "--json"]));
+    let expected = json!({"id": "r", "action": "log", "source": sandbox.directory.join("more.toml"), "line": 3,
+        "reason": "it is off limits", "instead": null, "hosts": ["*"], "except": ["a.example", "b.example"]});
+    assert_eq!(report["rules"][0], expected);
+    let text = guard(&sandbox, &["rules"]).stdout;
+    snapshot!(text.replace(report["digest"].as_str().unwrap(), "[digest]"));
+}
+
+#[test]
+fn the_schema_is_the_one_in_rules() {
+    let kept = include_str!("../../../rules/policy.schema.json");
+    assert_eq!(Sandbox::new().guard(&["schema"]).stdout, kept);
+}
