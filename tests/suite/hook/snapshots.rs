@@ -40,7 +40,7 @@ fn denials() {
             "\"$(pick)\" --now",
             "ls | xargs -I{} sh -c 'wc {}'",
             "echo 'unclosed",
-            "f() { f; }; eval \"$(echo f)\"",
+            &format!("{}ls{}", "( ".repeat(70), " )".repeat(70)),
         ]
     ));
 }
