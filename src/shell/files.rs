@@ -150,7 +150,8 @@ impl Shell<'_> {
         let path = match self.copied_from(&joined) {
             _ if self.state.elsewhere => format!("{}{}", text::NAME, path::absolute("/", written)),
             Some(original) => original,
-            None => joined,
+            None if self.wrote_files() => self.real_path(&joined),
+ None => joined,
         };
         self.holes
             .of(Origin::Disk {

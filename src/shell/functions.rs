@@ -127,14 +127,9 @@ impl Shell<'_> {
     /// The arguments to follow a call with, or `None` if the calls around it already cover it.
     /// Since both sides of every condition count, recursion would otherwise never end.
     fn bound_recursion(&mut self, name: &str, argv: &Argv) -> Option<Argv> {
-        let outer: Vec<&Call> = self.calls.iter().filter(|call| call.name == name).collect();
-        // Calls that use up their arguments end by themselves.
-        let lengths: Vec<usize> = outer
-            .iter()
-            .map(|call| call.argv.len())
-            .chain([argv.len()])
-            .collect();
-        let repeats = lengths.windows(2).filter(|pair| pair[1] >= pair[0]).count();
+        // Calls that use up their arguments end by themselves, so only the others are counted.
+        let outer: Vec<&Call> = self.calls.iter().filter(|call| call.name == name && call.argv.len() <= argv.len()).collect();
+        let repeats = outer.len();
         if repeats < EXACT_RECURSION {
             return Some(Rc::clone(argv));
         }
@@ -214,11 +209,8 @@ impl Shell<'_> {
     /// Hides `name` behind an unset variable of the scope at this depth.
     pub fn make_local(&mut self, name: &str, scope: usize) {
         let hidden = self.state.variables.get(name).cloned();
-        if hidden
-            .as_ref()
-            .is_some_and(|variable| variable.scope >= scope)
-        {
-            return;
+        if hidden.as_ref().is_some_and(|variable| variable.scope >= scope) {
+            return self.update(name, |variable| variable.attributes.partly_local = false);
         }
         let Some(names) = scope
             .checked_sub(1)

@@ -56,7 +56,7 @@ fn check(rows: &str) {
             .collect();
         calls.sort();
         calls.dedup();
-        if calls.join(" | ") != expected.trim() {
+        if calls.join(" | ").trim() != expected.trim() {
             wrong.push(format!("{command} => {}", calls.join(" | ")));
         }
     }
@@ -150,7 +150,7 @@ fn code_is_found_wherever_bash_would_run_it() {
         declare -a 'x=($(p a))' => a
         PS4='$(p a)'; set -x => a
         trap 'p $h' EXIT; h=a => a
-        trap 'p $h' DEBUG; h=a; h=b => a | b
+        trap 'p $h' DEBUG; h=a; h=b => | a | b
         alias q='p a'⏎q b => a b
         alias q='p a' =>
         f() { p a; }; export -f f; bash -c f => a

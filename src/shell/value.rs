@@ -122,6 +122,8 @@ pub(super) struct Attributes {
     pub readonly: bool,
     /// The value is the name of another variable.
     pub reference: bool,
+    /// It is local on some paths only, so a change may reach the variable that it hides.
+    pub partly_local: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -176,6 +178,7 @@ impl Variable {
         attributes.integer |= theirs.integer;
         attributes.readonly |= theirs.readonly;
         attributes.reference |= theirs.reference;
+ attributes.partly_local |= theirs.partly_local || inner.scope != outer.scope;
         let uncovered = if inner.scope == outer.scope {
             outer.hidden.as_deref()
         } else {

@@ -23,7 +23,7 @@ pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
         match word.split_once('=') {
             // zsh's global and suffix aliases apply in places where guard does not look for them.
             Some((_, text)) if flags.has('g') || flags.has('s') => {
-                drop(shell.aside(|shell| shell.evaluate("alias", text)))
+                shell.aside(|shell| shell.evaluate("alias", text));
             }
             Some((name, text)) => define(shell, "alias", name, text),
             None => shell.print_unknown_output(argv),
