@@ -127,7 +127,7 @@ impl<'a> Scan<'a> {
             .flatten()
             .min();
         let literal = &value[..code.unwrap_or(length)];
-        if !is_reference(literal) {
+        if !is_reference(literal) && !secrets::is_constant(literal) {
             let opens_substitution = self.rest()[literal.len()..].starts_with('(');
             let dollar = usize::from(opens_substitution && literal.ends_with('$'));
             self.mask(literal.len() - dollar);

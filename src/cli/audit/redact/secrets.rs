@@ -43,6 +43,11 @@ pub(super) fn is_token(word: &str) -> bool {
             .any(|prefix| word.starts_with(prefix))
 }
 
+/// Whether `value` only switches something on or off, as in `primary_key=True,`.
+pub(super) fn is_constant(value: &str) -> bool {
+    is_listed("true false none null", value.trim_end_matches(','))
+}
+
 /// Whether `word` names a way to authenticate, and so comes before the secret in a header.
 pub(super) fn is_scheme(word: &str) -> bool {
     is_listed("bearer basic token digest negotiate", word)

@@ -43,7 +43,7 @@ docker run -u 1000:1000 -e TOKEN_FILE=/run/t image
 git push -u origin main; git clone ssh://git@git.example/x
 grep "TOKEN=" .env; echo "done"
 mysql -p -h db.example
-python -c 'sorted(a, key=len); token == 1'
+python -c 'sorted(a, key=len); token == 1; f(primary_key=True, a=1)'
 "#;
 
 #[test]
