@@ -72,6 +72,9 @@ pub(crate) fn decide(effects: Vec<Effect>, matcher: &Matcher, started: Instant) 
                 findings.push(finding);
             }
         }
+        if matches!(strongest, Some((_, Ground::Rule(_)))) {
+            matcher.stop_searching_folders();
+        }
         is_late = index % 32 == 31 && started.elapsed() > DEADLINE;
         if is_late {
             break;

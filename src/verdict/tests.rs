@@ -170,6 +170,18 @@ fn each_unknown_follows_its_setting_and_the_rules_that_it_could_meet() {
 }
 
 #[test]
+fn no_folder_is_searched_after_a_definite_denial() {
+    let machine = Memory::new()
+        .with_file("/a/x.pem", "")
+        .with_file("/b/x.pem", "");
+    let text = "version = 1\n[[rule]]\nid = 'keys'\nwrites = '*.pem'\nreason = 'r'";
+    let guard = crate::Guard::from_text(text, "/p.toml", &machine);
+    let judgement = guard.judge(&crate::Request::shell("rm -r /a; rm -r /b", "/"), &machine);
+    assert!(judgement.denial.unwrap().message.contains("holds /a/x.pem"));
+    assert_eq!(judgement.findings.len(), 1);
+}
+
+#[test]
 fn matching_stops_at_the_deadline() {
     let effects = vec![host("a.example"); 64];
     assert_eq!(judge(&[HOSTS], &effects).denial, None);

@@ -53,7 +53,15 @@ pub(super) struct Review {
 impl Review {
     pub(super) fn of(policy: &Policy, project: &Project) -> Self {
         let matcher = Matcher::new(policy, &project.sources, &System);
-        let mut problems = [&policy.problems[..], &project.problems, &matcher.lint()].concat();
+        let mut problems = [&policy.problems[..], &project.problems].concat();
+        let mut further = matcher.lint();
+        // A value that is not even TOML needs no second complaint.
+        further.retain(|new| {
+            !problems
+                .iter()
+                .any(|old| (&old.file, &old.place) == (&new.file, &new.place))
+        });
+        problems.append(&mut further);
         let order = |file: &str| matcher.sources().position(|source| source.name == file);
         problems.sort_by_cached_key(|problem| {
             let place = problem

@@ -107,6 +107,7 @@ pub(crate) struct Matcher<'a> {
     binary: OnceCell<Option<String>>,
     /// How many more names may be looked at under folders.
     names_left: Cell<usize>,
+    searches_folders: Cell<bool>,
 }
 
 impl<'a> Matcher<'a> {
@@ -119,6 +120,7 @@ impl<'a> Matcher<'a> {
             user_policy: OnceCell::new(),
             binary: OnceCell::new(),
             names_left: Cell::new(path::NAMES_PER_COMMAND),
+            searches_folders: Cell::new(true),
         }
     }
 
@@ -128,6 +130,11 @@ impl<'a> Matcher<'a> {
 
     pub fn rules(&self) -> impl Iterator<Item = Rule<'a>> + use<'a> {
         self.sources().flat_map(Source::rules)
+    }
+
+    /// From now on a folder matches only by its name. Searching is slow, and pointless after a denial.
+    pub fn stop_searching_folders(&self) {
+        self.searches_folders.set(false);
     }
 
     /// Each rule that the effect meets or may meet, and each broken one that it consults.

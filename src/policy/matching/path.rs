@@ -133,7 +133,8 @@ impl Matcher<'_> {
         rule: Rule,
         folder: &File,
     ) -> Result<(Match, Option<String>), Problem> {
-        let Some(tree) = folder.tree.as_ref().filter(|_| folder.absolute.is_known()) else {
+        let is_searched = self.searches_folders.get() && folder.absolute.is_known();
+        let Some(tree) = folder.tree.as_ref().filter(|_| is_searched) else {
             return Ok((Match::No, None));
         };
         let (patterns, reach) = self.patterns_reaching(rule, folder)?;
