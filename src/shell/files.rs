@@ -151,7 +151,7 @@ impl Shell<'_> {
             _ if self.state.elsewhere => format!("{}{}", text::NAME, path::absolute("/", written)),
             Some(original) => original,
             None if self.wrote_files() => self.real_path(&joined),
- None => joined,
+            None => joined,
         };
         self.holes
             .of(Origin::Disk {

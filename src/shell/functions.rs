@@ -128,7 +128,11 @@ impl Shell<'_> {
     /// Since both sides of every condition count, recursion would otherwise never end.
     fn bound_recursion(&mut self, name: &str, argv: &Argv) -> Option<Argv> {
         // Calls that use up their arguments end by themselves, so only the others are counted.
-        let outer: Vec<&Call> = self.calls.iter().filter(|call| call.name == name && call.argv.len() <= argv.len()).collect();
+        let outer: Vec<&Call> = self
+            .calls
+            .iter()
+            .filter(|call| call.name == name && call.argv.len() <= argv.len())
+            .collect();
         let repeats = outer.len();
         if repeats < EXACT_RECURSION {
             return Some(Rc::clone(argv));
@@ -209,7 +213,10 @@ impl Shell<'_> {
     /// Hides `name` behind an unset variable of the scope at this depth.
     pub fn make_local(&mut self, name: &str, scope: usize) {
         let hidden = self.state.variables.get(name).cloned();
-        if hidden.as_ref().is_some_and(|variable| variable.scope >= scope) {
+        if hidden
+            .as_ref()
+            .is_some_and(|variable| variable.scope >= scope)
+        {
             return self.update(name, |variable| variable.attributes.partly_local = false);
         }
         let Some(names) = scope

@@ -176,7 +176,11 @@ fn unknown_code_is_reported_in_the_scope_of_its_text() {
         (r#"sh -c "echo $x""#, Unknown::Splice, Scope::Command),
         ("tool > f; sh f", Unknown::Code, Scope::Command),
         ("sh run.sh", Unknown::Code, Scope::Script),
-        (r#"python3 -c "print('$x')""#, Unknown::Splice, Scope::Script),
+        (
+            r#"python3 -c "print('$x')""#,
+            Unknown::Splice,
+            Scope::Script,
+        ),
         ("tool > f.py; python3 f.py", Unknown::Code, Scope::Command),
         ("curl -o f h.example; ./f", Unknown::Code, Scope::Command),
         (r#"bash "$x""#, Unknown::Code, Scope::Command),

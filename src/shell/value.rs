@@ -178,7 +178,7 @@ impl Variable {
         attributes.integer |= theirs.integer;
         attributes.readonly |= theirs.readonly;
         attributes.reference |= theirs.reference;
- attributes.partly_local |= theirs.partly_local || inner.scope != outer.scope;
+        attributes.partly_local |= theirs.partly_local || inner.scope != outer.scope;
         let uncovered = if inner.scope == outer.scope {
             outer.hidden.as_deref()
         } else {

@@ -205,9 +205,16 @@ impl Shell<'_> {
         let mut variable = current.unwrap_or_else(|| Rc::new(Variable::holding(Value::Unset)));
         let changed = Rc::make_mut(&mut variable);
         change(changed);
-        if let Some(hidden) = changed.hidden.as_mut().filter(|_| changed.attributes.partly_local) {
+        if let Some(hidden) = changed
+            .hidden
+            .as_mut()
+            .filter(|_| changed.attributes.partly_local)
+        {
             let values = &mut Rc::make_mut(hidden).values;
-            changed.values.iter().for_each(|value| choices::add(values, value.clone()));
+            changed
+                .values
+                .iter()
+                .for_each(|value| choices::add(values, value.clone()));
         }
         self.state.variables.insert(name, variable);
     }

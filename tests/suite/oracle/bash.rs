@@ -17,6 +17,7 @@ const TOOLS: &str = "bash cat env nice nohup tee timeout xargs";
 /// A stub is a function, which costs no process, and a file for when a wrapper starts it. Both log
 /// a count, the argv and the watched variables. An empty count ends a command.
 const DRIVER: &str = r#"
+ulimit -t 60
 exec 9>"$T/log" 8<"$T/commands"
 log_() { printf '%s\0' "$#" "$@" "${E1+${E1@a}:$E1}" "${E2+${E2@a}:$E2}" >&9; }
 a() { log_ a "$@"; }; b() { log_ b "$@"; }; c() { log_ c "$@"; }; no() { log_ no "$@"; return 1; }

@@ -28,6 +28,8 @@ impl Generator<'_> {
                 " '$<x>' \"<plain>\" ",
                 "\\$x \\\\ \\p <plain>",
             ]),
+            // Replacing every match with a variable would square its length on each turn of a loop.
+            "short" => self.any(&["<plain>", "\"p q\"", "'p q'", "", "$<n>", "\\&&"]),
             "expansion" => self.expansion(),
             "sum" if is_deep => self.any(&["<digit>", "<n>"]),
             "sum" => self.any(SUMS),
@@ -129,7 +131,7 @@ const PATTERNS: &[&str] = &[
 const OPERATORS: &[&str] = &[
     "${<x>:-<inner>}", "${<x>-<inner>}", "${<x>:+<inner>}", "${<x>+<inner>}", "${<x>:=<inner>}",
     "${<x>=<inner>}", "${#<x>}", "${<x>#<pattern>}", "${<x>##<pattern>}", "${<x>%<pattern>}",
-    "${<x>%%<pattern>}", "${<x>/<pattern>/<inner>}", "${<x>//<pattern>/<inner>}",
+    "${<x>%%<pattern>}", "${<x>/<pattern>/<inner>}", "${<x>//<pattern>/<short>}",
     "${<x>/#<pattern>/<plain>}", "${<x>/%<pattern>/<plain>}", "${<x>//<pattern>}",
     "${<x>/<pattern>/[&]}", "${<x>:<digit>}", "${<x>:<digit>:<digit>}", "${<x>: -<digit>}",
     "${<x>:0:-1}", "${<x>:<n>:1}", "${<x>^}", "${<x>^^}", "${<x>,}", "${<x>,,}", "${<x>^^[p]}",
