@@ -146,6 +146,10 @@ pub(super) fn grep(call: &mut Call) {
     };
     let patterns = patterns.join("\n");
     let has_no_labels = files.len() <= 1 || call.has("-h");
+    let is_one_file = files.iter().all(|file| file.is_known()) && files.len() <= 1;
+    if call.has("-c") && is_one_file && call.has_only("-c -e -E -F -G -P -v -i -x -w -s -a") {
+        return super::outputs::number(call);
+    }
     if !call.has_only("-e -E -F -G -v -i -x -s -h -a") || !has_no_labels || !patterns.is_known() {
         return;
     }

@@ -52,8 +52,8 @@ const ROWS: &[Spec] = &[
             ),
             (
                 Flag,
-                "-v|--invert-match -E|--extended-regexp -F|--fixed-strings -i|--ignore-case \
-                 -x|--line-regexp -q|--quiet|--silent",
+                "-c|--count -v|--invert-match -E|--extended-regexp -F|--fixed-strings \
+                 -i|--ignore-case -x|--line-regexp -q|--quiet|--silent",
             ),
         ])
         .does(B::Grep)

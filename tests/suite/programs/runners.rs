@@ -69,6 +69,7 @@ fn unknown_input_is_code_only_where_it_is_spliced() {
             (HOSTS, "parallel curl {}.prod.example ::: a b"),
             (ALLOWED, r#"tool | xargs -n1 sh -c 'wc "$1"' _"#),
             (ALLOWED, "tool | parallel wc -l {}"),
+            (ALLOWED, "grep -c x f | xargs -I{} sh -c '[ {} -gt 0 ]'"),
         ],
     );
 }
