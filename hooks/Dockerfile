@@ -23,7 +23,7 @@ RUN guard validate \
     && guard lock \
     && chmod -R u=rwX,go=rX /etc/guard /usr/local/bin/guard \
     && guard install "$AGENT" --scope system --pin
-RUN useradd --create-home --shell /bin/bash agent \
+RUN useradd --user-group --create-home --shell /bin/bash agent \
     && install --directory --owner agent --group agent /workspace /var/log/guard
 # Gemini loads no hooks in a folder that it does not trust.
 ENV GEMINI_CLI_TRUST_WORKSPACE=true
