@@ -84,6 +84,7 @@ impl Shell<'_> {
 
     /// Runs the file `written` in the current shell, as `source` does.
     pub fn source(&mut self, written: &str, args: &[Text]) -> Status {
+        let argv = [&[written.to_owned()], args].concat();
         self.in_scope(|shell| {
             let scope = shell.scopes.len();
             shell.make_local("BASH_SOURCE", scope);
@@ -93,7 +94,7 @@ impl Shell<'_> {
                 shell.set_quietly(POSITIONAL, vec![Value::list(args)]);
             }
             shell.until_return(|shell| {
-                shell.in_each_directory(|shell| shell.run_file(Language::Shell, written, args))
+                shell.in_each_directory(|shell| shell.run_file(Language::Shell, written, &argv))
             })
         })
     }
@@ -188,17 +189,21 @@ impl Shell<'_> {
         {
             return None;
         }
-        self.run_on_disk(joined, argv, |shell| {
-            if let Some(code) = shell.read_disk(joined) {
-                return shell.run_known(language, &code, argv);
-            }
-            match shell.disk_kind(joined) {
-                Some(FileKind::File) => shell.record_unknown(Unknown::Limit(Limit::Size), ""),
-                Some(FileKind::Special) => shell.record_unknown(Unknown::Code, ""),
-                _ => {}
-            }
-            None
-        })
+        self.run_on_disk(
+            file.resolved.as_ref().unwrap_or(&file.absolute),
+            argv,
+            |shell| {
+                if let Some(code) = shell.read_disk(joined) {
+                    return shell.run_known(language, &code, argv);
+                }
+                match shell.disk_kind(joined) {
+                    Some(FileKind::File) => shell.record_unknown(Unknown::Limit(Limit::Size), ""),
+                    Some(FileKind::Special) => shell.record_unknown(Unknown::Code, ""),
+                    _ => {}
+                }
+                None
+            },
+        )
     }
 
     /// Runs a script on disk, unless it is `identity` starting itself again.
@@ -208,7 +213,8 @@ impl Shell<'_> {
         argv: &[Text],
         run: impl FnOnce(&mut Self) -> Status,
     ) -> Status {
-        let argv: Argv = argv.into();
+        // A script may start itself under another spelling of its name.
+        let argv: Argv = argv.iter().skip(1).cloned().collect();
         let running: Vec<&Argv> = self
             .calls
             .iter()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Shell;
 use super::builtins::Trap;
 use super::loops::LoopExits;
-use super::state::{State, Status};
+use super::state::{Paths, Status};
 use super::value::Value;
 use crate::syntax::{
     CaseArm, Command, CommandKind, Connector, List, Parsed, Pipeline, Statement, Word, bare_text,
@@ -15,9 +15,9 @@ use crate::text::{NUMBER, Text, UNKNOWN};
 /// Where the paths that leave early are waiting to be joined. Each process has its own.
 #[derive(Default)]
 pub(super) struct Flow {
-    pub exited: Option<State>,
+    pub exited: Paths,
     /// Present inside a function or sourced file.
-    pub returned: Option<Option<State>>,
+    pub returned: Option<Paths>,
     /// The depth of the scope that `local` uses, or 0 outside a function.
     pub function_scope: usize,
     pub loops: Vec<LoopExits>,
@@ -53,25 +53,21 @@ impl Shell<'_> {
         let mut directories = Rc::clone(&self.state.directories);
         let mut status = self.run_pipeline(&statement.first);
         // The paths that skip the pipelines since the last change of connector.
-        let mut skipping: Option<(Connector, State)> = None;
-        let mut previous = self.state.clone();
+        let (mut skipping, mut previous) = (Paths::default(), None);
         for (connector, pipeline) in &statement.rest {
             if !Rc::ptr_eq(&directories, &self.state.directories) {
                 // The outcome of this `cd` is looked at, so it does not fail unnoticed.
                 self.state.directory_before = None;
             }
-            let current = self.state.clone();
-            skipping = Some(match skipping {
-                Some((same, mut skipped)) if same == *connector => {
-                    self.join_since(&mut skipped, &previous, &current);
-                    (same, skipped)
-                }
-                other => {
-                    self.merge(other.map(|(_, skipped)| skipped));
-                    (*connector, current.clone())
-                }
-            });
-            (previous, directories) = (current, Rc::clone(&self.state.directories));
+            let turns = previous.replace(connector) != Some(connector);
+            let arriving = if turns {
+                std::mem::take(&mut skipping)
+            } else {
+                Paths::default()
+            };
+            self.gather(&mut skipping);
+            self.rejoin(arriving);
+            directories = Rc::clone(&self.state.directories);
             let next = self.run_pipeline(pipeline);
             let runs_after = *connector == Connector::And;
             status = match status {
@@ -80,7 +76,7 @@ impl Shell<'_> {
                 None => next.filter(|&outcome| outcome != runs_after),
             };
         }
-        self.merge(skipping.map(|(_, skipped)| skipped));
+        self.rejoin(skipping);
         status
     }
 
@@ -112,12 +108,12 @@ impl Shell<'_> {
     pub fn in_subshell(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
         let mut outer_state = self.state.clone();
         let inner = Flow {
-            returned: self.flow.returned.as_ref().map(|_| None),
+            returned: self.flow.returned.as_ref().map(|_| Paths::default()),
             function_scope: self.flow.function_scope,
             ..Flow::default()
         };
         let outer_flow = std::mem::replace(&mut self.flow, inner);
-        let status = run(self).filter(|_| self.flow.exited.is_none());
+        let status = run(self).filter(|_| self.flow.exited.is_empty());
         self.end_process();
         self.flow = outer_flow;
         outer_state.files = std::mem::take(&mut self.state.files);
@@ -127,9 +123,12 @@ impl Shell<'_> {
 
     /// Joins the paths that left early, and runs the traps.
     pub fn end_process(&mut self) {
-        let (exited, returned) = (self.flow.exited.take(), self.flow.returned.take());
-        self.merge(exited);
-        self.merge(returned.flatten());
+        let (exited, returned) = (
+            std::mem::take(&mut self.flow.exited),
+            self.flow.returned.take(),
+        );
+        self.rejoin(exited);
+        self.rejoin(returned.unwrap_or_default());
         self.run_traps_at_end();
     }
 
@@ -186,7 +185,7 @@ impl Shell<'_> {
     }
 
     fn run_if(&mut self, branches: &[(List, List)], otherwise: &List) {
-        let mut ends = None;
+        let mut ends = Paths::default();
         for (condition, body) in branches {
             self.run_list(condition);
             let not_taken = self.state.clone();
@@ -195,12 +194,12 @@ impl Shell<'_> {
             self.state = not_taken;
         }
         self.run_list(otherwise);
-        self.merge(ends);
+        self.rejoin(ends);
     }
 
     fn run_case(&mut self, subject: &Word, arms: &[CaseArm]) {
         self.expand_tilde_text(subject);
-        let (mut ends, mut always_matches) = (None, false);
+        let (mut ends, mut always_matches) = (Paths::default(), false);
         for arm in arms {
             for pattern in &arm.patterns {
                 self.expand_text(pattern);
@@ -210,14 +209,15 @@ impl Shell<'_> {
             self.run_list(&arm.body);
             self.gather(&mut ends);
             if arm.continues {
-                self.merge(Some(not_taken));
+                self.merge(not_taken);
             } else {
                 self.state = not_taken;
             }
         }
-        match ends {
-            Some(ends) if always_matches => self.state = ends,
-            _ => self.merge(ends),
+        if always_matches {
+            self.resume(ends)
+        } else {
+            self.rejoin(ends)
         }
     }
 

@@ -302,7 +302,7 @@ impl Shell<'_> {
     fn substitute(&mut self, parsed: &Parsed) -> Vec<Text> {
         let output = self.captured(|shell| {
             shell.prints_redirected_input = parsed.is_lone_input_redirection();
-            shell.run_parsed(parsed)
+            shell.nested(|shell| shell.run_parsed(parsed))
         });
         let outputs = self.settle(&output).into_iter();
         choices::collect(

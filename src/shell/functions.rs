@@ -7,7 +7,7 @@ use super::choices::Summary;
 use super::operators::single_quoted;
 use super::record::TextKind;
 use super::simple::Argv;
-use super::state::{State, Status};
+use super::state::{Paths, State, Status};
 use super::value::{Attributes, Value, Variable};
 use super::variables::POSITIONAL;
 use crate::syntax::Command;
@@ -99,7 +99,10 @@ impl Shell<'_> {
                         let outer = std::mem::replace(&mut shell.flow.function_scope, scope);
                         shell.make_local(POSITIONAL, scope);
                         shell.set_quietly(POSITIONAL, vec![Value::list(&argv[1..])]);
+                        // The call and its body are one level, not two.
+                        shell.depth -= 1;
                         let status = shell.until_return(|shell| shell.run_command(body));
+                        shell.depth += 1;
                         shell.flow.function_scope = outer;
                         status
                     })
@@ -178,13 +181,13 @@ impl Shell<'_> {
 
     /// Runs the body of a function or sourced file, which `return` leaves.
     pub fn until_return(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
-        let outer = self.flow.returned.replace(None);
+        let outer = self.flow.returned.replace(Paths::default());
         let loops = std::mem::take(&mut self.flow.loops);
         let status = run(self);
         self.flow.loops = loops;
-        let returned = std::mem::replace(&mut self.flow.returned, outer).flatten();
-        let status = status.filter(|_| returned.is_none());
-        self.merge(returned);
+        let returned = std::mem::replace(&mut self.flow.returned, outer).unwrap_or_default();
+        let status = status.filter(|_| returned.is_empty());
+        self.rejoin(returned);
         status
     }
 

@@ -7,7 +7,7 @@ use super::Shell;
 use super::choices::{self, Summary};
 use super::files::Entry;
 use super::map::Key;
-use super::state::{State, Status, capped_directories};
+use super::state::{Paths, State, Status, capped_directories};
 use super::value::Value;
 use super::variables::POSITIONAL;
 use crate::limits::VALUES;
@@ -22,8 +22,8 @@ const CHANGES_OTHERWISE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct LoopExits {
-    pub broken: Option<State>,
-    pub continued: Option<State>,
+    pub broken: Paths,
+    pub continued: Paths,
 }
 
 /// How often each variable and file has changed in a loop's uncounted rounds.
@@ -83,7 +83,7 @@ impl Shell<'_> {
             } => self.run_each(name, words.as_deref(), *select, body),
         }
         let exits = self.flow.loops.pop().unwrap_or_default();
-        self.merge(exits.broken);
+        self.rejoin(exits.broken);
     }
 
     fn run_round(&mut self, body: &List) {
@@ -92,8 +92,8 @@ impl Shell<'_> {
             .flow
             .loops
             .last_mut()
-            .and_then(|exits| exits.continued.take());
-        self.merge(continued);
+            .map(|exits| std::mem::take(&mut exits.continued));
+        self.rejoin(continued.unwrap_or_default());
     }
 
     fn run_each(&mut self, name: &str, words: Option<&[Word]>, select: bool, body: &List) {
@@ -134,7 +134,7 @@ impl Shell<'_> {
         mut condition: impl FnMut(&mut Self) -> Status,
         mut body: impl FnMut(&mut Self),
     ) {
-        let (mut ends, mut changes) = (None, Changes::default());
+        let (mut ends, mut changes) = (Paths::default(), Changes::default());
         let (mut counted, mut uncounted) = (0, 0);
         while self.budget.steps(1) {
             let (before, lines_read) = (self.state.clone(), self.lines_read);
@@ -169,18 +169,17 @@ impl Shell<'_> {
                 continue;
             }
             uncounted += 1;
-            self.merge(Some(before.clone()));
+            self.merge(before.clone());
             if !self.widen(&before, &mut changes) || uncounted >= VALUES {
                 // The loop ends just after its condition, unless that was never seen to fail.
-                if goes_on.is_some() {
-                    self.merge(Some(at_body));
-                } else if let Some(ends) = ends.take() {
-                    self.state = ends;
+                if goes_on.is_none() {
+                    return self.resume(ends);
                 }
+                self.merge(at_body);
                 break;
             }
         }
-        self.merge(ends);
+        self.rejoin(ends);
     }
 
     /// Sums up what keeps changing since `before`. Gives whether another round could show anything new.

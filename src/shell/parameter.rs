@@ -198,11 +198,13 @@ impl Shell<'_> {
                 }
                 (Selection::All { joined }, _) => {
                     let array = value.clone().into_array();
+                    if !self.budget.steps(2 * array.len()) {
+                        return vec![Found::Unset];
+                    }
                     let items = array
                         .iter()
                         .map(|(index, item)| (index.clone(), item.to_string()))
                         .collect();
-                    self.budget.steps(array.len() / 4);
                     found.push(Found::Many {
                         items,
                         joined: *joined,

@@ -11,6 +11,9 @@ use crate::limits::{self, Limit};
 use crate::syntax::{Problem, Span, SyntaxError};
 use crate::text::Partial;
 
+/// What meeting the depth limit costs, so that endless recursion that branches ends promptly.
+const STEPS_PER_DEAD_END: usize = 10_000;
+
 /// Where in the judged command the shell is.
 #[derive(Clone)]
 pub(super) struct Place {
@@ -105,6 +108,7 @@ impl Shell<'_> {
     pub fn nested(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
         if self.depth >= limits::DEPTH {
             self.record_unknown(Unknown::Limit(Limit::Depth), "");
+            self.budget.steps(STEPS_PER_DEAD_END);
             return None;
         }
         if !self.budget.steps(1) {

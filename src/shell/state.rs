@@ -69,6 +69,17 @@ impl State {
     }
 }
 
+/// Paths that wait to go on together: their joined state, and that of the latest. The next one
+/// differs little from the latest, so a long list of branches does not take quadratic time.
+#[derive(Default)]
+pub(super) struct Paths(Option<(State, State)>);
+
+impl Paths {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
 /// How a command ends, where that is known. Only loops use it: every branch counts regardless.
 pub(super) type Status = Option<bool>;
 
@@ -95,19 +106,9 @@ fn join_maps<T: Clone + PartialEq>(
 }
 
 impl Shell<'_> {
-    /// Makes `state` cover `other` as well.
-    pub fn join(&mut self, state: &mut State, other: &State) {
-        self.join_since(state, &state.clone(), other);
-    }
-
-    /// As [`Self::join`], where `state` already covers `base`, so only what changed since is compared.
-    pub fn join_since(&mut self, state: &mut State, base: &State, other: &State) {
-        if state.live != other.live {
-            if other.live {
-                *state = other.clone();
-            }
-            return;
-        }
+    /// Makes `state` cover `other` as well. It covers `base` already, so only what changed since
+    /// then is compared. Both must be live, or both not.
+    fn join(&mut self, state: &mut State, base: &State, other: &State) {
         let mut work = 0;
         for name in base.variables.changed_keys(&other.variables) {
             // A variable that only one path sets is set in the command, so elsewhere it is empty.
@@ -140,7 +141,7 @@ impl Shell<'_> {
             &[],
             |all| all,
         );
-        self.budget.steps(work);
+        self.budget.steps(3 * work);
 
         if !Rc::ptr_eq(&state.directories, &other.directories) {
             state.directories = capped_directories(union(&state.directories, &other.directories));
@@ -160,19 +161,35 @@ impl Shell<'_> {
     }
 
     /// Makes the current state cover `other` as well.
-    pub fn merge(&mut self, other: Option<State>) {
-        if let Some(mut other) = other {
-            self.join(&mut other, &self.state.clone());
-            self.state = other;
+    pub fn merge(&mut self, other: State) {
+        self.rejoin(Paths(Some((other.clone(), other))));
+    }
+
+    /// Makes the current state cover the gathered `paths` as well.
+    pub fn rejoin(&mut self, mut paths: Paths) {
+        if !paths.is_empty() {
+            self.gather(&mut paths);
+            self.resume(paths);
         }
     }
 
-    /// Adds the current state to those gathered in `gathered`.
-    pub fn gather(&mut self, gathered: &mut Option<State>) {
+    /// Goes on from the gathered `paths` alone, if there are any.
+    pub fn resume(&mut self, paths: Paths) {
+        if let Some((joined, _)) = paths.0 {
+            self.state = joined;
+        }
+    }
+
+    /// Adds the current state to `paths`.
+    pub fn gather(&mut self, paths: &mut Paths) {
         let current = self.state.clone();
-        match gathered {
-            Some(gathered) => self.join(gathered, &current),
-            None => *gathered = Some(current),
+        match &mut paths.0 {
+            Some((joined, latest)) if joined.live == current.live => {
+                self.join(joined, latest, &current);
+                *latest = current;
+            }
+            Some(_) if !current.live => {}
+            _ => paths.0 = Some((current.clone(), current)),
         }
     }
 
@@ -189,7 +206,7 @@ impl Shell<'_> {
                 .and_then(|only| follow(self, only));
         }
         let start = self.state.clone();
-        let (mut ends, mut agreed) = (None, None);
+        let (mut ends, mut agreed) = (Paths::default(), None);
         for option in options {
             self.state = start.clone();
             let status = follow(self, option);
@@ -200,7 +217,7 @@ impl Shell<'_> {
                 break;
             }
         }
-        self.state = ends.unwrap_or(start);
+        self.resume(ends);
         agreed.flatten()
     }
 
@@ -208,7 +225,7 @@ impl Shell<'_> {
     pub fn perhaps<T>(&mut self, path: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.state.clone();
         let result = path(self);
-        self.merge(Some(before));
+        self.merge(before);
         result
     }
 

@@ -14,8 +14,8 @@ use crate::syntax::{Descriptor, List, Redirect, RedirectOperator};
 use crate::text::{NUMBER, Partial, Text, UNKNOWN};
 use crate::{host, path};
 
-/// Descriptors that the shell picks are numbered from here, clear of any that a command names.
-const FIRST_PICKED: usize = 1 << 20;
+/// Descriptors that the shell picks count as picked at positions past the end of any script.
+const FIRST_PICKED: usize = crate::limits::COMMAND_BYTES;
 
 /// What a command's redirections and process substitutions set up, to be undone after it.
 #[derive(Default)]
@@ -124,7 +124,7 @@ impl Shell<'_> {
         let content = if reads {
             Text::new()
         } else {
-            self.captured(|shell| shell.run_list(list))
+            self.captured(|shell| shell.nested(|shell| shell.run_list(list)))
         };
         let pipe = self.temporary_pipe(&content);
         if reads {
@@ -137,9 +137,9 @@ impl Shell<'_> {
 
     /// A hole of its own, because the real number depends on what else is open.
     fn picked_descriptor(&mut self) -> Text {
-        let taken = self.state.descriptors.keys().len();
+        let position = FIRST_PICKED * (1 + self.depth) + self.plumbing.pipes.len();
         self.holes
-            .of(Origin::Picked(FIRST_PICKED + taken, Rc::new([])))
+            .of(Origin::Picked(position, Rc::new([])))
             .to_string()
     }
 

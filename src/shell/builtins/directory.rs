@@ -62,7 +62,7 @@ pub(super) fn change(shell: &mut Shell, argv: &Argv) -> Status {
         .iter()
         .flat_map(|here| targets.iter().map(|target| path::join(here, target)))
     {
-        shell.budget.text(joined.len());
+        shell.budget.steps(2 + joined.len() / 32);
         choices::add(
             &mut after,
             if flags.has('P') {

@@ -57,7 +57,7 @@ pub(super) fn exec(shell: &mut Shell, argv: &Argv) -> Status {
 }
 
 pub(super) fn exit(shell: &mut Shell, _: &Argv) -> Status {
-    let mut exited = shell.flow.exited.take();
+    let mut exited = std::mem::take(&mut shell.flow.exited);
     shell.gather(&mut exited);
     shell.flow.exited = exited;
     shell.state.live = false;

@@ -74,7 +74,9 @@ impl Shell<'_> {
         for _ in 0..2 {
             for trap in std::mem::take(&mut self.flow.traps) {
                 let files = self.state.files.clone();
-                self.merge(trap.since.clone().map(|since| State { files, ..since }));
+                if let Some(since) = trap.since.clone() {
+                    self.merge(State { files, ..since });
+                }
                 self.run_trap(&trap);
             }
         }
