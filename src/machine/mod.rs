@@ -30,6 +30,15 @@ pub trait Machine {
     fn kind(&self, path: &str) -> Option<FileKind>;
     /// Up to `limit` bytes from the start of a regular file. Anything else is an error.
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
+    /// Hands over what [`Self::read`] would give, in pieces, which need not all be in memory at once.
+    fn read_in_pieces(
+        &self,
+        path: &str,
+        limit: usize,
+        take: &mut dyn FnMut(&[u8]),
+    ) -> io::Result<()> {
+        self.read(path, limit).map(|content| take(&content))
+    }
     /// Up to `limit` names in a folder, in no order.
     fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>>;
     /// The target of `path`, if it is a symbolic link.

@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use super::{FileKind, Machine};
 
+const PIECE_BYTES: usize = 32 << 10;
+
 /// This process's environment and the real file system.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct System;
@@ -33,20 +35,27 @@ impl Machine for System {
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        // Even opening a device can have an effect, so look first.
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        // If a pipe takes the file's place meanwhile, the open must still not block.
-        let file = fs::OpenOptions::new()
-            .read(true)
-            .custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY)
-            .open(path)?;
+        let (file, metadata) = open_regular(path)?;
         let size = usize::try_from(metadata.len()).map_or(limit, |size| size.min(limit));
         let mut content = Vec::with_capacity(size.saturating_add(1));
         file.take(limit as u64).read_to_end(&mut content)?;
         Ok(content)
+    }
+
+    fn read_in_pieces(
+        &self,
+        path: &str,
+        limit: usize,
+        take: &mut dyn FnMut(&[u8]),
+    ) -> io::Result<()> {
+        let mut file = open_regular(path)?.0.take(limit as u64);
+        let mut piece = vec![0; PIECE_BYTES];
+        loop {
+            match file.read(&mut piece)? {
+                0 => return Ok(()),
+                length => take(&piece[..length]),
+            }
+        }
     }
 
     fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>> {
@@ -59,4 +68,18 @@ impl Machine for System {
     fn link_target(&self, path: &str) -> Option<String> {
         Some(fs::read_link(path).ok()?.to_string_lossy().into_owned())
     }
+}
+
+fn open_regular(path: &str) -> io::Result<(fs::File, fs::Metadata)> {
+    // Even opening a device can have an effect, so look first.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    // If a pipe takes the file's place meanwhile, the open must still not block.
+    let file = fs::OpenOptions::new()
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY)
+        .open(path)?;
+    Ok((file, metadata))
 }

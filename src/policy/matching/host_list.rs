@@ -78,13 +78,52 @@ impl HostList {
         compiled: &Compiled,
         machine: &dyn Machine,
     ) -> Result<Match, Problem> {
+        let is_scan =
+            host.is_known() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_AN_INDEX;
+        if is_scan
+            && self.bytes.get().is_none()
+            && let Some(answer) = self.scan_in_pieces(host, compiled, machine)
+        {
+            return Ok(answer);
+        }
         let bytes = self.bytes(source, machine)?;
-        if host.is_known() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_AN_INDEX {
+        if is_scan {
             return self.best_of(bytes, lines_worth_parsing(bytes, host), host, compiled);
         }
         let index = self.index.get_or_init(|| self.make_index(bytes, compiled));
         let index = index.as_ref().map_err(Problem::clone)?;
         (index.compare(host, compiled)).map_err(|fault| fault.in_file(&self.path))
+    }
+
+    /// Scans the file without holding it, as fresh memory for a long list costs more than the scan.
+    /// `None` if anything is amiss, which a reading of the whole then explains.
+    fn scan_in_pieces(
+        &self,
+        host: &str,
+        compiled: &Compiled,
+        machine: &dyn Machine,
+    ) -> Option<Match> {
+        let (mut best, mut length, mut unfinished) = (Some(Match::No), 0, Vec::new());
+        let mut scan = |lines: &[u8]| {
+            let answer = || self.best_of(lines, lines_worth_parsing(lines, host), host, compiled);
+            best = best.and_then(|best| Some(best.max(answer().ok()?)));
+        };
+        let mut take = |piece: &[u8]| {
+            length += piece.len();
+            let ends = memchr2(b'\n', b'\r', piece).zip(memrchr2(b'\n', b'\r', piece));
+            let Some((first, last)) = ends else {
+                return unfinished.extend(piece);
+            };
+            unfinished.extend(&piece[..first]);
+            scan(&unfinished);
+            scan(&piece[first..last]);
+            piece[last..].clone_into(&mut unfinished);
+        };
+        machine
+            .read_in_pieces(&self.path, LIST_BYTES + 1, &mut take)
+            .ok()?;
+        scan(&unfinished);
+        best.filter(|_| length <= LIST_BYTES)
     }
 
     /// Every bad line.
@@ -378,6 +417,20 @@ mod tests {
             "example",
         ];
         assert_eq!(never, expected);
+    }
+
+    #[test]
+    fn no_name_is_lost_between_two_pieces_of_a_file() {
+        let names: Vec<String> = (0..40)
+            .map(|n| format!("{}{n}.example", "x".repeat(2000)))
+            .collect();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, names.join("\n")).unwrap();
+        let path = file.path().to_str().unwrap().to_owned();
+        let (list, compiled) = (HostList { path, ..list() }, Compiled::default());
+        let scan = |host: &str| list.scan_in_pieces(host, &compiled, &crate::machine::System);
+        assert!(names.iter().all(|name| scan(name) == Some(Match::Yes)));
+        assert_eq!(scan("x1.example"), Some(Match::No));
     }
 
     #[test]
