@@ -180,7 +180,9 @@ impl Contacts {
             values
         };
         let exempt = both_cases("no_proxy");
-        let is_exempt = |host: &str| !exempt.is_empty() && exempt.iter().all(|l| lists(l, host));
+        let is_exempt = |host: &str| {
+            !exempt.is_empty() && exempt.iter().all(|l| crate::host::bypasses_proxy(l, host))
+        };
         if self.requests.is_empty() {
             // The program's default server, whose name and scheme do not matter.
             self.requests.push((Text::new(), Text::new()));
@@ -212,15 +214,6 @@ fn proxy_variables(scheme: &str) -> &'static [&'static str] {
         "" => &["http_proxy", "https_proxy", "all_proxy"],
         _ => &[],
     }
-}
-
-/// Whether a `no_proxy` list covers `host`.
-fn lists(no_proxy: &str, host: &str) -> bool {
-    no_proxy.split([',', ' ']).any(|entry| {
-        let domain = entry.trim_start_matches('.').to_ascii_lowercase();
-        let front = host.strip_suffix(&domain).filter(|_| !domain.is_empty());
-        entry == "*" || front.is_some_and(|front| front.is_empty() || front.ends_with('.'))
-    })
 }
 
 /// `value` split at the colons that are outside brackets.

@@ -15,6 +15,7 @@ use crate::text::{NUMBER, Text, UNKNOWN};
 /// Where the paths that leave early are waiting to be joined. Each process has its own.
 #[derive(Default)]
 pub(super) struct Flow {
+    pub is_subshell: bool,
     pub exited: Paths,
     /// Present inside a function or sourced file.
     pub returned: Option<Paths>,
@@ -108,6 +109,7 @@ impl Shell<'_> {
     pub fn in_subshell(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
         let mut outer_state = self.state.clone();
         let inner = Flow {
+            is_subshell: true,
             returned: self.flow.returned.as_ref().map(|_| Paths::default()),
             function_scope: self.flow.function_scope,
             ..Flow::default()
@@ -119,6 +121,31 @@ impl Shell<'_> {
         outer_state.files = std::mem::take(&mut self.state.files);
         self.state = outer_state;
         status
+    }
+
+    /// Takes the current path to the end of the process.
+    pub fn exit(&mut self) {
+        let mut exited = std::mem::take(&mut self.flow.exited);
+        self.gather(&mut exited);
+        self.flow.exited = exited;
+        self.state.live = false;
+    }
+
+    /// A failed expansion ends a subshell. The main shell may go on with its next line.
+    pub fn fail_expansion(&mut self) {
+        let live = self.state.live && !self.flow.is_subshell;
+        self.exit();
+        self.state.live = live;
+    }
+
+    /// Sets up the redirections of a command that runs in a process of its own. What their
+    /// expansions assign is lost with it.
+    pub fn redirect_child(&mut self, redirects: &[crate::syntax::Redirect]) {
+        let variables = self.state.variables.clone();
+        redirects
+            .iter()
+            .for_each(|redirect| self.redirect(redirect));
+        self.state.variables = variables;
     }
 
     /// Joins the paths that left early, and runs the traps.
@@ -143,6 +170,15 @@ impl Shell<'_> {
                 shell.site = command.span.start;
                 shell.run_simple(assignments, arguments, &command.redirects)
             }
+            CommandKind::Subshell(list) => shell.nested(|shell| {
+                shell.in_subshell(|shell| {
+                    command
+                        .redirects
+                        .iter()
+                        .for_each(|redirect| shell.redirect(redirect));
+                    shell.run_list(list)
+                })
+            }),
             compound => shell.nested(|shell| {
                 command
                     .redirects
@@ -159,9 +195,9 @@ impl Shell<'_> {
 
     fn run_compound(&mut self, kind: &CommandKind) -> Status {
         match kind {
-            CommandKind::Simple { .. } => {}
+            CommandKind::Simple { .. } | CommandKind::Subshell(_) => {}
             CommandKind::Group(list) => return self.run_list(list),
-            CommandKind::Subshell(list) => return self.in_subshell(|shell| shell.run_list(list)),
+
             CommandKind::If {
                 branches,
                 otherwise,

@@ -278,7 +278,15 @@ impl Shell<'_> {
         match part {
             Part::Bare(text) => vec![vec![Piece::Bare(text.clone())]],
             Part::Quoted(text) => vec![vec![Piece::Quoted(text.clone())]],
-            Part::DoubleQuoted(parts) => self.expand(parts, true, Tilde::Nowhere),
+            Part::DoubleQuoted(parts) => {
+                let is_list =
+                    |part: &Part| matches!(part, Part::Parameter(parameter) if parameter.is_list());
+                let outer =
+                    std::mem::replace(&mut self.quotes_hold_list, parts.iter().any(is_list));
+                let expansions = self.expand(parts, true, Tilde::Nowhere);
+                self.quotes_hold_list = outer;
+                expansions
+            }
             Part::Parameter(parameter) => self.expand_parameter(parameter, quoted),
             Part::Command(parsed) => results(self.substitute(parsed)),
             Part::Process { reads, list } => {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::holes::{Origin, Settling};
 use super::{Shell, choices};
-use crate::action::FileChange;
-use crate::effect::{EffectKind, FilePath};
+
+use crate::effect::FilePath;
 use crate::limits::{COMMAND_BYTES, VALUES};
 use crate::machine::{self, FileKind};
 use crate::path;
@@ -142,7 +142,16 @@ impl Shell<'_> {
         }
         match self.written_entries(written) {
             Some((key, _)) => self.stream_content(&[key]),
-            None => self.untouched_content(written, path::join(self.state.directory(), written)),
+            None => {
+                let joined = path::join(self.state.directory(), written);
+                match self
+                    .copied_from(&joined)
+                    .filter(|original| self.state.files.get(original).is_some())
+                {
+                    Some(original) => self.stream_content(&[original]),
+                    None => self.untouched_content(written, joined),
+                }
+            }
         }
     }
 
@@ -159,25 +168,6 @@ impl Shell<'_> {
                 path,
             })
             .to_string()
-    }
-
-    /// The original of a file that lies in a folder which the command has copied or moved.
-    fn copied_from(&self, joined: &str) -> Option<Text> {
-        let absolute = self.wrote_files().then(|| path::normalise(joined))?;
-        std::iter::successors(path::parent(&absolute), |folder| path::parent(folder)).find_map(
-            |folder| {
-                self.state
-                    .files
-                    .get(folder)?
-                    .iter()
-                    .find_map(|entry| match entry {
-                        Entry::CopyOf(original) => {
-                            Some(format!("{original}{}", absolute.get(folder.len()..)?))
-                        }
-                        _ => None,
-                    })
-            },
-        )
     }
 
     pub fn file_kind(&mut self, written: &str) -> Option<FileKind> {
@@ -235,74 +225,6 @@ impl Shell<'_> {
         }
         settling.read_disk = true;
         content.map(|content| content.to_string())
-    }
-
-    /// Reports a change to a file and keeps what the file holds afterwards.
-    pub fn change_file(&mut self, written: &str, change: &FileChange) {
-        if let Some(keys) = self.device(written) {
-            match change {
-                FileChange::Replace(text) | FileChange::Append(text) => self.append(&keys, text),
-                FileChange::Copy { from, .. } => {
-                    let content = self.content(from);
-                    self.append(&keys, &content);
-                }
-                _ => {}
-            }
-            return;
-        }
-        let entry = match change {
-            FileChange::Copy { from, .. } | FileChange::Move { from } => Some(self.copy_of(from)),
-            FileChange::Link { target } => Some(Entry::Link(target.as_str().into())),
-            FileChange::Remove { .. } => Some(Entry::Removed),
-            FileChange::MakeFolder => Some(Entry::Folder),
-            FileChange::Replace(_) => Some(Entry::holding("")),
-            FileChange::Append(_) | FileChange::Touch => None,
-        };
-        if let FileChange::Move { from } = change {
-            self.change_file(from, &FileChange::Remove { tree: true });
-        }
-        let follow = !matches!(
-            change,
-            FileChange::Move { .. } | FileChange::Link { .. } | FileChange::Remove { .. }
-        );
-        let whole_tree = matches!(
-            change,
-            FileChange::Copy { tree: true, .. }
-                | FileChange::Remove { tree: true }
-                | FileChange::Move { .. }
-                | FileChange::Link { .. }
-        );
-        let key = self.record_write(written, follow, whole_tree);
-        if let Some(entry) = entry {
-            self.put_file(&key, entry);
-        }
-        if let FileChange::Replace(text) | FileChange::Append(text) = change {
-            self.append(std::slice::from_ref(&key), text);
-            self.judge_if_start_up_file(&key, text);
-        } else if let FileChange::Copy { .. } | FileChange::Move { .. } = change
-            && super::start_up::is_start_up_file(&key)
-        {
-            let content = self.stream_content(std::slice::from_ref(&key));
-            self.judge_if_start_up_file(&key, &content);
-        }
-    }
-
-    fn copy_of(&mut self, from: &str) -> Entry {
-        if self.file_kind(from) == Some(FileKind::Folder) {
-            Entry::CopyOf(path::absolute(self.state.directory(), from).into())
-        } else {
-            Entry::holding(&self.content(from))
-        }
-    }
-
-    /// Reports a write and gives the file's key.
-    pub fn record_write(&mut self, written: &str, follow: bool, whole_tree: bool) -> Text {
-        let path = self.file_path(written, follow);
-        let key = self.file_key(&path);
-        self.record(EffectKind::Write { path, whole_tree }, written);
-        self.written_names
-            .insert(path::base_name(written).to_owned());
-        key
     }
 
     pub fn put_file(&mut self, key: &str, entry: Entry) {

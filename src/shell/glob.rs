@@ -104,7 +104,7 @@ impl Shell<'_> {
         Some(found)
     }
 
-    fn names_in(&mut self, folder: &str, allowance: &mut usize) -> Option<Vec<Text>> {
+    pub fn names_in(&mut self, folder: &str, allowance: &mut usize) -> Option<Vec<Text>> {
         let on_disk = (folder.is_known() && !self.state.elsewhere)
             .then(|| self.machine.list(folder, *allowance).ok());
         let mut names: Vec<Text> = on_disk

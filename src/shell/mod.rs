@@ -13,6 +13,7 @@ mod code;
 mod control;
 mod expand;
 mod fields;
+mod file_changes;
 mod files;
 mod functions;
 mod glob;
@@ -85,6 +86,7 @@ pub(crate) fn effects(
         has_aliases: false,
         tracks_last_argument: false,
         prints_redirected_input: false,
+        quotes_hold_list: false,
     };
     match start {
         Start::Script(text) => drop(shell.run_text(text)),
@@ -126,4 +128,6 @@ struct Shell<'s> {
     tracks_last_argument: bool,
     /// Set for the command in `$(< file)`.
     prints_redirected_input: bool,
+    /// Whether the innermost double quotes hold `$@` or `${array[@]}`.
+    quotes_hold_list: bool,
 }

@@ -80,6 +80,9 @@ impl Shell<'_> {
             } => {
                 let replacements = self.expand_pattern(replacement);
                 self.with_patterns(pattern, &found, *anchor == Anchor::End, |text, pattern| {
+                    if !text.is_known() && pattern.literal().is_none() {
+                        return vec![blurred(text)];
+                    }
                     replacements
                         .iter()
                         .map(|replacement| replaced(text, pattern, *anchor, replacement))
@@ -206,6 +209,9 @@ impl Shell<'_> {
             }
             (Found::Many { joined, .. }, _) => Found::list([OVERFLOW.to_string()], joined),
             (Found::One(text), Some((offset, length))) => {
+                if ends_before_it_starts(&text, offset, length) {
+                    self.fail_expansion();
+                }
                 Found::One(substring(&text, offset, length).unwrap_or_else(|| blurred(&text)))
             }
             (Found::One(text), None) => Found::One(blurred(&text)),
@@ -229,6 +235,15 @@ fn mapped(found: &Found, change: &mut dyn FnMut(&str) -> Vec<Text>) -> Vec<Found
             )]
         }
     }
+}
+
+/// Whether a negative length makes the substring an error.
+fn ends_before_it_starts(text: &str, offset: i64, length: Option<i64>) -> bool {
+    let size = text.chars().count() as i64;
+    let start = if offset < 0 { size + offset } else { offset };
+    text.is_known()
+        && (0..=size).contains(&start)
+        && length.is_some_and(|length| length < 0 && size + length < start)
 }
 
 /// `None` if the answer depends on a hole.

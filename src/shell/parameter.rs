@@ -103,11 +103,34 @@ impl Shell<'_> {
             return self.fall_back(found, (*kind, *or_empty), word, target, quoted);
         }
         let results = self.operate(operation, name, found);
-        choices::collect(
+        // In the same quotes as `$@`, Bash splits again what an operator makes of `$*`.
+        let splits_again =
+            quoted && self.quotes_hold_list && !matches!(operation, Operation::Value);
+        let mut expansions = choices::collect(
             results
-                .into_iter()
-                .map(|result| self.pieces(result, quoted)),
-        )
+                .iter()
+                .map(|result| self.pieces(result.clone(), quoted)),
+        );
+        for result in results.into_iter().filter(|_| splits_again) {
+            if let Found::Many {
+                items,
+                joined: true,
+            } = result
+            {
+                let separator = self.separator_of_joined();
+                let pieces = items.into_iter().flat_map(|(_, text)| {
+                    [Piece::Expanded(separator.clone()), Piece::Quoted(text)]
+                });
+                choices::add(
+                    &mut expansions,
+                    pieces
+                        .skip(1)
+                        .filter(|piece| !piece.text().is_empty())
+                        .collect(),
+                );
+            }
+        }
+        expansions
     }
 
     fn indirect_targets(&mut self, name: &str, found: Vec<Found>) -> Vec<Text> {
@@ -295,6 +318,13 @@ impl Shell<'_> {
         });
     }
 
+    fn separator_of_joined(&self) -> Text {
+        match self.separators().as_slice() {
+            [separators] => separators.chars().take(1).collect(),
+            _ => UNKNOWN.to_string(),
+        }
+    }
+
     fn pieces(&self, found: Found, quoted: bool) -> Vec<Piece> {
         match found {
             Found::Unset => vec![Piece::result(Text::new(), quoted)],
@@ -303,10 +333,7 @@ impl Shell<'_> {
                 items,
                 joined: true,
             } if quoted => {
-                let separator: Text = match self.separators().as_slice() {
-                    [separators] => separators.chars().take(1).collect(),
-                    _ => UNKNOWN.to_string(),
-                };
+                let separator = self.separator_of_joined();
                 let items: Vec<Text> = items.into_iter().map(|item| item.1).collect();
                 vec![Piece::Quoted(items.join(&separator))]
             }

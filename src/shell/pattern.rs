@@ -152,6 +152,8 @@ impl Node {
     fn accepts(&self, c: char) -> bool {
         match self {
             Self::Char(expected) => c == *expected,
+            // A hole may be any number of characters, so only `*` is sure to match it.
+            _ if crate::text::is_hole(c) => false,
             Self::Class { negated, members } => {
                 members.iter().any(|member| member.holds(c)) != *negated
             }

@@ -65,9 +65,13 @@ impl Shell<'_> {
             }
             // Redirections see the variables as they were, and assignments the old streams.
             let streams = shell.state.descriptors.clone();
-            redirects
-                .iter()
-                .for_each(|redirect| shell.redirect(redirect));
+            if !redirects.is_empty() && shell.is_external(&argv[0]) {
+                shell.redirect_child(redirects);
+            } else {
+                redirects
+                    .iter()
+                    .for_each(|redirect| shell.redirect(redirect));
+            }
             let status = shell.with_assignments(assignments, streams, |shell| match alias {
                 Some(alias) => shell.run_perhaps_aliased(alias, &argv),
                 None => shell.dispatch(&argv),
@@ -146,6 +150,10 @@ impl Shell<'_> {
             shell.state.descriptors = streams;
             run(shell)
         })
+    }
+
+    fn is_external(&self, name: &str) -> bool {
+        self.state.definitions.get(name).is_none() && super::builtins::find(name).is_none()
     }
 
     /// Runs the function, builtin or program that `argv` names.

@@ -74,6 +74,7 @@ fn branches_keep_every_value() {
         case $x in 1) h=a;& 2) p x$h;; esac => x | xa
         h=a; if c; then h=b; exit; fi; p $h => a
         f() { h=a; c && return; h=b; }; f; p $h => a | b
+        n=0; c <<< $((n++)); : <<< $((n += 2)); p $n => 2
         h=a; (h=b); c | h=c; h=d & p $h => a
         c && f() { p a; }; f; f() { p b; } => a
         h=a; f() { c && local h; h=b; }; f; p $h => a | b"#,
@@ -108,6 +109,7 @@ fn partly_known_words_keep_their_known_parts() {
         x=$(tool)/name; p ${x##*/} => name
         x=a/$(tool); p ${x%/*} => a | a/?
         x=$(tool); p ${x:-w} => ? | w
+        x=$(tool); p ${x/#?/a} ${x%?} => ? ?
         a=($(tool) z); p "${a[1]}" ${#a[@]} => ? # | z #
         f() { p "${2:-w}"; }; f "$(tool)" => w
         a=(x y); p ${a[$RANDOM]} => x | y
@@ -129,6 +131,8 @@ fn files_and_streams_carry_text() {
         source <(echo h=a); p $h => a
         ln -s run.sh link; ./link a => ran a
         cp run.sh copy; sh copy => ran
+        cp -r sub copy; cp run.sh sub/x; cp -r sub again; sh again/x => ran
+        mkdir d; echo 'p a' > d/x; cp -r d/. . && sh x && sh run.sh => a | ran
         cd missing; sh run.sh => ran
         cd missing && sh run.sh =>
         pushd sub; pushd /; popd; p $PWD; popd; p $PWD => /work | /work/sub

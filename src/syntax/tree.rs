@@ -234,6 +234,13 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
+    /// Whether it gives a field for each element, even in double quotes.
+    pub fn is_list(&self) -> bool {
+        let all =
+            self.name == "@" || matches!(self.subscript, Some(Subscript::All { joined: false }));
+        all && !matches!(self.operation, Operation::Length)
+    }
+
     pub fn plain(name: String, operation: Operation) -> Self {
         Self {
             name,

@@ -57,10 +57,7 @@ pub(super) fn exec(shell: &mut Shell, argv: &Argv) -> Status {
 }
 
 pub(super) fn exit(shell: &mut Shell, _: &Argv) -> Status {
-    let mut exited = std::mem::take(&mut shell.flow.exited);
-    shell.gather(&mut exited);
-    shell.flow.exited = exited;
-    shell.state.live = false;
+    shell.exit();
     None
 }
 

@@ -26,6 +26,8 @@ enum Outcome {
     Covered,
     /// guard reported just what bash did.
     Exact,
+    /// guard refused a shape on which releases of bash disagree.
+    Declined,
     /// guard left unknown something that could be known. That is sound, but must stay rare.
     Vague,
     /// bash did something that no effect or unknown covers.
@@ -119,7 +121,16 @@ fn simplifications(choices: &[u8]) -> Vec<Vec<u8>> {
 
 fn outcome(generated: &Generated, trace: &Trace, judgement: &Judgement) -> (Outcome, String) {
     if is_unparsed(judgement) && trace.errors.is_empty() {
-        return (Outcome::Refused, format!("{:?}", judgement.denial));
+        let denial = format!("{:?}", judgement.denial);
+        let declined = denial.contains("releases of Bash disagree");
+        return (
+            if declined {
+                Outcome::Declined
+            } else {
+                Outcome::Refused
+            },
+            denial,
+        );
     }
     let kinds = || judgement.effects.iter().map(|effect| &effect.kind);
     let has_unknown = kinds().any(|kind| matches!(kind, EffectKind::Unknown(_)));

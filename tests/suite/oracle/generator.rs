@@ -185,7 +185,7 @@ const STRAIGHT: &[&str] = &[
     "f<id>() { <stub> \"$@\" $# \"$1\" $2 \"$*\"; }; f<id> <words>",
     "function f<id> { local <x>=<word>; <do>; }; f<id>; <stub> <all>",
     "f<id>() ( <do> ); f<id> <words>; <stub> <all>",
-    "f<id>() { <do>; return; <call>; }; f<id>",
+    "f<id>() { <do>; return; }; f<id>",
     "f<id>() { \"$@\"; }; f<id> <call>",
     "f<id>() { <stub> <all>; }; <x>=<word> f<id>; <stub> <all>",
     "f<id>() { echo <words>; }; <stub> \"$(f<id> <words>)\"",
@@ -273,6 +273,8 @@ const BRANCHES: &[&str] = &[
     "i<id>=; until [ \"$i<id>\" = ... ]; do i<id>+=.; <do>; done; <stub> \"$i<id>\"",
     "set -- <words>; while (($#)); do <stub> \"$1\"; shift; done",
     "<producer> | while read -r <x> <x>; do <stub> <all>; done; <stub> <all>",
+    // What follows `return` is judged too, as a path that is not taken.
+    "f<id>() { <do>; return; <call>; }; f<id>",
     "while IFS= read -r line<id>; do <x>+=$line<id>; <call>; done < <(<producer>); <stub> <all>",
     "while read <x>; do <stub> <all>; done <<END<id>\n<body>\n<body>\nEND<id>\n<stub> <all>",
     "f<id>() { <x>=<word>; <test> && return 1; <do>; }; f<id> <words> || <call>; <stub> <all>",

@@ -1,0 +1,136 @@
+//! Changes that programs make to files: the writes to report, and what the files hold afterwards.
+
+use super::Shell;
+use super::files::Entry;
+use crate::action::FileChange;
+use crate::effect::EffectKind;
+use crate::machine::FileKind;
+use crate::path;
+use crate::text::Text;
+
+/// The most names that are looked at in a folder that is copied into another.
+const MOST_MERGED: usize = 2048;
+
+impl Shell<'_> {
+    pub fn change_file(&mut self, written: &str, change: &FileChange) {
+        if let Some(keys) = self.device(written) {
+            let text = match change {
+                FileChange::Replace(text) | FileChange::Append(text) => text.clone(),
+                FileChange::Copy { from, .. } => self.content(from),
+                _ => return,
+            };
+            return self.append(&keys, &text);
+        }
+        match change {
+            FileChange::Replace(text) | FileChange::Append(text) => {
+                let key = self.record_write(written, true, false);
+                if matches!(change, FileChange::Replace(_)) {
+                    self.put_file(&key, Entry::holding(""));
+                }
+                self.append(std::slice::from_ref(&key), text);
+                self.judge_if_start_up_file(&key, text);
+            }
+            FileChange::Copy { from, tree: true }
+                if self.file_kind(written) == Some(FileKind::Folder) =>
+            {
+                self.merge_folders(from, written);
+            }
+            FileChange::Copy { from, tree } => {
+                let key = self.record_write(written, true, *tree);
+                self.put_copy(&key, from);
+            }
+            FileChange::Move { from } => {
+                let key = self.record_write(written, false, true);
+                self.put_copy(&key, from);
+                let old_key = self.record_write(from, false, true);
+                // A moved folder is still read from where it is on disk.
+                if old_key != key && self.file_kind(from) != Some(FileKind::Folder) {
+                    self.put_file(&old_key, Entry::Removed);
+                }
+            }
+            FileChange::Link { target } => {
+                let key = self.record_write(written, false, true);
+                self.put_file(&key, Entry::Link(target.as_str().into()));
+            }
+            FileChange::Remove { tree } => {
+                let key = self.record_write(written, false, *tree);
+                self.put_file(&key, Entry::Removed);
+            }
+            FileChange::MakeFolder => {
+                let key = self.record_write(written, true, false);
+                if self
+                    .state
+                    .files
+                    .get(&key)
+                    .is_none_or(|entries| **entries == [Entry::Removed])
+                {
+                    self.put_file(&key, Entry::Folder);
+                }
+            }
+            FileChange::Touch => drop(self.record_write(written, true, false)),
+        }
+    }
+
+    fn put_copy(&mut self, key: &str, from: &str) {
+        if self.file_kind(from) == Some(FileKind::Folder) {
+            let original = self.real_path(&path::join(self.state.directory(), from));
+            return self.put_file(key, Entry::CopyOf(original.into()));
+        }
+        let content = self.content(from);
+        self.put_file(key, Entry::holding(&content));
+        self.judge_if_start_up_file(key, &content);
+    }
+
+    /// A copy into a folder that exists changes only the files that it brings.
+    fn merge_folders(&mut self, from: &str, into: &str) {
+        let (mut allowance, mut pending) = (MOST_MERGED, vec![Text::new()]);
+        while let Some(inner) = pending.pop() {
+            let (source, target) = (format!("{from}{inner}"), format!("{into}{inner}"));
+            let both_folders = [&source, &target]
+                .iter()
+                .all(|path| self.file_kind(path) == Some(FileKind::Folder));
+            if !both_folders && !inner.is_empty() {
+                let key = self.record_write(&target, true, true);
+                self.put_copy(&key, &source);
+                continue;
+            }
+            let names = self.names_in(&path::join(self.state.directory(), &source), &mut allowance);
+            self.record_write(&target, true, names.is_none());
+            pending.extend(
+                names
+                    .into_iter()
+                    .flatten()
+                    .map(|name| format!("{inner}/{name}")),
+            );
+        }
+    }
+
+    /// The original of a file that lies in a folder which the command has copied or moved.
+    pub fn copied_from(&self, joined: &str) -> Option<Text> {
+        let absolute = self.wrote_files().then(|| path::normalise(joined))?;
+        std::iter::successors(path::parent(&absolute), |folder| path::parent(folder)).find_map(
+            |folder| {
+                self.state
+                    .files
+                    .get(folder)?
+                    .iter()
+                    .find_map(|entry| match entry {
+                        Entry::CopyOf(original) => {
+                            Some(format!("{original}{}", absolute.get(folder.len()..)?))
+                        }
+                        _ => None,
+                    })
+            },
+        )
+    }
+
+    /// Reports a write and gives the file's key.
+    pub fn record_write(&mut self, written: &str, follow: bool, whole_tree: bool) -> Text {
+        let path = self.file_path(written, follow);
+        let key = self.file_key(&path);
+        self.record(EffectKind::Write { path, whole_tree }, written);
+        self.written_names
+            .insert(path::base_name(written).to_owned());
+        key
+    }
+}
