@@ -131,6 +131,16 @@ fn logged_rules(judgement: &Judgement) -> Vec<&str> {
     rules
 }
 
+/// [`main`] for a process that skips Rust's start-up.
+pub fn main_without_runtime() -> i32 {
+    backstop::prepare_process();
+    let status = main();
+    let _ = std::io::Write::flush(&mut std::io::stdout());
+    (0..=u8::MAX)
+        .find(|&code| ExitCode::from(code) == status)
+        .map_or(2, i32::from)
+}
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let mut args = std::env::args_os().skip(1).peekable();

@@ -27,7 +27,8 @@ impl Shell<'_> {
         if !self.budget.steps(8 + code.len() / 16) {
             return None;
         }
-        self.tracks_last_argument |= code.contains("$_") || code.contains("${_");
+        self.tracks_last_argument |= memchr::memchr_iter(b'$', code.as_bytes())
+            .any(|at| matches!(code.as_bytes()[at + 1..], [b'_', ..] | [b'{', b'_', ..]));
         // Bash drops NUL bytes from a script, and in an argument one ends the text. Both count.
         if let Some((before, _)) = code.split_once('\0') {
             let readings = vec![code.replace('\0', ""), before.to_owned()];

@@ -54,6 +54,12 @@ pub(super) fn joined(pieces: &[Piece]) -> Text {
     pieces.iter().map(Piece::text).collect()
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Quoting {
+    Double,
+    HereDocument,
+}
+
 /// Where a `~` stands for a home folder.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tilde {
@@ -73,7 +79,11 @@ enum Segment<'w> {
 impl Shell<'_> {
     /// The possible field lists of a command's argument.
     pub fn expand_fields(&mut self, word: &[Part]) -> Vec<Vec<Text>> {
-        let is_plain = |text: &str| !text.contains(['*', '?', '[', '(', '{', '~']);
+        let is_plain = |text: &str| {
+            !text
+                .bytes()
+                .any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'(' | b'{' | b'~'))
+        };
         match word {
             [Part::Quoted(text)] if self.budget.text(text.len()) => {
                 return vec![vec![text.clone()]];
@@ -268,6 +278,31 @@ impl Shell<'_> {
         })
     }
 
+    pub fn expand_quoted(&mut self, parts: &[Part], quoting: Quoting) -> Expansions {
+        let is_list =
+            |part: &Part| matches!(part, Part::Parameter(parameter) if parameter.is_list());
+        let outer = std::mem::replace(
+            &mut self.beside_list,
+            parts.iter().any(is_list).then_some(quoting),
+        );
+        let mut expansions = self.expand(parts, true, Tilde::Nowhere);
+        // With an empty list in them, quotes that hold nothing else make no field.
+        if let [_, _, ..] = parts
+            && self.beside_list.is_some()
+        {
+            for pieces in expansions
+                .iter_mut()
+                .filter(|pieces| pieces.len() < parts.len())
+            {
+                if pieces.iter().all(|piece| piece.text().is_empty()) {
+                    pieces.clear();
+                }
+            }
+        }
+        self.beside_list = outer;
+        expansions
+    }
+
     fn expand_part(&mut self, part: &Part, quoted: bool) -> Expansions {
         let results = |texts: Vec<Text>| {
             texts
@@ -278,15 +313,7 @@ impl Shell<'_> {
         match part {
             Part::Bare(text) => vec![vec![Piece::Bare(text.clone())]],
             Part::Quoted(text) => vec![vec![Piece::Quoted(text.clone())]],
-            Part::DoubleQuoted(parts) => {
-                let is_list =
-                    |part: &Part| matches!(part, Part::Parameter(parameter) if parameter.is_list());
-                let outer =
-                    std::mem::replace(&mut self.quotes_hold_list, parts.iter().any(is_list));
-                let expansions = self.expand(parts, true, Tilde::Nowhere);
-                self.quotes_hold_list = outer;
-                expansions
-            }
+            Part::DoubleQuoted(parts) => self.expand_quoted(parts, Quoting::Double),
             Part::Parameter(parameter) => self.expand_parameter(parameter, quoted),
             Part::Command(parsed) => results(self.substitute(parsed)),
             Part::Process { reads, list } => {

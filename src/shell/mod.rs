@@ -86,7 +86,7 @@ pub(crate) fn effects(
         has_aliases: false,
         tracks_last_argument: false,
         prints_redirected_input: false,
-        quotes_hold_list: false,
+        beside_list: None,
     };
     match start {
         Start::Script(text) => drop(shell.run_text(text)),
@@ -128,6 +128,6 @@ struct Shell<'s> {
     tracks_last_argument: bool,
     /// Set for the command in `$(< file)`.
     prints_redirected_input: bool,
-    /// Whether the innermost double quotes hold `$@` or `${array[@]}`.
-    quotes_hold_list: bool,
+    /// The innermost quoting, if it holds `$@` or `${array[@]}`.
+    beside_list: Option<expand::Quoting>,
 }

@@ -1,6 +1,6 @@
 //! Parameter expansion: finding the value that `${…}` names.
 
-use super::expand::{Expansions, Piece, Tilde, joined};
+use super::expand::{Expansions, Piece, Quoting, Tilde, joined};
 use super::value::{Index, Value};
 use super::variables::{POSITIONAL, split_subscript};
 use super::{Shell, choices};
@@ -103,34 +103,21 @@ impl Shell<'_> {
             return self.fall_back(found, (*kind, *or_empty), word, target, quoted);
         }
         let results = self.operate(operation, name, found);
-        // In the same quotes as `$@`, Bash splits again what an operator makes of `$*`.
-        let splits_again =
-            quoted && self.quotes_hold_list && !matches!(operation, Operation::Value);
-        let mut expansions = choices::collect(
+        let beside_list = self.beside_list.filter(|_| quoted);
+        choices::collect(
             results
-                .iter()
-                .map(|result| self.pieces(result.clone(), quoted)),
-        );
-        for result in results.into_iter().filter(|_| splits_again) {
-            if let Found::Many {
-                items,
-                joined: true,
-            } = result
-            {
-                let separator = self.separator_of_joined();
-                let pieces = items.into_iter().flat_map(|(_, text)| {
-                    [Piece::Expanded(separator.clone()), Piece::Quoted(text)]
-                });
-                choices::add(
-                    &mut expansions,
-                    pieces
-                        .skip(1)
-                        .filter(|piece| !piece.text().is_empty())
-                        .collect(),
-                );
-            }
-        }
-        expansions
+                .into_iter()
+                .map(|result| match (result, beside_list) {
+                    (
+                        Found::Many {
+                            items,
+                            joined: true,
+                        },
+                        Some(quoting),
+                    ) => self.joined_beside_list(items, quoting, operation),
+                    (result, _) => self.pieces(result, quoted),
+                }),
+        )
     }
 
     fn indirect_targets(&mut self, name: &str, found: Vec<Found>) -> Vec<Text> {
@@ -278,7 +265,7 @@ impl Shell<'_> {
                     *piece = Piece::result(std::mem::take(text), quoted);
                 }
             }
-            pieces.extend((quoted && word.is_empty()).then(|| Piece::Quoted(Text::new())));
+            pieces.extend((quoted && pieces.is_empty()).then(|| Piece::Quoted(Text::new())));
         }
         for found in found
             .into_iter()
@@ -316,6 +303,45 @@ impl Shell<'_> {
             shell.assign(&(target + &element), texts, false);
             None
         });
+    }
+
+    /// Bash treats `$*` differently in the same quotes or here-document as `$@`.
+    fn joined_beside_list(
+        &self,
+        mut items: Vec<(Index, Text)>,
+        quoting: Quoting,
+        operation: &Operation,
+    ) -> Vec<Piece> {
+        let is_plain = matches!(operation, Operation::Value);
+        match quoting {
+            Quoting::Double if !is_plain => {
+                let pieces = items
+                    .into_iter()
+                    .flat_map(|(_, text)| [Piece::Break, Piece::Quoted(text)]);
+                return pieces
+                    .skip(1)
+                    .filter(|piece| !piece.text().is_empty())
+                    .collect();
+            }
+            Quoting::HereDocument if is_plain => {
+                let words = items
+                    .iter()
+                    .flat_map(|(_, text)| text.split(super::fields::is_blank))
+                    .filter(|word| !word.is_empty());
+                items = (0..)
+                    .map(Index::Number)
+                    .zip(words.map(str::to_owned))
+                    .collect();
+            }
+            _ => {}
+        }
+        self.pieces(
+            Found::Many {
+                items,
+                joined: true,
+            },
+            true,
+        )
     }
 
     fn separator_of_joined(&self) -> Text {

@@ -14,6 +14,9 @@ use crate::text::Partial;
 /// What meeting the depth limit costs, so that endless recursion that branches ends promptly.
 const STEPS_PER_DEAD_END: usize = 10_000;
 
+/// Most commands have fewer effects than this, and comparing so few is cheaper than hashing.
+const SEARCHED_IN_TURN: usize = 24;
+
 /// Where in the judged command the shell is.
 #[derive(Clone)]
 pub(super) struct Place {
@@ -50,6 +53,28 @@ pub(super) struct Effects {
     by_hash: BTreeMap<u64, usize>,
 }
 
+impl Effects {
+    /// Whether this effect is in the list. If not, it must be the next that is added.
+    fn repeats(&mut self, kind: &EffectKind, span: &Span, scope: Scope) -> bool {
+        let is_same =
+            |other: &Effect| other.span == *span && other.scope == scope && other.kind == *kind;
+        let first = &self.list[..self.list.len().min(SEARCHED_IN_TURN)];
+        if first.iter().any(is_same) {
+            return true;
+        }
+        if first.len() < SEARCHED_IN_TURN {
+            return false;
+        }
+        let mut hasher = DefaultHasher::new();
+        (kind, span, scope).hash(&mut hasher);
+        let position = *self
+            .by_hash
+            .entry(hasher.finish())
+            .or_insert(self.list.len());
+        self.list.get(position).is_some_and(is_same)
+    }
+}
+
 impl Shell<'_> {
     /// Records an effect, once for each place. The holes in `subject` give its source.
     pub fn record(&mut self, kind: EffectKind, subject: &str) {
@@ -64,17 +89,13 @@ impl Shell<'_> {
             via,
             text: TextKind { scope, .. },
         } = &self.place;
-        let mut hasher = DefaultHasher::new();
-        (&kind, span, scope).hash(&mut hasher);
-        let Effects { list, by_hash } = &mut self.effects;
-        let earlier = list.get(*by_hash.entry(hasher.finish()).or_insert(list.len()));
-        if !earlier.is_some_and(|earlier| earlier.kind == kind && earlier.scope == *scope) {
+        if !self.effects.repeats(&kind, span, *scope) {
             let source = if subject.is_known() {
                 None
             } else {
                 self.holes.source(subject)
             };
-            list.push(Effect {
+            self.effects.list.push(Effect {
                 kind,
                 span: span.clone(),
                 via: Arc::clone(via),

@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use super::Shell;
+use super::expand::{Quoting, joined};
 use super::files::Entry;
 use super::holes::Origin;
 use super::state::Status;
@@ -90,10 +91,12 @@ impl Shell<'_> {
     /// The streams behind a path such as `/dev/stdin`, if it is one.
     pub fn device(&self, written: &str) -> Option<Rc<[Text]>> {
         let directory = self.state.directory();
-        if !["dev", "proc"]
-            .iter()
-            .any(|name| written.contains(name) || directory.contains(name))
-        {
+        let leads_there = |path: &str| {
+            path.as_bytes()
+                .split(|&byte| byte == b'/')
+                .any(|name| matches!(name, b"dev" | b"proc"))
+        };
+        if !leads_there(written) && !leads_there(directory) {
             return None;
         }
         let absolute = path::absolute(directory, written);
@@ -198,7 +201,9 @@ impl Shell<'_> {
         use RedirectOperator as Operator;
         let (default, keys, both) = match &redirect.operator {
             Operator::HereDocument(body) => {
-                let texts = self.expand_text(body.get().map_or(&[], Vec::as_slice));
+                let expansions = self
+                    .expand_quoted(body.get().map_or(&[], Vec::as_slice), Quoting::HereDocument);
+                let texts = expansions.iter().map(|pieces| joined(pieces)).collect();
                 ("0", self.input_of(texts), false)
             }
             Operator::HereString => {

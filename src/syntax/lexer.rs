@@ -259,7 +259,15 @@ impl<'a> Lexer<'a> {
             b'w' => "while",
             _ => return None,
         };
-        (candidates.split(' ')).find(|keyword| self.look_ahead(|lexer| lexer.eat_word(keyword)))
+        // The second byte rules most words out. After a backslash it may be on the next line.
+        let second = self.rest().as_bytes().get(1).copied();
+        if second
+            .is_some_and(|byte| byte.is_ascii_lowercase() && !candidates.as_bytes().contains(&byte))
+        {
+            return None;
+        }
+        (candidates.split_ascii_whitespace())
+            .find(|keyword| self.look_ahead(|lexer| lexer.eat_word(keyword)))
     }
 }
 

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use tree_sitter::{Parser, TreeCursor};
+use tree_sitter::{Parser, Tree, TreeCursor};
 
 use super::skeleton::{Header, Prefixes, Separator, Skeleton, Token};
 use super::{
@@ -13,8 +13,41 @@ use super::{
     Redirect, RedirectOperator, Statement,
 };
 
+/// Most lines have one of a few short skeletons, such as `x;`, so their trees are kept.
+const KEPT_TREES: usize = 32;
+const LONGEST_KEPT: usize = 24;
+
+struct Structures {
+    parser: Parser,
+    kept: Vec<(String, Rc<Tree>)>,
+}
+
 thread_local! {
-    static PARSER: RefCell<Option<Parser>> = const { RefCell::new(None) };
+    static STRUCTURES: RefCell<Option<Structures>> = const { RefCell::new(None) };
+}
+
+impl Structures {
+    fn new() -> Option<Self> {
+        let mut parser = Parser::new();
+        parser
+            .set_language(&tree_sitter_bash::LANGUAGE.into())
+            .ok()?;
+        Some(Self {
+            parser,
+            kept: Vec::new(),
+        })
+    }
+
+    fn tree(&mut self, text: &str) -> Option<Rc<Tree>> {
+        if let Some((_, tree)) = self.kept.iter().find(|(kept, _)| kept == text) {
+            return Some(Rc::clone(tree));
+        }
+        let tree = Rc::new(self.parser.parse(text, None)?);
+        if self.kept.len() < KEPT_TREES && text.len() <= LONGEST_KEPT {
+            self.kept.push((text.to_owned(), Rc::clone(&tree)));
+        }
+        Some(tree)
+    }
 }
 
 /// Parses the skeleton, moves its commands to `into` and leaves it empty.
@@ -22,15 +55,11 @@ pub(super) fn read(skeleton: &mut Skeleton, into: &mut Regrouper) -> Option<()> 
     if skeleton.tokens.is_empty() {
         return Some(());
     }
-    let tree = PARSER.with_borrow_mut(|slot| {
+    let tree = STRUCTURES.with_borrow_mut(|slot| {
         if slot.is_none() {
-            let mut parser = Parser::new();
-            parser
-                .set_language(&tree_sitter_bash::LANGUAGE.into())
-                .ok()?;
-            *slot = Some(parser);
+            *slot = Structures::new();
         }
-        slot.as_mut()?.parse(&skeleton.text, None)
+        slot.as_mut()?.tree(&skeleton.text)
     })?;
     skeleton.text.clear();
     let mut reader = Reader {

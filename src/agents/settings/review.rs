@@ -1,6 +1,6 @@
 //! What a hook, as written, lets through.
 
-use regex::bytes::RegexBuilder;
+use regex_lite::Regex;
 
 use super::invocation::SECONDS;
 use super::{Hook, Layout};
@@ -71,8 +71,5 @@ pub(crate) fn unjudged_tools(layout: &Layout, hooks: &[Hook]) -> Vec<&'static st
 fn matches(matcher: &str, tool: &str) -> bool {
     tool.is_empty()
         || matches!(matcher, "" | "*")
-        || RegexBuilder::new(&format!("^(?:{matcher})$"))
-            .unicode(false)
-            .build()
-            .is_ok_and(|pattern| pattern.is_match(tool.as_bytes()))
+        || Regex::new(&format!("^(?:{matcher})$")).is_ok_and(|pattern| pattern.is_match(tool))
 }

@@ -51,6 +51,41 @@ static STDERR: AtomicI32 = AtomicI32::new(STDERR_FILENO);
 static AWAITING_INPUT: AtomicBool = AtomicBool::new(false);
 static DECIDED: AtomicBool = AtomicBool::new(false);
 
+/// Defines the C `main` of a `#![no_main]` binary. Rust's own start-up reads `/proc/self/maps`
+/// to report stack overflows, which the backstop does already. glibc hands std the arguments.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! define_c_main {
+    () => {
+        // SAFETY: with `#![no_main]`, nothing else defines this symbol.
+        #[unsafe(no_mangle)]
+        extern "C" fn main() -> std::ffi::c_int {
+            $crate::cli::main_without_runtime()
+        }
+    };
+}
+
+/// Does the part of Rust's start-up that guard relies on.
+pub(super) fn prepare_process() {
+    let mut standard = [0, 1, 2].map(|fd| libc::pollfd {
+        fd,
+        events: 0,
+        revents: 0,
+    });
+    // SAFETY: `standard` holds three valid `pollfd`s, and the path is a C string.
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        libc::poll(standard.as_mut_ptr(), 3, 0);
+        // A file that guard opens must not take the place of a closed stream.
+        for _ in standard
+            .iter()
+            .filter(|stream| stream.revents & libc::POLLNVAL != 0)
+        {
+            libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
+        }
+    }
+}
+
 /// Starts the deadline, caps memory and turns every fault into a denial on stderr.
 pub(super) fn arm() {
     std::panic::set_hook(Box::new(on_panic));
@@ -253,7 +288,7 @@ fn has_room(descriptor: c_int) -> bool {
     unsafe { libc::poll(&mut wanted, 1, 0) == 1 && wanted.revents == libc::POLLOUT }
 }
 
-/// Rust's runtime opens `/dev/null` in place of a closed stdout, so writes to it succeed.
+/// Start-up opens `/dev/null` in place of a closed stdout, so writes to it succeed.
 fn stdout_is_discarded() -> bool {
     // SAFETY: both structs are valid, and the path is a C string.
     unsafe {

@@ -209,10 +209,19 @@ impl<'a> Segment<'a> {
             Self::Literal(text) => text == name,
             Self::Wild(pattern) => wildcard::covers(pattern, name),
             Self::Class(pattern) => {
-                let compile = || Some(globset::Glob::new(pattern).ok()?.compile_matcher().into());
+                let compile = || {
+                    let glob = globset::Glob::new(pattern).ok()?;
+                    Some(
+                        regex_lite::Regex::new(&glob.regex().replacen("(?-u)", "(?s)", 1))
+                            .ok()?
+                            .into(),
+                    )
+                };
+                // globset's expressions speak of bytes.
+                let bytes = || name.bytes().map(char::from).collect::<String>();
                 wildcard::covers(&sketch(pattern), name)
                     && (compiled.classes.get_or_make(pattern, compile))
-                        .is_some_and(|class| class.is_match(name))
+                        .is_some_and(|class| class.is_match(&bytes()))
             }
             Self::Deep => true,
         }

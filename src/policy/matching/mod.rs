@@ -61,8 +61,8 @@ pub(crate) struct Hit<'a> {
 /// The patterns that have been needed so far.
 #[derive(Debug, Default)]
 pub(super) struct Compiled {
-    regexes: Cache<Result<Arc<regex::bytes::Regex>, Fault>>,
-    classes: Cache<Option<Arc<globset::GlobMatcher>>>,
+    regexes: Cache<Result<Arc<regex_lite::Regex>, Fault>>,
+    classes: Cache<Option<Arc<regex_lite::Regex>>>,
     commands: Cache<Result<Arc<[Text]>, Fault>>,
 }
 

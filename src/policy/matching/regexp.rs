@@ -1,8 +1,8 @@
-//! `re:` entries. Compiling one costs as much as the rest of the hook, so a literal test comes first.
+//! `re:` entries. Compiling one is costly, so a literal test comes first.
 
 use std::sync::Arc;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_lite::Regex;
 
 use super::{Compiled, Match, wildcard};
 use crate::policy::Fault;
@@ -33,10 +33,10 @@ pub(super) fn compare(
     }
     let regex = compile(compiled, source, case)?;
     if text.is_known() {
-        return Ok(Match::yes_if(regex.is_match(text.as_bytes())));
+        return Ok(Match::yes_if(regex.is_match(text)));
     }
     // Only a wildcard takes in a hole itself, and only one that repeats also takes in nothing.
-    let covers = [text, &text.replace(is_hole, "")].map(|text| regex.is_match(text.as_bytes()));
+    let covers = [text, &text.replace(is_hole, "")].map(|text| regex.is_match(text));
     Ok(Match::yes_if(covers == [true; 2]).max(Match::Maybe))
 }
 
@@ -44,20 +44,17 @@ pub(super) fn compile(compiled: &Compiled, source: &str, case: Case) -> Result<A
     let flags = if case == Case::Ignored { "is" } else { "s" };
     let whole = format!("(?{flags})^(?:{source})$");
     compiled.regexes.get_or_make(&whole, || {
-        let build = |text: &str| RegexBuilder::new(text).unicode(false).build();
         // On its own first, so that `a)|(b` cannot undo the anchors.
-        let alone = sketches(source).map_or_else(|| build(source).map(drop), |_| Ok(()));
-        let regex = alone.and_then(|()| build(&whole));
+        let alone = sketches(source).map_or_else(|| Regex::new(source).map(drop), |_| Ok(()));
+        let regex = alone.and_then(|()| Regex::new(&whole));
         regex.map(Arc::new).map_err(|error| fault(&error))
     })
 }
 
-fn fault(error: &regex::Error) -> Fault {
-    let report = error.to_string();
-    let cause = report.lines().next_back().unwrap_or_default();
-    let cause = cause.trim_start_matches("error: ");
+fn fault(error: &regex_lite::Error) -> Fault {
+    let cause = error.to_string();
     let fix = if cause.contains("Unicode") {
-        "write it with ASCII classes, and other letters outside brackets"
+        "write it with ASCII classes, or list the letters"
     } else {
         "correct it; put `\\` before a character that stands for itself"
     };
@@ -148,7 +145,7 @@ mod tests {
                 continue;
             };
             for text in ["", "a", "b", "ab", "aa", "a.", "a.b", "ba", "*", "aab", "]"] {
-                let expected = regex.is_match(text.as_bytes());
+                let expected = regex.is_match(text);
                 let answer = compare(&compiled, &source, text, Case::Matters);
                 assert_eq!(answer, Ok(Match::yes_if(expected)), "{source} on {text}");
                 matches += usize::from(expected);

@@ -138,13 +138,13 @@ mod tests {
         ];
         for _ in 0..600 {
             let pattern = word(&mut random, &['a', '1', '.', '*'], 4);
-            let oracle = format!("(?-u)^{}$", pattern.replace('.', r"\.").replace('*', ".*"));
-            let oracle = regex::bytes::Regex::new(&oracle).unwrap();
+            let oracle = format!("^{}$", pattern.replace('.', r"\.").replace('*', ".*"));
+            let oracle = regex_lite::Regex::new(&oracle).unwrap();
             let [before, after] = [(); 2].map(|()| word(&mut random, &['a', '1', '.'], 2));
             for (hole, fillings) in &fillings {
                 let outcomes: Vec<bool> = (fillings.iter())
                     .map(|filling| format!("{before}{filling}{after}"))
-                    .map(|text| (oracle.is_match(text.as_bytes()), text))
+                    .map(|text| (oracle.is_match(&text), text))
                     .inspect(|(expected, text)| assert_eq!(covers(&pattern, text), *expected))
                     .map(|(expected, _)| expected)
                     .collect();

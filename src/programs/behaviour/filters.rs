@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use regex::bytes::{Regex, RegexBuilder};
+use regex_lite::{Regex, RegexBuilder};
 
 use crate::action::FileChange;
 use crate::programs::call::Call;
@@ -158,25 +158,23 @@ pub(super) fn grep(call: &mut Call) {
     let (inverted, any_case, whole) = (call.has("-v"), call.has("-i"), call.has("-x"));
     print_transformed(call, files, move |text| {
         let translated = patterns.split('\n').map(|pattern| match fixed {
-            true => Some(regex::escape(pattern)),
+            true => Some(regex_lite::escape(pattern)),
             false => translate(pattern, extended),
         });
         let any = translated.collect::<Option<Vec<_>>>()?.join("|");
         let regex = compile(&if whole { format!("^(?:{any})$") } else { any }, any_case)?;
         let lines = text.split_terminator('\n');
-        Some(terminated(
-            lines.filter(|l| regex.is_match(l.as_bytes()) != inverted),
-        ))
+        Some(terminated(lines.filter(|l| regex.is_match(l) != inverted)))
     });
 }
 
 pub(super) fn compile(pattern: &str, any_case: bool) -> Option<Regex> {
     let mut builder = RegexBuilder::new(pattern);
-    builder.unicode(false).case_insensitive(any_case);
+    builder.case_insensitive(any_case);
     builder.size_limit(PATTERN_BYTES).build().ok()
 }
 
-/// A POSIX regular expression in the `regex` crate's syntax, unless it uses what that lacks.
+/// A POSIX regular expression in the `regex-lite` crate's syntax, unless it uses what that lacks.
 pub(super) fn translate(pattern: &str, extended: bool) -> Option<String> {
     const OPERATORS: &str = "(){}|+?";
     let mut translated = String::new();

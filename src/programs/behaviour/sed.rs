@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use regex::bytes::Regex;
+use regex_lite::Regex;
 
 use super::filters::{compile, input, translate};
 use crate::action::FileChange;
@@ -136,7 +136,7 @@ fn substitution(script: &mut &str, extended: bool) -> Option<Operation> {
     })
 }
 
-/// sed's replacement in the `regex` crate's syntax.
+/// sed's replacement in the `regex-lite` crate's syntax.
 fn replacement(mut written: &str) -> Option<String> {
     let mut translated = String::new();
     while let Some(c) = take_char(&mut written) {
@@ -154,9 +154,9 @@ fn replacement(mut written: &str) -> Option<String> {
 }
 
 fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Option<Text> {
-    let mut output = Vec::new();
+    let mut output = Text::new();
     'lines: for (number, line) in (1..).zip(text.split_terminator('\n')) {
-        let mut line = line.as_bytes().to_vec();
+        let mut line = line.to_owned();
         for (address, operation) in commands {
             let applies = match address {
                 Address::Lines(first, last) => (*first..=*last.max(first)).contains(&number),
@@ -165,7 +165,7 @@ fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Option<Te
             match operation {
                 _ if !applies => {}
                 Operation::Delete => continue 'lines,
-                Operation::Print => output.extend(line.iter().chain(b"\n")),
+                Operation::Print => output.extend([&line, "\n"]),
                 Operation::Substitute {
                     pattern,
                     replacement,
@@ -177,21 +177,21 @@ fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Option<Te
                     (growth + line.len() <= limits::COMMAND_BYTES).then_some(())?;
                     let matched = pattern.is_match(&line);
                     line = pattern
-                        .replacen(&line, most, replacement.as_bytes())
+                        .replacen(&line, most, replacement.as_str())
                         .into_owned();
                     if matched && *prints {
-                        output.extend(line.iter().chain(b"\n"));
+                        output.extend([&line, "\n"]);
                     }
                 }
             }
         }
         if !quiet {
-            output.extend(line.iter().chain(b"\n"));
+            output.extend([&line, "\n"]);
         }
         (output.len() <= 2 * limits::COMMAND_BYTES).then_some(())?;
     }
     if !text.ends_with('\n') {
         output.pop();
     }
-    String::from_utf8(output).ok()
+    Some(output)
 }

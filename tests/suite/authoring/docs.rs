@@ -42,11 +42,9 @@ fn run(sandbox: &Sandbox, line: &str) -> String {
 }
 
 fn fits(expected: &str, output: &str) -> bool {
-    let pieces: Vec<String> = expected.split('…').map(regex::escape).collect();
-    let pattern = format!("(?s-u)^{}$", pieces.join(".*"));
-    regex::bytes::Regex::new(&pattern)
-        .unwrap()
-        .is_match(output.as_bytes())
+    let pieces: Vec<String> = expected.split('…').map(regex_lite::escape).collect();
+    let pattern = format!("(?s)^{}$", pieces.join(".*"));
+    regex_lite::Regex::new(&pattern).unwrap().is_match(output)
 }
 
 #[test]
