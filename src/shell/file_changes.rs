@@ -31,7 +31,8 @@ impl Shell<'_> {
                 self.judge_if_start_up_file(&key, text);
             }
             FileChange::Copy { from, tree: true }
-                if self.file_kind(written) == Some(FileKind::Folder) =>
+                if path::normalise(written).is_empty()
+                    || self.file_kind(written) == Some(FileKind::Folder) =>
             {
                 self.merge_folders(from, written);
             }

@@ -238,7 +238,10 @@ impl Parameter {
     pub fn is_list(&self) -> bool {
         let all =
             self.name == "@" || matches!(self.subscript, Some(Subscript::All { joined: false }));
-        all && !matches!(self.operation, Operation::Length)
+        all && !matches!(
+            self.operation,
+            Operation::Length | Operation::Fallback { .. }
+        )
     }
 
     pub fn plain(name: String, operation: Operation) -> Self {

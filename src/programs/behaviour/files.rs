@@ -38,11 +38,8 @@ pub(super) fn placements<'a>(call: &mut Call<'a>, operands: &[&'a str]) -> Vec<(
     sources.iter().map(place).collect()
 }
 
-/// The change that copying `source` makes. A copy into the working directory only adds to it.
-pub(super) fn copied(call: &Call, source: &str, target: &str) -> FileChange {
-    if path::normalise(target).is_empty() && !call.has("--delete") {
-        return FileChange::Touch;
-    }
+/// The change that copying `source` makes.
+pub(super) fn copied(call: &Call, source: &str) -> FileChange {
     FileChange::Copy {
         from: source.to_owned(),
         tree: call.has_any("-r -a"),
@@ -55,7 +52,7 @@ pub(super) fn copy(call: &mut Call) {
             true => FileChange::Link {
                 target: source.to_owned(),
             },
-            false => copied(call, source, &target),
+            false => copied(call, source),
         };
         call.write(&target, change);
     }

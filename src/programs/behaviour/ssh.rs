@@ -286,8 +286,11 @@ fn write_local_copies<'a>(call: &mut Call<'a>, operands: &[&'a str], is_rsync: b
             .map_or(&*target, |last| last);
         let change = match remote_place(word) {
             Some(_) => FileChange::Replace(call.around.download()),
-            None => files::copied(call, source, target),
+            None => files::copied(call, source),
         };
+        if call.has("--delete") {
+            call.write(target, FileChange::Remove { tree: true });
+        }
         call.write(target, change);
         if call.has("--remove-source-files") && remote_place(word).is_none() {
             call.write(source, FileChange::Remove { tree });
