@@ -1,4 +1,5 @@
-//! Reads the packs in `rules/` into static data, so that no start of guard has to parse them.
+//! Work that no start of guard should have to do: the packs in `rules/` become static data, and
+//! the linker puts the code that a hook runs on as few pages as it can.
 
 #[allow(dead_code)]
 #[path = "src/policy/document.rs"]
@@ -15,6 +16,26 @@ use std::{env, fs};
 use document::Document;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    order_code()?;
+    compile_packs()
+}
+
+fn order_code() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=link/hot.ld");
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    // GNU ld and lld read the script. A linker that the user has chosen may not.
+    let default_linker = env::var_os("RUSTC_LINKER").is_none() && !flags.contains("link");
+    if default_linker
+        && env::var("PROFILE")? == "release"
+        && env::var("CARGO_CFG_TARGET_OS")? == "linux"
+    {
+        let script = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("link/hot.ld");
+        println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    }
+    Ok(())
+}
+
+fn compile_packs() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=rules");
     let mut files: Vec<PathBuf> = fs::read_dir("rules")?
         .map(|entry| Ok(entry?.path()))

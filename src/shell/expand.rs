@@ -299,6 +299,15 @@ impl Shell<'_> {
                 }
             }
         }
+        for pieces in expansions.iter_mut().filter(|_| self.beside_list.is_some()) {
+            while pieces.pop_if(|last| *last == Piece::Break).is_some() {}
+            pieces.drain(
+                ..pieces
+                    .iter()
+                    .take_while(|piece| **piece == Piece::Break)
+                    .count(),
+            );
+        }
         self.beside_list = outer;
         expansions
     }

@@ -243,7 +243,9 @@ impl Shell<'_> {
         let never = found.iter().all(|found| takes_word(found) == Some(false));
         let mut expansions = Vec::new();
         let use_word = |shell: &mut Self| {
+            let outer = shell.beside_list.take();
             let mut expansions = shell.expand(word, quoted, Tilde::AtStart);
+            shell.beside_list = outer;
             if kind == Fallback::Assign && !never {
                 let texts: Vec<Text> = expansions.iter().map(|pieces| joined(pieces)).collect();
                 shell.assign_fallback(target, &texts);
@@ -364,9 +366,19 @@ impl Shell<'_> {
                 vec![Piece::Quoted(items.join(&separator))]
             }
             Found::Many { items, .. } => {
+                // Unquoted elements are joined and split again, so an empty one can stay a field.
+                let separator = self.separator_of_joined();
+                let splits = !quoted
+                    && separator.is_known()
+                    && separator.contains(|c| !super::fields::is_blank(c));
+                let boundary = if splits {
+                    Piece::Expanded(separator)
+                } else {
+                    Piece::Break
+                };
                 let pieces = items
                     .into_iter()
-                    .flat_map(|(_, text)| [Piece::Break, Piece::result(text, quoted)]);
+                    .flat_map(|(_, text)| [boundary.clone(), Piece::result(text, quoted)]);
                 pieces.skip(1).collect()
             }
         }

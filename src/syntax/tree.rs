@@ -240,7 +240,11 @@ impl Parameter {
             self.name == "@" || matches!(self.subscript, Some(Subscript::All { joined: false }));
         all && !matches!(
             self.operation,
-            Operation::Length | Operation::Fallback { .. }
+            Operation::Length
+                | Operation::Fallback {
+                    kind: Fallback::Alternative,
+                    ..
+                }
         )
     }
 

@@ -21,14 +21,23 @@ pub(super) fn echo(shell: &mut Shell, argv: &Argv) -> Status {
     };
     let options: Vec<&Text> = argv.iter().skip(1).take_while(is_option).collect();
     let letters: String = options.iter().map(|word| word.as_str()).collect();
-    let mut text = argv[1 + options.len()..].join(" ");
-    let mut stopped = false;
-    if letters.chars().rfind(|c| "eE".contains(*c)) == Some('e') {
-        (text, stopped) = decode_escapes(&text, Escapes::Echo);
-    }
-    text.extend((!stopped && !letters.contains('n')).then_some('\n'));
-    shell.print(&text);
-    None
+    let words = &argv[1 + options.len()..];
+    // An unknown word may be none at all, and then the space before it goes too.
+    let may_vanish = |word: &&Text| word.is_wholly_unknown() && shell.holes.may_be_several(word);
+    let kept = words.len() - words.iter().rev().take_while(may_vanish).count();
+    let shorter = Some(&words[..kept]).filter(|_| (1..words.len()).contains(&kept));
+    shell.each(
+        [words].into_iter().chain(shorter).collect(),
+        |shell, words| {
+            let (mut text, mut stopped) = (words.join(" "), false);
+            if letters.chars().rfind(|c| "eE".contains(*c)) == Some('e') {
+                (text, stopped) = decode_escapes(&text, Escapes::Echo);
+            }
+            text.extend((!stopped && !letters.contains('n')).then_some('\n'));
+            shell.print(&text);
+            None
+        },
+    )
 }
 
 pub(super) fn printf(shell: &mut Shell, argv: &Argv) -> Status {
