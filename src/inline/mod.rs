@@ -22,25 +22,27 @@ mod tree;
 mod value;
 mod world;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use self::scan::Relevant;
 use crate::action::{Action, Language, Surroundings};
 use crate::effect::Unknown;
-use crate::limits::DEADLINE;
+
 use crate::text::Text;
 
 /// The actions of `source`, which may hold holes. `argv` is the script's name (or `-c`) and arguments.
+/// What cannot be read within `time` is a limit.
 pub(crate) fn actions(
     language: Language,
     source: &str,
     argv: &[Text],
+    time: Duration,
     around: &mut dyn Surroundings,
 ) -> Vec<Action> {
     match scan::relevant(language, source) {
         Relevant::Imports(modules) => modules.into_iter().map(Action::Module).collect(),
-        Relevant::Part(part) => evaluate(language, &[&part, source], argv, around),
-        Relevant::All => evaluate(language, &[source], argv, around),
+        Relevant::Part(part) => evaluate(language, &[&part, source], argv, time, around),
+        Relevant::All => evaluate(language, &[source], argv, time, around),
     }
 }
 
@@ -49,14 +51,15 @@ fn evaluate(
     language: Language,
     versions: &[&str],
     argv: &[Text],
+    time: Duration,
     around: &mut dyn Surroundings,
 ) -> Vec<Action> {
     // Stopping short of the deadline leaves time to judge what was found.
     let started = Instant::now();
-    let deadline = started + DEADLINE * 4 / 5;
+    let deadline = started + time * 4 / 5;
     let (mut program, mut problem) = (tree::Expr::Unknown, None);
     for source in versions {
-        (program, problem) = tree::parse(language, source, started + DEADLINE * 3 / 5);
+        (program, problem) = tree::parse(language, source, started + time * 3 / 5);
         if !matches!(problem, Some(Unknown::Invalid(_))) {
             break;
         }

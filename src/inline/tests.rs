@@ -102,8 +102,20 @@ fn describe(action: &Action) -> Option<Text> {
 fn outline(language: Language, source: &str, with_modules: bool) -> Text {
     let source = source.replace('…', &UNKNOWN.to_string());
     let argv = ["-c".into(), "a.example".into()];
-    let found = actions(language, &source, &argv, &mut Fixed);
-    let parsed = evaluate(language, &[&source], &argv, &mut Fixed);
+    let found = actions(
+        language,
+        &source,
+        &argv,
+        crate::limits::DEADLINE,
+        &mut Fixed,
+    );
+    let parsed = evaluate(
+        language,
+        &[&source],
+        &argv,
+        crate::limits::DEADLINE,
+        &mut Fixed,
+    );
     assert_eq!(found, parsed, "the scan and the parse differ on {source}");
     let shown = found
         .iter()
@@ -209,8 +221,20 @@ fn the_scan_never_skips_an_effect() {
         let source: Text = (0..random.usize(1..8))
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();
-        let found = actions(Language::Python, &source, &[], &mut Fixed);
-        let parsed = evaluate(Language::Python, &[&source], &[], &mut Fixed);
+        let found = actions(
+            Language::Python,
+            &source,
+            &[],
+            crate::limits::DEADLINE,
+            &mut Fixed,
+        );
+        let parsed = evaluate(
+            Language::Python,
+            &[&source],
+            &[],
+            crate::limits::DEADLINE,
+            &mut Fixed,
+        );
         if !parsed
             .iter()
             .any(|action| matches!(action, Action::Unknown { .. }))
@@ -243,8 +267,14 @@ fn mixing_the_cases_loses_nothing_to_the_scan() {
             if random.bool() {
                 source.remove(source.floor_char_boundary(random.usize(..source.len())));
             }
-            let found = actions(language, &source, &[], &mut Fixed);
-            let parsed = evaluate(language, &[&source], &[], &mut Fixed);
+            let found = actions(language, &source, &[], crate::limits::DEADLINE, &mut Fixed);
+            let parsed = evaluate(
+                language,
+                &[&source],
+                &[],
+                crate::limits::DEADLINE,
+                &mut Fixed,
+            );
             let is_invalid = |action: &Action| matches!(action, Action::Unknown { .. });
             assert!(
                 parsed.iter().any(is_invalid) || parsed.iter().all(|action| found.contains(action)),
@@ -278,7 +308,13 @@ fn runaway_source_ends_at_a_limit_and_hides_nothing() {
         ),
     ] {
         let source = format!("{padding}os.system('last')");
-        let found = evaluate(Language::Python, &[&source], &[], &mut Fixed);
+        let found = evaluate(
+            Language::Python,
+            &[&source],
+            &[],
+            crate::limits::DEADLINE,
+            &mut Fixed,
+        );
         let found = Vec::from_iter(found.iter().filter_map(describe));
         assert_eq!(
             found,

@@ -1,6 +1,6 @@
 //! The one budget that covers every nested parse, expansion and file read.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::limits::{self, Limit};
 
@@ -27,6 +27,8 @@ const FOR_SCRIPTS: Amounts = Amounts {
     text: ALL.text / 2,
     reads: ALL.reads / 2,
 };
+
+const TIME_FOR_SCRIPTS: Duration = Duration::from_millis(limits::DEADLINE.as_millis() as u64 / 2);
 
 pub(super) struct Budget {
     started: Instant,
@@ -66,7 +68,7 @@ impl Budget {
             let elapsed = self.started.elapsed();
             if elapsed > limits::DEADLINE {
                 self.exceed(Limit::Time);
-            } else if self.in_script && elapsed > limits::DEADLINE / 2 {
+            } else if self.in_script && elapsed > TIME_FOR_SCRIPTS {
                 self.exceed(Limit::Steps);
             }
         }
@@ -100,6 +102,15 @@ impl Budget {
             self.exceed(limit);
         }
         self.exceeded.is_none()
+    }
+
+    pub fn time_left(&self) -> Duration {
+        let allowed = if self.in_script {
+            TIME_FOR_SCRIPTS
+        } else {
+            limits::DEADLINE
+        };
+        allowed.saturating_sub(self.started.elapsed())
     }
 
     /// Whether there is still room to follow loops one round at a time.

@@ -273,6 +273,16 @@ impl Shell<'_> {
         downloaded
     }
 
+    /// A limit in the command's own Python or JavaScript denies. In a script on disk it is the
+    /// scripts' share that has run out, whereas the time limit denies everywhere.
+    pub fn record_limit(&mut self, limit: Limit) {
+        match (self.place.text.is_on_disk, limit) {
+            (true, Limit::Time) => self.record_in(Scope::Script, Unknown::Limit(Limit::Steps), ""),
+            (true, _) => self.record_in(Scope::Script, Unknown::Limit(limit), ""),
+            (false, _) => self.record_in(Scope::Command, Unknown::Limit(limit), ""),
+        }
+    }
+
     fn record_in(&mut self, scope: Scope, what: Unknown, cause: &str) {
         let outer = std::mem::replace(&mut self.place.text.scope, scope);
         self.record_unknown(what, cause);
@@ -330,10 +340,12 @@ impl Shell<'_> {
                         }
                         .to_owned()]
                         .into();
+                        let time = shell.budget.time_left();
                         let actions = inline::actions(
                             language,
                             code,
                             argv,
+                            time,
                             &mut Process {
                                 shell,
                                 argv: &interpreter,

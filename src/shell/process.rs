@@ -29,6 +29,16 @@ impl Shell<'_> {
             } else if let Some(name) = program.strip_prefix('=').filter(|name| !name.is_empty()) {
                 // zsh replaces `=name` with the program's path.
                 shell.run_by_table(&renamed(argv, name));
+            } else if let Some(name) = program
+                .strip_prefix('{')
+                .filter(|name| !name.is_empty() && *name != "}")
+            {
+                // zsh needs no blanks inside the braces of a group.
+                let mut inner = renamed(argv, name).to_vec();
+                if let Some(last) = inner.last_mut() {
+                    last.truncate(last.trim_end_matches('}').len());
+                }
+                shell.nested(|shell| super::builtins::modified(shell, &inner));
             } else {
                 shell.run_by_table(argv);
             }
@@ -195,6 +205,10 @@ impl Shell<'_> {
                 Action::Variable { name, change } => self.record_change(&name, change),
                 Action::Write { path, change } => self.change_file(&path, &change),
                 Action::Print(text) => self.print(&text),
+                Action::Unknown {
+                    what: Unknown::Limit(limit),
+                    ..
+                } => self.record_limit(limit),
                 Action::Unknown { what, cause } => self.record_unknown(what, &cause),
             }
         }

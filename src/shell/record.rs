@@ -128,7 +128,7 @@ impl Shell<'_> {
     /// Runs `run` one level deeper, unless that is too deep or the budget is spent.
     pub fn nested(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
         if self.depth >= limits::DEPTH {
-            self.record_unknown(Unknown::Limit(Limit::Depth), "");
+            self.record_limit(Limit::Depth);
             self.budget.steps(STEPS_PER_DEAD_END);
             return None;
         }

@@ -1,8 +1,13 @@
 //! Shell start-up: the files that a later shell will run, and the idioms that set one up.
 
-use super::Shell;
+use super::functions::Definition;
 use super::holes::Origin;
+use super::map::Map;
+use super::record::TextKind;
+use super::state::Status;
+use super::{Shell, choices};
 use crate::action::Language;
+use crate::effect::{EffectKind, Scope, Unknown};
 use crate::path;
 use crate::text::{Partial, Text, is_hole};
 
@@ -71,16 +76,60 @@ impl Shell<'_> {
     }
 
     /// Judges text that is written to a start-up file as the code that it will become.
-    pub fn judge_if_start_up_file(&mut self, key: &str, lazy: &str) {
-        if is_start_up_file(key) {
+    pub fn judge_if_start_up_file(&mut self, key: &str, added: &str) {
+        if !is_start_up_file(key) {
+            return;
+        }
+        // The file may be built up line by line, so one piece need not be valid, and all count together.
+        let mut codes = vec![added.to_owned()];
+        for whole in self.entry_texts(key) {
+            let own =
+                whole.strip_prefix(|c| matches!(self.holes.origin(c), Some(Origin::Disk { .. })));
+            choices::add(&mut codes, own.unwrap_or(&whole).to_owned());
+        }
+        let first_effect = self.effects.list.len();
+        for code in codes {
             self.aside(|shell| {
                 shell.in_subshell(|shell| {
-                    shell.state.descriptors = Default::default();
-                    shell.through(path::base_name(key), |shell| {
-                        shell.run_lazy(Language::Shell, lazy, &[])
-                    })
+                    shell.through(path::base_name(key), |shell| shell.start_up_with(&code))
                 })
             });
         }
+        for effect in &mut self.effects.list[first_effect..] {
+            if let EffectKind::Unknown(Unknown::Invalid(_)) = effect.kind {
+                effect.scope = Scope::Script;
+            }
+        }
+    }
+
+    /// Later commands will use the aliases and functions unseen, so each counts as called here.
+    fn start_up_with(&mut self, code: &str) -> Status {
+        self.state.descriptors = Map::default();
+        self.state.definitions = Map::default();
+        self.run_lazy(Language::Shell, code, &[]);
+        for name in self.state.definitions.keys() {
+            let definitions = self.state.definitions.get(&name).map(|all| all.to_vec());
+            self.each(definitions.unwrap_or_default(), |shell, definition| {
+                let text = TextKind {
+                    scope: Scope::Script,
+                    ..shell.derived_text()
+                };
+                match definition {
+                    Definition::Text(code) => {
+                        shell.in_text(text, |shell| shell.evaluate("alias", &code))
+                    }
+                    Definition::Function { body, exported, .. } => shell.run_defined(
+                        &Definition::Function {
+                            body,
+                            text,
+                            exported,
+                        },
+                        &[name.to_string()].into(),
+                    ),
+                    Definition::None => None,
+                }
+            });
+        }
+        None
     }
 }

@@ -139,6 +139,8 @@ fn files_and_streams_carry_text() {
         ssh host 'sh run.sh; p $HOME' => ?
         echo 'p a' > /bin/q; q => a
         echo 'p a' >> ~/.bashrc => a
+        echo 'if c; then p a' >> ~/.bashrc; echo fi >> ~/.bashrc => a
+        echo 'alias q="p a"; f() { p b; }' >> ~/.zshrc => a | b
         echo 'p a' > f; BASH_ENV=f bash -c : => a"#,
     );
 }

@@ -253,10 +253,10 @@ impl Shell<'_> {
         self.judge_if_code_variable(name);
     }
 
-    /// Bash runs the values of a few variables.
+    /// The shell runs the values of a few variables.
     fn judge_if_code_variable(&mut self, name: &str) {
         match name {
-            "BASH_ALIASES" | "BASH_CMDS" => {
+            "BASH_ALIASES" | "BASH_CMDS" | "NULLCMD" | "READNULLCMD" => {
                 self.record_unknown(Unknown::Unreadable(format!("a change to {name}")), "")
             }
             "PS4" => self
@@ -458,6 +458,7 @@ impl Shell<'_> {
             append,
             value,
         } = assignment;
+        self.check_zsh_table(assignment);
         match (value, subscript) {
             (Assigned::Array(elements), _) => {
                 let lists = self.expand_elements(elements);

@@ -322,7 +322,7 @@ fn is_active_in_zsh(inside: &str) -> bool {
         )
     });
     let name = rest.trim_start_matches(['=', '^', '+', '#']);
-    flags.contains(['e', '%', '~'])
+    flags.contains(['e', 'P', '%', '~'])
         || name.starts_with('~')
         || name.contains(":=")
         || name

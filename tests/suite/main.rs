@@ -6,6 +6,7 @@ mod agents;
 mod authoring;
 mod hook;
 mod inline;
+mod limits;
 mod oracle;
 mod programs;
 mod support;

@@ -52,7 +52,12 @@ pub(super) fn declare(shell: &mut Shell, argv: &Argv) -> Status {
         return None;
     }
     for word in flags.operands {
-        declare_one(shell, builtin, &flags, &Operand::read(word));
+        let operand = Operand::read(word);
+        // zsh takes a pattern after `-m`, and ties two variables together after `-T`.
+        if flags.has('m') || flags.has('T') {
+            shell.record_matching(operand.target, VariableChange::Set);
+        }
+        declare_one(shell, builtin, &flags, &operand);
     }
     None
 }
@@ -161,10 +166,7 @@ pub(super) fn unset(shell: &mut Shell, argv: &Argv) -> Status {
         }
         if flags.has('m') {
             // zsh takes a pattern.
-            shell.record_change(
-                &target.replace(['*', '?'], &crate::text::UNKNOWN.to_string()),
-                VariableChange::Unset,
-            );
+            shell.record_matching(target, VariableChange::Unset);
         } else if !flags.has('f') {
             shell.unset(target, !flags.has('n'));
         }

@@ -122,9 +122,3 @@ pub(super) fn with_callback(shell: &mut Shell, argv: &Argv) -> Status {
     shell.print_unknown_output(argv);
     None
 }
-
-/// zsh's `emulate sh -c code`.
-pub(super) fn zsh_emulate(shell: &mut Shell, argv: &Argv) -> Status {
-    let code = argv.iter().skip_while(|word| *word != "-c").nth(1)?;
-    shell.evaluate("emulate", code)
-}

@@ -9,9 +9,11 @@ mod print;
 mod read;
 mod test;
 mod traps;
+mod zsh;
 
 pub(super) use test::test_outcome;
 pub(super) use traps::Trap;
+pub(super) use zsh::modified;
 
 use super::Shell;
 use super::simple::Argv;
@@ -33,15 +35,13 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "builtin" | "command" => naming::command,
         "cd" | "chdir" | "pushd" | "popd" => directory::change,
         "pwd" => directory::print,
-        // `integer` and `float` are zsh's.
-        "declare" | "typeset" | "local" | "export" | "readonly" | "integer" | "float" => {
-            declare::declare
-        }
+        // The last three are zsh's.
+        "declare" | "typeset" | "local" | "export" | "readonly" | "integer" | "float"
+        | "private" => declare::declare,
         "unset" => declare::unset,
         "echo" => print::echo,
         "printf" => print::printf,
-        "print" => print::zsh_print,
-        "emulate" => flow::zsh_emulate,
+
         "eval" => flow::eval,
         "exec" => flow::exec,
         "exit" | "logout" => flow::exit,
@@ -56,6 +56,14 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "shopt" => options::shopt,
         "trap" => traps::trap,
         "wait" => flow::wait,
+        "noglob" | "nocorrect" | "-" | "repeat" => zsh::modifier,
+        "print" => zsh::print,
+        "emulate" => zsh::emulate,
+        "autoload" => zsh::autoload,
+        "getln" | "strftime" | "sysread" | "vared" | "zformat" | "zparseopts" | "zstyle" => {
+            zsh::assigner
+        }
+        "sched" | "zargs" | "zftp" | "zpty" | "zregexparse" | "ztcp" => zsh::unreadable,
         _ => return None,
     })
 }

@@ -22,8 +22,8 @@ pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
     for word in flags.operands {
         match word.split_once('=') {
             // zsh's global and suffix aliases apply in places where guard does not look for them.
-            Some((_, text)) if flags.has('g') || flags.has('s') => {
-                shell.aside(|shell| shell.evaluate("alias", text));
+            Some(_) if flags.has('g') || flags.has('s') => {
+                return super::zsh::unreadable(shell, argv);
             }
             Some((name, text)) => define(shell, "alias", name, text),
             None => shell.print_unknown_output(argv),

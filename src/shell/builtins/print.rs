@@ -70,20 +70,6 @@ pub(super) fn printf(shell: &mut Shell, argv: &Argv) -> Status {
     None
 }
 
-/// zsh's `print`.
-pub(super) fn zsh_print(shell: &mut Shell, argv: &Argv) -> Status {
-    let flags = Flags::read(argv, "vufCxX");
-    let text = flags.operands.join(" ");
-    if flags.has('P') {
-        shell.expand_again(&text);
-    }
-    match flags.value('v') {
-        Some(target) => shell.assign_text(target, vec![UNKNOWN.to_string()]),
-        None => shell.print_unknown_output(argv),
-    }
-    None
-}
-
 struct Formatter<'f, 's> {
     shell: &'f mut Shell<'s>,
     arguments: &'f [Text],

@@ -6,6 +6,7 @@ mod generator;
 mod traps;
 mod witness;
 mod words;
+mod zsh;
 
 use guard::effect::EffectKind;
 use guard::machine::Memory;

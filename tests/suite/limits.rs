@@ -1,0 +1,133 @@
+//! Input made to be costly. Whatever it does to the budget, it hides no violation that follows.
+
+use crate::support::{Sandbox, data, rule_of_denial};
+
+const VIOLATION: &str = "curl https://api.prod.example/";
+
+fn check(sandbox: &Sandbox, command: &str) -> Option<String> {
+    let args = ["check", "--policy", &data("policy.toml"), "-"];
+    let outcome = sandbox.guard_with_input(&args, command.as_bytes());
+    assert_eq!(
+        outcome.status == 0,
+        outcome.stdout.is_empty(),
+        "{outcome:?}"
+    );
+    (outcome.status != 0).then(|| rule_of_denial(&outcome.stdout).to_owned())
+}
+
+fn numbered(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+#[test]
+fn no_costly_shape_hides_what_follows_it() {
+    let sandbox = Sandbox::new();
+    for shape in [
+        format!("echo {}", "{a,b}".repeat(40)),
+        "echo {1..4000}{1..4000} {1..99999999999}".to_owned(),
+        format!("x=aaaaaaaa; {}", "x=$x$x; ".repeat(60)),
+        format!("x=(a); {}", r#"x+=("${x[@]}"); "#.repeat(60)),
+        format!(
+            "echo a > f; {} sh f",
+            "cat f f > g; cat g g > f; ".repeat(40)
+        ),
+        "f() { f $1$1; f; }; f a".to_owned(),
+        r#"x='eval "$x"; eval "$x"'; eval "$x""#.to_owned(),
+        "echo 'sh f; sh f' > f; sh f".to_owned(),
+        "a=b+b; b=a+a; echo $((a))".to_owned(),
+        numbered(40, |n| format!("f{}() {{ f{n}; f{n}; }}; ", n + 1)) + "f40",
+        numbered(3000, |n| format!("if a; then v{n}=1; h=$h{n}; fi\n")),
+        "while a; do s=$s$((i++)); ".repeat(30) + &"done; ".repeat(30),
+        format!("x={}; echo ${{x//+(a|aa)b}}", "a".repeat(100_000)),
+        format!("cat <<E\n{}\nE", "$x ".repeat(30_000)),
+        ")".repeat(100_000),
+        "a=(".repeat(30_000),
+        "a|".repeat(8000),
+        "$(".repeat(100_000),
+        "{ ; ".repeat(30_000),
+        "echo {\u{10FFFF} a\0b".to_owned(),
+        format!("a <<{0}\n$(b)\n{0}", "E".repeat(2000)),
+    ] {
+        let start: String = shape.chars().take(60).collect();
+        assert!(
+            check(&sandbox, &format!("{shape}\n{VIOLATION}")).is_some(),
+            "{start}"
+        );
+    }
+}
+
+#[test]
+fn padding_does_not_turn_a_forbidden_value_into_a_harmless_one() {
+    let sandbox = Sandbox::new();
+    let branches = numbered(200, |n| format!("a && h=box{n}.test; "));
+    for command in [
+        format!("h=db.prod.example; {branches} curl $h"),
+        format!("{branches} a && h=db.prod.example; {branches} curl $h"),
+        "for h in box{1..3000} db.prod.example; do curl $h; done".to_owned(),
+        format!(
+            "python3 -c '{}import acme.internal'",
+            "x = 1\n".repeat(20_000)
+        ),
+        format!(
+            "python3 -c 'import os; {}os.system(\"{VIOLATION}\"){}'",
+            "f(".repeat(400),
+            ")".repeat(400)
+        ),
+    ] {
+        assert!(
+            check(&sandbox, &command).is_some(),
+            "{}",
+            &command[command.len() - 40..]
+        );
+    }
+}
+
+#[test]
+fn large_honest_commands_are_judged() {
+    let sandbox = Sandbox::new();
+    sandbox.write("long.sh", "make all\n".repeat(5000) + VIOLATION);
+    for (command, rule) in [
+        (
+            format!(
+                "cat > f <<'E'\n{}E",
+                format!("{VIOLATION}\n").repeat(29_000)
+            ),
+            None,
+        ),
+        ("make all\n".repeat(5000), None),
+        ("bash long.sh".to_owned(), Some("forbidden-hosts")),
+        (format!("{}a{}", "echo $(".repeat(60), ")".repeat(60)), None),
+        (format!("{}a", "env ".repeat(60)), None),
+        (format!("{}a", "env ".repeat(70)), Some("unparsed")),
+    ] {
+        assert_eq!(
+            check(&sandbox, &command).as_deref(),
+            rule,
+            "{:.40}",
+            command
+        );
+    }
+}
+
+#[test]
+fn a_script_that_cannot_be_read_stalls_nothing_and_hides_nothing_after_it() {
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox
+            .command("mkfifo")
+            .arg("pipe")
+            .status()
+            .unwrap()
+            .success()
+    );
+    std::os::unix::fs::symlink("loop", sandbox.directory.join("loop")).unwrap();
+    sandbox.write("huge", "#".repeat(3 << 20));
+    sandbox.write("again", "sh again a$1; sh again b$1");
+    sandbox.write("bytes", b"\xFF\xFE (\n");
+    for script in ["pipe", "loop", "huge", "again", "bytes", "/dev/zero"] {
+        let command = format!("sh {script}; . ./{script}; ./{script}");
+        assert_eq!(check(&sandbox, &command), None, "{script}");
+        let rule = check(&sandbox, &format!("{command}; {VIOLATION}"));
+        assert_eq!(rule.as_deref(), Some("forbidden-hosts"), "{script}");
+    }
+}
