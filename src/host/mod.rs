@@ -54,6 +54,19 @@ fn ipv6(text: &str) -> Option<Text> {
 }
 
 fn name(text: &str) -> Option<Text> {
+    // Without its final dots, what was no address may have become one.
+    let first = spelt_normally(text);
+    let is_settled = is_plain(&first) || !first.is_known() || first == text;
+    let name = if is_settled {
+        first
+    } else {
+        spelt_normally(&first)
+    };
+    let impossible = |c: char| matches!(c, '/' | '\\') || c.is_whitespace();
+    (!name.is_empty() && !name.contains(impossible) && !name.starts_with("%2f")).then_some(name)
+}
+
+fn spelt_normally(text: &str) -> Text {
     let mut name = if is_plain(text) {
         text.to_ascii_lowercase()
     } else if text.is_known() {
@@ -62,8 +75,7 @@ fn name(text: &str) -> Option<Text> {
         by_label(text)
     };
     name.truncate(name.trim_end_matches('.').len());
-    let impossible = |c: char| matches!(c, '/' | '\\') || c.is_whitespace();
-    (!name.is_empty() && !name.contains(impossible) && !name.starts_with("%2f")).then_some(name)
+    name
 }
 
 /// Whether `text` is surely a name, and lower-casing is all that IDNA would do to it.

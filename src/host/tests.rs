@@ -193,3 +193,8 @@ fn the_host_that_curl_asks_for_is_among_the_readings() {
     }
     assert!(compared >= 14, "curl accepted only {compared} spellings");
 }
+
+#[test]
+fn an_address_is_found_behind_several_final_dots() {
+    assert_eq!(normalise("0xC000020A..").as_deref(), Some("192.0.2.10"));
+}

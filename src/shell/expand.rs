@@ -3,6 +3,7 @@
 
 use super::braces::{self, Item};
 use super::choices::{self, Summary};
+use super::lists::{Quoting, blur_boundaries, operates_on_list};
 use super::pattern::PatternChar;
 use super::{Shell, arithmetic};
 use crate::effect::Unknown;
@@ -52,12 +53,6 @@ impl Summary for Vec<Piece> {
 
 pub(super) fn joined(pieces: &[Piece]) -> Text {
     pieces.iter().map(Piece::text).collect()
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Quoting {
-    Double,
-    HereDocument,
 }
 
 /// Where a `~` stands for a home folder.
@@ -139,11 +134,12 @@ impl Shell<'_> {
     }
 
     fn texts(&mut self, word: &[Part], tilde: Tilde) -> Vec<Text> {
-        choices::collect(
-            self.expand(word, true, tilde)
-                .iter()
-                .map(|pieces| joined(pieces)),
-        )
+        let mut expansions = self.expand(word, true, tilde);
+        // Releases of Bash differ on whether such a list is joined with spaces or by `IFS`.
+        if operates_on_list(word) && self.separator_of_joined() != " " {
+            blur_boundaries(&mut expansions);
+        }
+        choices::collect(expansions.iter().map(|pieces| joined(pieces)))
     }
 
     /// Expands a value in which Bash looks for substitutions, such as a prompt or a subscript.
@@ -162,7 +158,9 @@ impl Shell<'_> {
     }
 
     pub fn expand_pattern(&mut self, word: &[Part]) -> Vec<Vec<PatternChar>> {
-        self.expand(word, false, Tilde::AtStart)
+        let mut expansions = self.expand(word, false, Tilde::AtStart);
+        blur_boundaries(&mut expansions);
+        expansions
             .iter()
             .map(|pieces| pattern_chars(pieces))
             .collect()
@@ -276,40 +274,6 @@ impl Shell<'_> {
         } else {
             homes
         })
-    }
-
-    pub fn expand_quoted(&mut self, parts: &[Part], quoting: Quoting) -> Expansions {
-        let is_list =
-            |part: &Part| matches!(part, Part::Parameter(parameter) if parameter.is_list());
-        let outer = std::mem::replace(
-            &mut self.beside_list,
-            parts.iter().any(is_list).then_some(quoting),
-        );
-        let mut expansions = self.expand(parts, true, Tilde::Nowhere);
-        // With an empty list in them, quotes that hold nothing else make no field.
-        if let [_, _, ..] = parts
-            && self.beside_list.is_some()
-        {
-            for pieces in expansions
-                .iter_mut()
-                .filter(|pieces| pieces.len() < parts.len())
-            {
-                if pieces.iter().all(|piece| piece.text().is_empty()) {
-                    pieces.clear();
-                }
-            }
-        }
-        for pieces in expansions.iter_mut().filter(|_| self.beside_list.is_some()) {
-            while pieces.pop_if(|last| *last == Piece::Break).is_some() {}
-            pieces.drain(
-                ..pieces
-                    .iter()
-                    .take_while(|piece| **piece == Piece::Break)
-                    .count(),
-            );
-        }
-        self.beside_list = outer;
-        expansions
     }
 
     fn expand_part(&mut self, part: &Part, quoted: bool) -> Expansions {

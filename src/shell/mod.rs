@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod arrays;
+mod assignment;
 mod braces;
 mod budget;
 mod builtins;
@@ -19,6 +20,7 @@ mod functions;
 mod glob;
 mod holes;
 mod launch;
+mod lists;
 mod loops;
 mod map;
 mod operators;
@@ -129,5 +131,5 @@ struct Shell<'s> {
     /// Set for the command in `$(< file)`.
     prints_redirected_input: bool,
     /// The innermost quoting, if it holds `$@` or `${array[@]}`.
-    beside_list: Option<expand::Quoting>,
+    beside_list: Option<lists::Quoting>,
 }

@@ -211,6 +211,8 @@ impl Shell<'_> {
             (Found::One(text), Some((offset, length))) => {
                 if ends_before_it_starts(&text, offset, length) {
                     self.fail_expansion();
+                } else if !text.is_known() && length.is_some_and(|length| length < 0) {
+                    self.perhaps(Self::fail_expansion);
                 }
                 Found::One(substring(&text, offset, length).unwrap_or_else(|| blurred(&text)))
             }

@@ -1,6 +1,6 @@
 //! Parameter expansion: finding the value that `${…}` names.
 
-use super::expand::{Expansions, Piece, Quoting, Tilde, joined};
+use super::expand::{Expansions, Piece, Tilde};
 use super::value::{Index, Value};
 use super::variables::{POSITIONAL, split_subscript};
 use super::{Shell, choices};
@@ -244,16 +244,17 @@ impl Shell<'_> {
         let mut expansions = Vec::new();
         let use_word = |shell: &mut Self| {
             let outer = shell.beside_list.take();
-            let mut expansions = shell.expand(word, quoted, Tilde::AtStart);
-            shell.beside_list = outer;
-            if kind == Fallback::Assign && !never {
-                let texts: Vec<Text> = expansions.iter().map(|pieces| joined(pieces)).collect();
+            let expansions = if kind == Fallback::Assign && !never {
+                let texts = shell.expand_tilde_text(word);
                 shell.assign_fallback(target, &texts);
-                expansions = texts
+                texts
                     .into_iter()
                     .map(|text| vec![Piece::result(text, quoted)])
-                    .collect();
-            }
+                    .collect()
+            } else {
+                shell.expand(word, quoted, Tilde::AtStart)
+            };
+            shell.beside_list = outer;
             expansions
         };
         match (always, never || kind == Fallback::Fail) {
@@ -307,53 +308,7 @@ impl Shell<'_> {
         });
     }
 
-    /// Bash treats `$*` differently in the same quotes or here-document as `$@`.
-    fn joined_beside_list(
-        &self,
-        mut items: Vec<(Index, Text)>,
-        quoting: Quoting,
-        operation: &Operation,
-    ) -> Vec<Piece> {
-        let is_plain = matches!(operation, Operation::Value);
-        match quoting {
-            Quoting::Double if !is_plain => {
-                let pieces = items
-                    .into_iter()
-                    .flat_map(|(_, text)| [Piece::Break, Piece::Quoted(text)]);
-                return pieces
-                    .skip(1)
-                    .filter(|piece| !piece.text().is_empty())
-                    .collect();
-            }
-            Quoting::HereDocument if is_plain => {
-                let words = items
-                    .iter()
-                    .flat_map(|(_, text)| text.split(super::fields::is_blank))
-                    .filter(|word| !word.is_empty());
-                items = (0..)
-                    .map(Index::Number)
-                    .zip(words.map(str::to_owned))
-                    .collect();
-            }
-            _ => {}
-        }
-        self.pieces(
-            Found::Many {
-                items,
-                joined: true,
-            },
-            true,
-        )
-    }
-
-    fn separator_of_joined(&self) -> Text {
-        match self.separators().as_slice() {
-            [separators] => separators.chars().take(1).collect(),
-            _ => UNKNOWN.to_string(),
-        }
-    }
-
-    fn pieces(&self, found: Found, quoted: bool) -> Vec<Piece> {
+    pub fn pieces(&self, found: Found, quoted: bool) -> Vec<Piece> {
         match found {
             Found::Unset => vec![Piece::result(Text::new(), quoted)],
             Found::One(text) | Found::Absent(text) => vec![Piece::result(text, quoted)],

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::Shell;
+use super::assignment::Element;
 use super::choices;
 use super::state::Status;
 use super::value::{Exported, Value};
-use super::variables::Element;
 use crate::effect::EffectKind;
 use crate::limits::VALUES;
 use crate::syntax::{Argument, Assigned, Assignment, Redirect, bare_text};

@@ -6,9 +6,10 @@
 use std::rc::Rc;
 
 use super::Shell;
-use super::expand::{Quoting, joined};
+use super::expand::joined;
 use super::files::Entry;
 use super::holes::Origin;
+use super::lists::Quoting;
 use super::state::Status;
 use crate::effect::EffectKind;
 use crate::syntax::{Descriptor, List, Redirect, RedirectOperator};

@@ -238,14 +238,7 @@ impl Parameter {
     pub fn is_list(&self) -> bool {
         let all =
             self.name == "@" || matches!(self.subscript, Some(Subscript::All { joined: false }));
-        all && !matches!(
-            self.operation,
-            Operation::Length
-                | Operation::Fallback {
-                    kind: Fallback::Alternative,
-                    ..
-                }
-        )
+        all && !matches!(self.operation, Operation::Length)
     }
 
     pub fn plain(name: String, operation: Operation) -> Self {

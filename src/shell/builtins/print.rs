@@ -144,8 +144,15 @@ impl<'f> Formatter<'f, '_> {
         let argument = self.argument();
         let mut stopped = false;
         let cut = |text: &str| match conversion.precision {
-            Some(most) if text.is_known() => text.chars().take(most).collect(),
-            _ => text.to_owned(),
+            // A hole may fill all the room that is left.
+            Some(most) => text
+                .split_inclusive(is_hole)
+                .next()
+                .unwrap_or("")
+                .chars()
+                .take(most)
+                .collect(),
+            None => text.to_owned(),
         };
         let text = match letter {
             's' => cut(argument),

@@ -19,6 +19,8 @@ const BATCH: usize = 500;
 const CHOICES: usize = 400;
 /// How many failures of each kind are shrunk and shown.
 const SHOWN: usize = 12;
+/// How many times bash is started to shrink one of them.
+const SHRINK_RUNS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
@@ -26,7 +28,7 @@ enum Outcome {
     Covered,
     /// guard reported just what bash did.
     Exact,
-    /// guard refused a shape on which releases of bash disagree.
+    /// guard refused a shape on which releases of bash disagree, or met a limit. That must stay rare.
     Declined,
     /// guard left unknown something that could be known. That is sound, but must stay rare.
     Vague,
@@ -76,6 +78,7 @@ impl Oracle {
 
     /// A short command with the same outcome as that of `choices`, and what is wrong with it.
     fn shrink(&self, mut choices: Vec<u8>, wanted: Outcome) -> String {
+        let mut runs = 0..SHRINK_RUNS;
         'smaller: loop {
             let current = generate(&choices);
             choices.truncate(current.used);
@@ -86,7 +89,10 @@ impl Oracle {
                     candidates.insert((command.len(), command), simpler);
                 }
             }
-            for group in Vec::from_iter(candidates.into_values()).chunks(16) {
+            for (group, _) in Vec::from_iter(candidates.into_values())
+                .chunks(16)
+                .zip(&mut runs)
+            {
                 let outcomes = self.compare(&Vec::from_iter(group.iter().map(|one| generate(one))));
                 if let Some(at) = outcomes.iter().position(|(outcome, _)| *outcome == wanted) {
                     choices.clone_from(&group[at]);
@@ -122,7 +128,9 @@ fn simplifications(choices: &[u8]) -> Vec<Vec<u8>> {
 fn outcome(generated: &Generated, trace: &Trace, judgement: &Judgement) -> (Outcome, String) {
     if is_unparsed(judgement) && trace.errors.is_empty() {
         let denial = format!("{:?}", judgement.denial);
-        let declined = denial.contains("releases of Bash disagree");
+        let declined = ["releases of Bash disagree", "goes past"]
+            .iter()
+            .any(|cause| denial.contains(cause));
         return (
             if declined {
                 Outcome::Declined
@@ -215,7 +223,10 @@ fn guard_and_bash_agree_on_generated_commands() {
         let draw = |_| Vec::from_iter((0..CHOICES).map(|_| random.u8(..)));
         let choices = Vec::from_iter((0..BATCH.min(count - done)).map(draw));
         let outcomes = oracle.compare(&Vec::from_iter(choices.iter().map(|one| generate(one))));
-        for (choices, (outcome, _)) in choices.into_iter().zip(outcomes) {
+        for (choices, (outcome, what)) in choices.into_iter().zip(outcomes) {
+            if outcome > Outcome::Vague {
+                println!("{outcome:?}: {}\n    {what}", generate(&choices).command);
+            }
             let seen = tally.entry(outcome).or_default();
             *seen += 1;
             if outcome >= Outcome::Vague && *seen <= SHOWN {
@@ -226,7 +237,8 @@ fn guard_and_bash_agree_on_generated_commands() {
     println!("{count} commands from seed {seed}: {tally:?}");
     let total = |outcome| tally.get(&outcome).copied().unwrap_or(0);
     // Calling everything unknown would otherwise pass.
-    let is_precise = total(Outcome::Exact) > 9 * total(Outcome::Vague);
+    let is_precise =
+        total(Outcome::Exact) > 9 * total(Outcome::Vague) + 500 * total(Outcome::Declined);
     examples.retain(|(outcome, _)| *outcome > Outcome::Vague || !is_precise);
     let mut failures = Vec::from_iter(
         examples

@@ -1,0 +1,285 @@
+//! Giving values to variables and to the elements of arrays.
+
+use std::rc::Rc;
+
+use super::value::{Attributes, Exported, Index, Value, next_index};
+use super::variables::split_subscript;
+use super::{Shell, choices};
+use crate::effect::{Unknown, VariableChange};
+use crate::syntax::{self, Assigned, Assignment};
+use crate::text::{self, NUMBER, Partial, Text};
+
+/// One element of an array assignment, expanded.
+#[derive(Clone, PartialEq)]
+pub(super) struct Element {
+    pub subscript: Option<Text>,
+    pub text: Text,
+}
+
+impl choices::Summary for Vec<Element> {
+    fn summary(all: &[Self]) -> Self {
+        choices::summarise_lists(all, |_| Element {
+            subscript: None,
+            text: text::OVERFLOW.to_string(),
+        })
+    }
+}
+
+impl Shell<'_> {
+    /// Reports an assignment to the plain name `name`, and maps each value that it may have had.
+    fn store(&mut self, name: &str, new: impl Fn(Value, &mut Vec<Value>)) {
+        self.record_change(name, VariableChange::Set);
+        if !syntax::is_name(name) {
+            return;
+        }
+        let export_all = self.state.options.export_all;
+        let mut copied = 0;
+        self.update(name, |variable| {
+            let old = std::mem::take(&mut variable.values);
+            if variable.attributes.readonly {
+                variable.values.clone_from(&old);
+            }
+            for value in old {
+                if let Value::Array(array) = &value
+                    && Rc::strong_count(array) > 1
+                {
+                    copied += array.len();
+                }
+                new(value, &mut variable.values);
+            }
+            if export_all {
+                variable.attributes.exported = Exported::Yes;
+            }
+        });
+        self.budget.steps(copied / 16);
+        self.judge_if_code_variable(name);
+    }
+
+    /// The shell runs the values of a few variables.
+    fn judge_if_code_variable(&mut self, name: &str) {
+        match name {
+            "BASH_ALIASES" | "BASH_CMDS" | "NULLCMD" | "READNULLCMD" => {
+                self.record_unknown(Unknown::Unreadable(format!("a change to {name}")), "")
+            }
+            "PS4" => self
+                .texts_of(name)
+                .iter()
+                .for_each(|text| drop(self.expand_again(text))),
+            "PROMPT_COMMAND" => {
+                let own = self
+                    .texts_of(name)
+                    .into_iter()
+                    .filter(|code| code.is_known())
+                    .collect();
+                self.aside(|shell| shell.each(own, |shell, code| shell.evaluate(name, &code)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Gives `target`, which may be `name[subscript]` or a reference, one of `texts`.
+    pub fn assign_text(&mut self, target: &str, texts: Vec<Text>) {
+        self.assign(target, &texts, false);
+    }
+
+    pub fn assign(&mut self, target: &str, texts: &[Text], append: bool) {
+        self.each(self.referents(target), |shell, target| {
+            let (name, subscript) = split_subscript(&target);
+            let indices = subscript.map(|subscript| shell.indices_of_text(name, subscript));
+            shell.assign_at(name, indices, texts, append);
+            None
+        });
+    }
+
+    fn assign_at(&mut self, name: &str, indices: Option<Vec<Index>>, texts: &[Text], append: bool) {
+        let attributes = self.attributes(name);
+        let texts: Vec<Text> = texts
+            .iter()
+            .map(|text| self.converted(text, attributes))
+            .collect();
+        if append && self.variable(name).is_none() {
+            self.set_quietly(name, vec![Value::Unset]);
+        }
+        let combined = |old: Option<&str>, text: &str| -> Rc<str> {
+            match old.filter(|_| append) {
+                Some(old) if attributes.integer => {
+                    match (old.parse::<i64>(), text.parse::<i64>()) {
+                        (Ok(old), Ok(added)) => old.wrapping_add(added).to_string().into(),
+                        _ => NUMBER.to_string().into(),
+                    }
+                }
+                Some(old) => [old, text].concat().into(),
+                None => text.into(),
+            }
+        };
+        if append {
+            let old: usize = self.texts_of(name).iter().map(String::len).sum();
+            if !self.budget.text(old * texts.len() / 4) {
+                return;
+            }
+        }
+        let first = [Index::Number(0)];
+        self.store(name, |old, values| {
+            let places = indices.as_deref().unwrap_or(&first);
+            let writes: Vec<(&Index, &Text)> = places
+                .iter()
+                .flat_map(|at| texts.iter().map(move |text| (at, text)))
+                .collect();
+            for (old, (at, text)) in std::iter::repeat_n(old, writes.len()).zip(writes) {
+                let new = if indices.is_none() && !matches!(old, Value::Array(_)) {
+                    Value::Scalar(combined(old.first(), text))
+                } else {
+                    let mut array = old.into_array();
+                    let at = super::arrays::from_end(&array, at);
+                    let element = combined(array.get(&at).map(|old| &**old), text);
+                    Rc::make_mut(&mut array).insert(at, element);
+                    Value::Array(array)
+                };
+                choices::add(values, new);
+            }
+        });
+    }
+
+    fn converted(&mut self, text: &str, attributes: Attributes) -> Text {
+        if attributes.integer {
+            self.arithmetic_text(text)
+        } else if attributes.lower_case {
+            text.to_lowercase()
+        } else if attributes.upper_case {
+            text.to_uppercase()
+        } else {
+            text.to_owned()
+        }
+    }
+
+    /// Gives `target` one of `lists` as an array.
+    pub fn assign_array(&mut self, target: &str, lists: &[Vec<Element>], append: bool) {
+        self.each(self.referents(target), |shell, name| {
+            let lists: Vec<_> = lists.iter().map(|list| shell.placed(&name, list)).collect();
+            shell.store(&name, |old, values| {
+                for (old, list) in std::iter::repeat_n(old, lists.len()).zip(&lists) {
+                    let mut array = if append {
+                        old.into_array()
+                    } else {
+                        Rc::default()
+                    };
+                    let elements = Rc::make_mut(&mut array);
+                    let mut next = next_index(elements);
+                    for (index, text) in list {
+                        let index = index.clone().unwrap_or(Index::Number(next));
+                        if let Index::Number(number) = index {
+                            next = number.saturating_add(1);
+                        }
+                        elements.insert(index, Rc::clone(text));
+                    }
+                    choices::add(values, Value::Array(array));
+                }
+            });
+            None
+        });
+    }
+
+    pub fn assign_list(&mut self, target: &str, lists: Vec<Vec<Text>>) {
+        let elements = |list: Vec<Text>| {
+            list.into_iter()
+                .map(|text| Element {
+                    subscript: None,
+                    text,
+                })
+                .collect()
+        };
+        self.assign_array(
+            target,
+            &lists.into_iter().map(elements).collect::<Vec<_>>(),
+            false,
+        );
+    }
+
+    /// The elements with their subscripts evaluated.
+    fn placed(&mut self, name: &str, list: &[Element]) -> Vec<(Option<Index>, Rc<str>)> {
+        let attributes = self.attributes(name);
+        if attributes.associative && list.iter().all(|element| element.subscript.is_none()) {
+            let value = |pair: &[Element]| pair.get(1).map_or("", |value| &value.text).into();
+            return list
+                .chunks(2)
+                .map(|pair| (Some(self.index(name, &pair[0].text)), value(pair)))
+                .collect();
+        }
+        let place = |element: &Element| {
+            let index = element
+                .subscript
+                .as_ref()
+                .map(|subscript| self.index(name, subscript));
+            (index, self.converted(&element.text, attributes).into())
+        };
+        list.iter().map(place).collect()
+    }
+
+    /// The possible element lists of `( … )`.
+    pub fn expand_elements(
+        &mut self,
+        elements: &[(Option<syntax::Word>, syntax::Word)],
+    ) -> Vec<Vec<Element>> {
+        let mut lists = vec![Vec::new()];
+        for (subscript, word) in elements {
+            let more = if let Some(subscript) = subscript {
+                let (subscripts, texts) = (self.expand_text(subscript), self.expand_assigned(word));
+                let keyed = |key: &Text, text: &Text| {
+                    vec![Element {
+                        subscript: Some(key.clone()),
+                        text: text.clone(),
+                    }]
+                };
+                choices::collect(
+                    subscripts
+                        .iter()
+                        .flat_map(|key| texts.iter().map(move |text| keyed(key, text))),
+                )
+            } else {
+                let plain = |fields: Vec<Text>| {
+                    fields
+                        .into_iter()
+                        .map(|text| Element {
+                            subscript: None,
+                            text,
+                        })
+                        .collect()
+                };
+                self.expand_fields(word).into_iter().map(plain).collect()
+            };
+            choices::append_each(&mut lists, more, |list, more| list.extend(more));
+        }
+        lists
+    }
+
+    /// Carries out an assignment. `prepare` runs once the value is expanded.
+    pub fn run_assignment(&mut self, assignment: &Assignment, prepare: impl FnOnce(&mut Self)) {
+        let Assignment {
+            name,
+            subscript,
+            append,
+            value,
+        } = assignment;
+        self.check_zsh_table(assignment);
+        match (value, subscript) {
+            (Assigned::Array(elements), _) => {
+                let lists = self.expand_elements(elements);
+                prepare(self);
+                self.assign_array(name, &lists, *append);
+            }
+            (Assigned::Scalar(word), None) => {
+                let texts = self.expand_assigned(word);
+                prepare(self);
+                self.assign(name, &texts, *append);
+            }
+            (Assigned::Scalar(word), Some(subscript)) => {
+                let texts = self.expand_assigned(word);
+                self.each(self.referents(name), |shell, name| {
+                    let indices = shell.indices_of_word(&name, subscript);
+                    shell.assign_at(&name, Some(indices), &texts, *append);
+                    None
+                });
+            }
+        }
+    }
+}
