@@ -1,6 +1,7 @@
 //! A command line in a normal form, for the `commands` matcher.
 
 use super::MOST_READINGS;
+use super::behaviour::normal_key;
 use super::role::{Rest, Role};
 use super::scan::{self, NUMBER_OPTION, Scan};
 use super::spec::Traits;
@@ -62,6 +63,9 @@ pub(crate) fn outline(argv: &[Text]) -> Outline {
     } else {
         outline.operands.extend(rest);
     }
+    if path::base_name(program) == "git" {
+        outline.lower_git_keys();
+    }
     outline
 }
 
@@ -82,6 +86,33 @@ fn deepest_reading<'a>(row: &'static Row, words: &'a [Text]) -> Scan<'a> {
 }
 
 impl Outline {
+    /// To git, `User.Name` is `user.name`.
+    fn lower_git_keys(&mut self) {
+        let settings = self
+            .flags
+            .iter_mut()
+            .filter(|(name, _)| matches!(name.as_str(), "-c" | "--config-env"));
+        for setting in settings.filter_map(|(_, value)| value.as_mut()) {
+            if let Some((key, value)) = setting.split_once('=') {
+                *setting = format!("{}={value}", normal_key(key));
+            } else if setting.contains('.') {
+                *setting = normal_key(setting);
+            }
+        }
+        let is_verb = |word: &str| {
+            matches!(
+                word,
+                "get" | "set" | "unset" | "remove-section" | "rename-section"
+            )
+        };
+        let key = match &mut self.operands[..] {
+            [config, verb, key, ..] if config == "config" && is_verb(verb) => key,
+            [config, key, ..] if config == "config" => key,
+            _ => return,
+        };
+        *key = normal_key(key);
+    }
+
     fn add_by_convention(&mut self, words: &[Text]) {
         let mut words = words.iter();
         for word in words.by_ref().take_while(|word| *word != "--") {
@@ -122,6 +153,12 @@ mod tests {
             ),
             ("git reset --hard", "git reset --har"),
             ("git clean -fd", "git clean --force -d"),
+            ("git -c User.Name=A commit", "git -c user.name=A commit"),
+            (
+                "git config URL.A.insteadOf B",
+                "git config url.A.insteadof B",
+            ),
+            ("git config set User.Name A", "git config set user.name A"),
             ("rm -Rf /", "/bin/rm --recursive / --force"),
             ("npm i -g x", "npm install --global x"),
             ("helm del x", "helm uninstall x"),
@@ -148,6 +185,15 @@ mod tests {
         ] {
             assert_eq!(of(command).operands.join(" "), operands);
         }
+    }
+
+    #[test]
+    fn case_counts_in_the_values_and_subsections_of_git() {
+        assert_ne!(of("git -c user.name=A log"), of("git -c user.name=a log"));
+        assert_ne!(
+            of("git config remote.A.url x"),
+            of("git config remote.a.url x")
+        );
     }
 
     #[test]

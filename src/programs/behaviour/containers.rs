@@ -2,9 +2,13 @@
 
 use crate::programs::call::Call;
 use crate::programs::rest::prefixed;
+use crate::programs::role::Dialect;
 
 /// `docker run`, whose `--entrypoint` goes before the command.
 pub(super) fn run(call: &mut Call) {
+    if let Some(check) = call.value("--health-cmd") {
+        call.inline(Dialect::Shell, check, &[]);
+    }
     let entrypoint = call.value("--entrypoint").filter(|name| !name.is_empty());
     let words = call.take_rest();
     match (entrypoint, words.first()) {

@@ -109,6 +109,10 @@ fn ssh_command(call: &mut Call, config: &Config, args: &[Text]) {
         .filter(|_| commands.is_empty())
     {
         call.side_job(code_of(setting, &setting.value, args), args);
+    } else if commands.is_empty()
+        && let Some(program) = call.variable("GIT_SSH")
+    {
+        call.hook(&shell_words::quote(&program), args);
     }
 }
 

@@ -115,15 +115,7 @@ impl Config {
     }
 
     pub(super) fn add(&mut self, key: &str, value: &str, is_given: bool) {
-        let key = match split_key(key) {
-            (section, None, name) => format!("{section}.{name}").to_ascii_lowercase(),
-            (section, Some(inner), name) => [
-                &section.to_ascii_lowercase(),
-                inner,
-                &name.to_ascii_lowercase(),
-            ]
-            .join("."),
-        };
+        let key = normal_key(key);
         let value = value.to_owned();
         self.settings.push(Setting {
             key,
@@ -172,6 +164,19 @@ impl Config {
                 }
             }
         }
+    }
+}
+
+/// `key` in lower case but for its subsection, the only part whose case counts.
+pub(in crate::programs) fn normal_key(key: &str) -> Text {
+    match split_key(key) {
+        (_, None, _) => key.to_ascii_lowercase(),
+        (section, Some(inner), name) => [
+            &section.to_ascii_lowercase(),
+            inner,
+            &name.to_ascii_lowercase(),
+        ]
+        .join("."),
     }
 }
 

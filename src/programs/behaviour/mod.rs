@@ -19,6 +19,7 @@ mod terminals;
 
 use super::call::Call;
 
+pub(super) use git_config::normal_key;
 pub(crate) use patches::patched_files;
 pub(super) use servers::socat_address;
 
@@ -125,6 +126,7 @@ behaviours! {
     ApplyPatch => patches::apply_patch,
     Patch => patches::patch,
 
+    Aws => servers::aws,
     Dig => servers::dig,
     Mongo => servers::mongo,
     Netcat => servers::netcat,

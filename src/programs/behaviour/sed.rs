@@ -1,4 +1,5 @@
-//! The common part of sed: `s`, `d` and `p`, with line numbers or one pattern as the address.
+//! sed: what a script runs and writes, and the output of its common part, which is `s`, `d` and `p`
+//! with line numbers or one pattern as the address.
 
 use std::rc::Rc;
 
@@ -18,6 +19,7 @@ pub(super) fn sed(call: &mut Call) {
     if !call.has_any("-e -f") && !files.is_empty() {
         script = files.remove(0).to_owned();
     }
+    side_effects(call, &script);
     let is_simple = call.has_only("-e -E -n -i -u") && script.is_known();
     let (extended, quiet, in_place) = (call.has("-E"), call.has("-n"), call.has("-i"));
     let transform = Rc::new(move |text: &str| {
@@ -40,6 +42,78 @@ pub(super) fn sed(call: &mut Call) {
         let content = input(call, &files);
         let output = call.around.defer(content, transform);
         call.print(output);
+    }
+}
+
+/// Reports what `e` runs and `w` writes, up to the first command that cannot be read.
+fn side_effects(call: &mut Call, mut script: &str) -> Option<()> {
+    let script = &mut script;
+    loop {
+        take_while(script, |c| {
+            c.is_ascii_digit() || " \t\n;{},$~+!IM".contains(c)
+        });
+        match take_char(script)? {
+            '/' => skip_pattern(script, '/')?,
+            '\\' => take_char(script).and_then(|delimiter| skip_pattern(script, delimiter))?,
+            's' => {
+                let delimiter = take_char(script)?;
+                skip_pattern(script, delimiter)?;
+                take_delimited(script, delimiter)?;
+                // The flag `w` is left to be read as the command, which it equals.
+                let flags = take_while(script, |c| c.is_ascii_digit() || "gpiImMe".contains(c));
+                if flags.contains('e') {
+                    run_input(call);
+                }
+            }
+            'y' => {
+                let delimiter = take_char(script)?;
+                take_delimited(script, delimiter)?;
+                take_delimited(script, delimiter)?;
+            }
+            'e' => match take_while(script, |c| c != '\n').trim() {
+                "" => run_input(call),
+                command => call.hook(command, &[]),
+            },
+            'w' | 'W' => match take_while(script, |c| c != '\n').trim_start() {
+                "/dev/stdout" | "/dev/stderr" => {}
+                file => call.write(file, FileChange::Touch),
+            },
+            'a' | 'i' | 'c' => drop(take_delimited(script, '\n')?),
+            '#' | 'r' | 'R' => _ = take_while(script, |c| c != '\n'),
+            ':' | 'b' | 't' | 'T' | 'v' => _ = take_while(script, |c| c != '\n' && c != ';'),
+            plain if "=dDFgGhHlnNpPqQxz".contains(plain) => {}
+            _ => return None,
+        }
+    }
+}
+
+/// The line being edited is run as shell code.
+fn run_input(call: &mut Call) {
+    let code = call.around.unknown_output();
+    call.hook(&code, &[]);
+}
+
+/// Passes a pattern and its `delimiter`, which does not count inside brackets.
+fn skip_pattern(script: &mut &str, delimiter: char) -> Option<()> {
+    loop {
+        match take_char(script)? {
+            c if c == delimiter => return Some(()),
+            '\\' => _ = take_char(script)?,
+            '[' => skip_brackets(script)?,
+            _ => {}
+        }
+    }
+}
+
+fn skip_brackets(script: &mut &str) -> Option<()> {
+    *script = script.strip_prefix('^').unwrap_or(script);
+    *script = script.strip_prefix(']').unwrap_or(script);
+    loop {
+        match take_char(script)? {
+            ']' => return Some(()),
+            '[' if script.starts_with(':') => *script = script.split_once(":]")?.1,
+            _ => {}
+        }
     }
 }
 

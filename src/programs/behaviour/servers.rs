@@ -1,5 +1,6 @@
 //! Clients whose operands name a server in a way of their own.
 
+use crate::action::FileChange;
 use crate::programs::call::Call;
 use crate::programs::formats::colon_fields;
 use crate::text::Partial;
@@ -17,7 +18,7 @@ pub(super) fn netcat(call: &mut Call) {
 /// `TYPE:parameter:parameter,option,option`.
 pub(in crate::programs) fn socat_address(call: &mut Call, addresses: &str) {
     for address in addresses.split("!!") {
-        let address = address.split(',').next().unwrap_or(address);
+        let (address, options) = address.split_once(',').unwrap_or((address, ""));
         let Some((kind, parameters)) = address.split_once(':') else {
             if address.is_wholly_unknown() {
                 call.contacts.host(address);
@@ -31,6 +32,15 @@ pub(in crate::programs) fn socat_address(call: &mut Call, addresses: &str) {
                 call.hook(parameters.trim_matches(['"', '\'']), &[]);
                 0
             }
+            "CREATE" | "CREAT" | "OPEN" | "GOPEN" | "FILE" => {
+                let writes =
+                    |option| matches!(option, "creat" | "create" | "append" | "trunc" | "wronly");
+                if family.starts_with("CREAT") || options.split(',').any(writes) {
+                    call.write(parameters, FileChange::Touch);
+                }
+                0
+            }
+            _ if mode.ends_with("SERVER") => 0,
             _ if mode.ends_with("LISTEN") || mode.starts_with("RECV") || mode == "L" => 0,
             "TCP" | "UDP" | "SCTP" | "DCCP" | "UDPLITE" | "IP" | "OPENSSL" | "SSL" | "DTLS" => 1,
             "PROXY" | "SOCKS" | "SOCKS4A" => 2,
@@ -44,6 +54,25 @@ pub(in crate::programs) fn socat_address(call: &mut Call, addresses: &str) {
             .take(hosts)
         {
             call.contacts.host(host);
+        }
+    }
+}
+
+/// `AWS_ENDPOINT_URL_<SERVICE>`, in which the service's name may be split into words differently.
+pub(super) fn aws(call: &mut Call) {
+    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+    let service = match call.operands().first() {
+        _ if call.has("--endpoint-url") => return,
+        Some(&"s3api") => "s3".to_owned(),
+        Some(service) => letters(service),
+        None => return,
+    };
+    for name in call.around.variable_names() {
+        let suffix = name.strip_prefix("AWS_ENDPOINT_URL_");
+        if suffix.is_some_and(|suffix| letters(suffix) == service || service.has_open_hole()) {
+            for url in call.around.variable(&name) {
+                call.contacts.url(&url);
+            }
         }
     }
 }

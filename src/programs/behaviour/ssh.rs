@@ -265,8 +265,27 @@ pub(super) fn copy(call: &mut Call) {
             call.hook(&shell, &[alias_of(server).to_owned(), "true".to_owned()]);
         }
     }
-    if operands.last().is_some_and(|w| remote_place(w).is_none()) && !call.has("--dry-run") {
+    if is_rsync {
+        rsync_helpers(call, &operands);
+    }
+    let only_lists = call.has_any("--dry-run --list-only");
+    if operands.last().is_some_and(|w| remote_place(w).is_none()) && !only_lists {
         write_local_copies(call, &operands, is_rsync);
+    }
+}
+
+/// The program at the far end, and the proxy on the way to a daemon.
+fn rsync_helpers(call: &mut Call, operands: &[&str]) {
+    if let Some(program) = call.value("--rsync-path") {
+        call.launch.elsewhere = true;
+        call.inline(Dialect::Shell, program, &[]);
+        call.launch.elsewhere = false;
+    }
+    let is_daemon = |word: &&str| word.starts_with("rsync://") || word.contains("::");
+    if operands.iter().any(is_daemon)
+        && let Some(proxy) = call.variable("RSYNC_PROXY")
+    {
+        call.contacts.host(&proxy);
     }
 }
 

@@ -45,6 +45,15 @@ pub(super) fn tmux_setenv(call: &mut Call) {
 
 /// With `-X`, screen's words are one of its own commands.
 pub(super) fn screen(call: &mut Call) {
+    if call.has_any("-r -R -x") && !call.has_any("-S -m -X") {
+        // The first word names a session, and more options may follow it.
+        let words = call.take_rest();
+        if let [_, later @ ..] = &words[..]
+            && !later.is_empty()
+        {
+            call.run(rest::prefixed(&["screen"], later));
+        }
+    }
     if !call.has("-X") {
         return;
     }

@@ -19,6 +19,38 @@ const POSTGRES: Options = &[
     (Flag, "-w|--no-password -W|--password -q|--quiet"),
 ];
 
+const MYSQL: Options = &[
+    (Host, "-h|--host|$MYSQL_HOST --uri"),
+    (Inert, "-V|--version --help"),
+    (Value, "-u|--user -P|--port -S|--socket -p|--password?"),
+];
+
+const NETCAT: Options = &[
+    (Hook, "-e|--exec -c|--sh-exec"),
+    (Written, "-o|--output"),
+    (
+        Value,
+        "-w|--wait -p|--source-port -s|--source -i|--idle-timeout -m|--max-conns -g -G",
+    ),
+    (
+        Flag,
+        "-l|--listen -U|--unixsock -4 -6 -C -k -n -t -u|--udp -v|--verbose -z",
+    ),
+];
+
+/// A program that connects through libpq.
+const fn postgres(names: &'static str) -> Spec {
+    direct(names).with(Traits::PREFIXES).shared(POSTGRES)
+}
+
+/// One of MySQL's or MariaDB's clients.
+const fn mysql(names: &'static str) -> Spec {
+    direct(names)
+        .with(Traits::PREFIXES)
+        .shared(MYSQL)
+        .operands(&[DatabaseUrl])
+}
+
 const SSH: Spec = direct("ssh mosh")
     .with(Traits::ELSEWHERE)
     .shared(&[
@@ -44,8 +76,8 @@ const ROWS: &[Spec] = &[
     .examples(&["autossh -M 0 -N a.example => host a.example"]),
     SSH.options(&[(Flag, "-M")]).examples(&[
         "ssh -p 22 me@a.example -t x 'y; z' => host a.example; remote shell x y; z",
-        "ssh -oHostName=a.example -J j.example:22,k.example box => host a.example; host \
-         j.example; host k.example; remote shell stdin",
+        "ssh -oHostName=a.example -J j.example:22,k.example box => host a.example; host j.example; \
+         host k.example; remote shell stdin",
         "ssh -NL 5432:db.example:5432 ssh://a.example:22 => host db.example; host a.example",
         "ssh -N -o 'ProxyCommand nc %h %p' a.example => host a.example; shell nc a.example 22",
         "ssh -o SetEnv=A=1 -i b.example a.example x => host a.example; set A; remote shell x",
@@ -53,7 +85,8 @@ const ROWS: &[Spec] = &[
     ]),
     direct("scp")
         .options(&[
-            (Value, "-o -J -F -i -l -P -c -D -S -X"),
+            (Hook, "-S -D"),
+            (Value, "-o -J -F -i -l -P -c -X"),
             (Flag, "-3 -4 -6 -A -B -C -O -p -q -R -r -T -v"),
         ])
         .operands(&[Value])
@@ -62,30 +95,44 @@ const ROWS: &[Spec] = &[
             "scp -P 22 … ./b.example:c me@a.example:d => host a.example",
             "scp '[2001:db8::1]:d/f' . => host 2001:db8::1; write ./f",
             "scp f … => host …; copy …",
+            "scp -S x f a.example: => host a.example; shell x",
         ]),
-    direct("sftp ssh-copy-id sshfs")
+    direct("sftp")
         .options(&[
-            (Value, "-o -J -F -i -l -P -p -b -B -c -D -R -s -S -X"),
-            (Flag, "-4 -6 -a -A -C -f -N -q -r -v"),
+            (Hook, "-S -D"),
+            (Value, "-o -J -F -i -l -P -b -B -c -R -s -X"),
+            (Flag, "-4 -6 -a -A -C -f -N -p -q -r -v"),
         ])
         .operands(&[Value, Value])
         .does(B::Sftp)
-        .examples(&["sftp -b f me@a.example:d => host a.example"]),
+        .examples(&[
+            "sftp -b f me@a.example:d => host a.example",
+            "sftp -p a.example => host a.example",
+            "sftp -D 'x y' => shell x y",
+        ]),
+    direct("ssh-copy-id sshfs")
+        .options(&[(Value, "-o -F -i -p"), (Flag, "-C -d -f -n -s")])
+        .operands(&[Value, Value])
+        .does(B::Sftp)
+        .examples(&["ssh-copy-id -p 22 -s a.example => host a.example"]),
     direct("rsync")
         .options(&[
+            (Written, "--log-file --write-batch --only-write-batch"),
             (
                 Value,
                 "-e|--rsh -f|--filter -B|--block-size -T|--temp-dir -M|--remote-option --exclude \
                  --include --exclude-from --include-from --files-from --rsync-path --port --chmod \
                  --chown --bwlimit --timeout --link-dest --compare-dest --copy-dest --backup-dir \
-                 --partial-dir --suffix --log-file --out-format --password-file --max-size \
-                 --min-size --info --usermap --groupmap",
+                 --partial-dir --suffix --log-file-format --out-format --password-file --max-size \
+                 --min-size --info --usermap --groupmap --address --contimeout -@|--modify-window \
+                 --copy-as --debug --iconv --max-delete --compress-level --compress-choice \
+                 --checksum-choice --skip-compress --sockopts --stop-after --stop-at --read-batch",
             ),
             (
                 Flag,
                 "-a|--archive -r|--recursive --dry-run|-n -v|--verbose -z|--compress -h -P -q -u \
                  -c -l -L -p -t -i -R -H -A -X -x --delete --progress --partial \
-                 --remove-source-files",
+                 --remove-source-files --list-only",
             ),
         ])
         .operands(&[Value])
@@ -95,32 +142,51 @@ const ROWS: &[Spec] = &[
             "rsync -e 'ssh -J j.example' f a.example: => host a.example; shell ssh -J j.example \
              \"$@\"",
             "rsync -a …/ b.example/ => copy b.example/",
+            "rsync --log-file l --stop-at 23:59 f a.example: => host a.example; write l",
+            "rsync --rsync-path 'x y' f a.example: => host a.example; remote shell x y",
+            "RSYNC_PROXY=p.example:1 rsync f a.example::m => host a.example; host p.example",
+            "RSYNC_PROXY=p.example:1 rsync f a.example:d => host a.example",
+            "rsync --list-only a.example:f . => host a.example",
         ]),
-    direct("nc netcat ncat nc.openbsd nc.traditional")
+    direct("nc netcat nc.openbsd nc.traditional")
+        .shared(NETCAT)
         .options(&[
-            (Host, "-x|--proxy"),
-            (Hook, "-e|--exec -c|--sh-exec"),
-            (
-                Value,
-                "-w|--wait -p|--source-port -s|--source -i|--idle-timeout -q -I -O -P -T -V -W -X \
-                 -m -M -g -G -o|--output --proxy-type --proxy-auth --ssl-servername",
-            ),
-            (
-                Flag,
-                "-l|--listen -U|--unixsock -4 -6 -C -d -k -n -N -u|--udp -v|--verbose -z --ssl",
-            ),
+            (Host, "-x"),
+            (Value, "-q -I -O -P -T -V -W -X -M"),
+            (Flag, "-b -d -D -F -N -r -S"),
         ])
         .operands(&[Value, Value])
         .does(B::Netcat)
         .examples(&[
             "nc -zw2 a.example 22 => host a.example",
             "nc -l 8080 =>",
+            "nc -dx p.example:1 a.example 2 => host p.example; host a.example",
+        ]),
+    direct("ncat")
+        .shared(NETCAT)
+        .options(&[
+            (Host, "--proxy"),
+            (Written, "-x|--hex-dump"),
+            (SourceFile(Other), "--lua-exec"),
+            (
+                Value,
+                "-d|--delay --proxy-type --proxy-auth --proxy-dns --ssl-servername --ssl-cert \
+                 --ssl-key --ssl-trustfile --ssl-ciphers --ssl-alpn --allow --allowfile --deny \
+                 --denyfile",
+            ),
+            (Flag, "--ssl --ssl-verify --sctp --send-only --recv-only"),
+        ])
+        .operands(&[Value, Value])
+        .does(B::Netcat)
+        .examples(&[
             "ncat --proxy p.example:1 a.example 2 => host p.example; host a.example",
+            "ncat -d 1 -x f -o g a.example 2 => host a.example; write f; write g",
         ]),
     direct("socat")
         .with(Traits::SINGLE_DASH)
         .options(&[
-            (Value, "-b -t -T -L -W -lf -lp -r -R"),
+            (Written, "-lf -r -R"),
+            (Value, "-b -t -T -L -W -lp"),
             (Flag, "-d -u -U -v -x"),
         ])
         .operands(&[SocatAddress])
@@ -128,16 +194,35 @@ const ROWS: &[Spec] = &[
             "socat TCP-LISTEN:80,fork tcp4:a.example:80,retry=1 => host a.example",
             "socat - PROXY:p.example:a.example:443 => host p.example; host a.example",
             "socat UNIX-CONNECT:a.example 'EXEC:x y,pty' => shell x y",
+            "socat -r f - CREATE:g => write f; write g",
+            "socat OPEN:f OPEN:g,creat,append => write g",
+            "socat OPENSSL-DTLS-SERVER:4433 - =>",
         ]),
-    direct("telnet ftp tftp ncftp")
+    direct("telnet")
         .options(&[
-            (Value, "-l -b -e -P -o -u"),
-            (Flag, "-4 -6 -8 -a -d -i -n -p -v"),
+            (Written, "-n|--trace"),
+            (
+                Value,
+                "-l|--user -b -e|--escape -k|--realm -X|--disable-auth",
+            ),
+            (Flag, "-4 -6 -8 -a -c -d -E -K -L -r -x"),
+        ])
+        .operands(&[Host, Value])
+        .examples(&[
+            "telnet -l me a.example 23 => host a.example",
+            "telnet -n f a.example => host a.example; write f",
+        ]),
+    direct("ftp tftp ncftp")
+        .options(&[
+            (Written, "-o"),
+            (Argument, "-u"),
+            (Value, "-N -P -q -r -s -T -x"),
+            (Flag, "-4 -6 -A -a -d -e -f -g -i -n -p -R -t -V -v"),
         ])
         .operands(&[Host, Argument])
         .examples(&[
-            "telnet -l me a.example 23 => host a.example",
             "ftp ftp://a.example/f => host a.example",
+            "ftp -q 5 -o f -e a.example => host a.example; write f",
         ]),
     row("lftp")
         .options(&[(Value, "-u -p -e -c -f")])
@@ -145,11 +230,14 @@ const ROWS: &[Spec] = &[
         .examples(&["lftp -u me,pw sftp://a.example => host a.example"]),
     direct("ping fping arping")
         .options(&[
-            (Value, "-c -e -F -i -I -l -m -M -p -Q -s -S -t -T -w -W"),
+            (Value, "-c -e -F -i -I -l -m -M -N -p -Q -s -S -t -T -w -W"),
             (Flag, "-4 -6 -a -A -b -D -f -n -o -O -q -v"),
         ])
         .operands(&[Host])
-        .examples(&["ping -c … -W1 a.example => host a.example"]),
+        .examples(&[
+            "ping -c … -W1 a.example => host a.example",
+            "ping -N name a.example => host a.example",
+        ]),
     direct("traceroute tracepath mtr")
         .options(&[
             (Value, "-c -f -i -m -p -q -s -z"),
@@ -178,11 +266,15 @@ const ROWS: &[Spec] = &[
             row("s_client s_time ocsp")
                 .options(&[
                     (Host, "-connect -host -proxy -url"),
+                    (Written, "-sess_out -keylogfile -msgfile"),
                     (
                         Value,
                         "-servername -port -CAfile -CApath -cert -key -pass -cipher -ciphersuites \
-                         -starttls -alpn -verify -verify_hostname -name -sess_in -sess_out -unix \
-                         -bind -issuer -curves -groups -keylogfile -time",
+                         -starttls -alpn -verify -verify_hostname -name -sess_in -unix -bind \
+                         -issuer -curves -groups -time -CAstore -cert_chain -certform -keyform \
+                         -chainCAfile -verifyCAfile -CRL -proxy_user -proxy_pass -psk \
+                         -psk_identity -xmpphost -nextprotoneg -sigalgs -min_protocol \
+                         -max_protocol -verify_depth -verify_ip -verify_email -nameopt -early_data",
                     ),
                     (
                         Flag,
@@ -195,10 +287,10 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "openssl s_client -servername b.example -connect a.example:443 => host a.example",
             "openssl x509 -in a.example =>",
+            "openssl s_client -cert_chain c.pem -sess_out f a.example:443 => host a.example; write \
+             f",
         ]),
-    direct("psql pgcli")
-        .with(Traits::PREFIXES)
-        .shared(POSTGRES)
+    postgres("psql pgcli")
         .options(&[
             (Written, "-o|--output -L|--log-file"),
             (
@@ -223,46 +315,79 @@ const ROWS: &[Spec] = &[
             "psql … -h a.example => host a.example",
             "psql … => host …",
         ]),
-    direct("pg_dump pg_dumpall pg_basebackup pgbench")
-        .with(Traits::PREFIXES)
-        .shared(POSTGRES)
-        .options(&[(
-            Value,
-            "-f|--file -F|--format -t|--table -T|--exclude-table -n|--schema -N|--exclude-schema \
-             -j|--jobs -Z|--compress -E|--encoding -D|--pgdata --role",
-        )])
+    postgres("pg_dump")
+        .options(&[
+            (Written, "-f|--file"),
+            (
+                Value,
+                "-F|--format -t|--table -T|--exclude-table -n|--schema -N|--exclude-schema \
+                 -j|--jobs -Z|--compress -E|--encoding -e|--extension -S|--superuser --role \
+                 --section --exclude-table-data",
+            ),
+        ])
         .operands(&[Connection])
-        .examples(&["pg_dump -t … postgres://a.example/x => host a.example"]),
-    direct("pg_isready pg_restore createdb dropdb createuser dropuser vacuumdb reindexdb")
-        .with(Traits::PREFIXES)
-        .shared(POSTGRES)
+        .examples(&[
+            "pg_dump -t … postgres://a.example/x => host a.example",
+            "pg_dump x -f g -e … => write g",
+        ]),
+    postgres("pg_dumpall pg_restore")
+        .options(&[(Written, "-f|--file")])
         .operands(&[Value])
-        .examples(&["pg_restore --host=a.example … => host a.example"]),
-    direct(
-        "mysql mariadb mysqldump mariadb-dump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlsh \
-         mycli",
-    )
-    .with(Traits::PREFIXES)
-    .options(&[
-        (Host, "-h|--host|$MYSQL_HOST --uri"),
-        (Inert, "-V|--version --help"),
-        (
-            Value,
-            "-u|--user -P|--port -D|--database -e|--execute -S|--socket -p|--password?",
-        ),
-    ])
-    .operands(&[DatabaseUrl])
-    .examples(&["mysql -uroot -phunter -ha.example -e 'select 1' … => host a.example"]),
+        .examples(&[
+            "pg_dumpall -t -h a.example -f g => host a.example; write g",
+            "pg_restore --host=a.example … => host a.example",
+        ]),
+    postgres("pgbench")
+        .options(&[
+            (
+                Value,
+                "-b|--builtin -c|--client -D|--define -f|--file -F|--fillfactor -I|--init-steps \
+                 -j|--jobs -L|--latency-limit -M|--protocol -P|--progress -R|--rate -s|--scale \
+                 -t|--transactions -T|--time",
+            ),
+            (Flag, "-C -i -l -n -N -r -S -v"),
+        ])
+        .operands(&[Connection])
+        .examples(&[
+            "pgbench -n -h a.example => host a.example",
+            "pgbench x -c … =>",
+        ]),
+    postgres("pg_isready pg_basebackup createdb dropdb createuser dropuser vacuumdb reindexdb")
+        .options(&[(Connection, "--maintenance-db")])
+        .operands(&[Value])
+        .examples(&[
+            "pg_basebackup -N -h a.example => host a.example",
+            "createdb --maintenance-db host=a.example x => host a.example",
+        ]),
+    mysql("mysql mariadb mysqlsh mycli")
+        .options(&[
+            (Written, "--tee"),
+            (Hook, "--pager?"),
+            (Value, "-D|--database -e|--execute"),
+        ])
+        .examples(&[
+            "mysql -uroot -phunter -ha.example -e 'select 1' … => host a.example",
+            "mysql --tee=f --pager=x => write f; shell x",
+        ]),
+    mysql("mysqldump mariadb-dump")
+        .options(&[
+            (Written, "-r|--result-file"),
+            (Value, "-w|--where -T|--tab"),
+        ])
+        .examples(&["mysqldump -e -h a.example -r f x => host a.example; write f"]),
+    mysql("mysqladmin mysqlimport mysqlcheck mysqlshow")
+        .examples(&["mysqladmin -h a.example ping => host a.example"]),
     direct("redis-cli valkey-cli keydb-cli redis-benchmark")
         .with(Traits::SINGLE_DASH)
         .options(&[
             (Host, "-h -u"),
             (Tail(Data), "--cluster"),
+            (Written, "--rdb"),
             (Inert, "-v|--version --help"),
             (
                 Value,
                 "-p -a|--pass -n -s -r -i -d -t -c? --user --sni --cacert --cert --key --pattern \
-                 --eval --rdb",
+                 --eval -D --cacertdir --pipe-timeout",
             ),
             (Flag, "-x -e --tls --raw --scan --csv --json --insecure"),
         ])
@@ -271,6 +396,7 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "redis-cli -u redis://:pw@a.example:1/0 set k https://b.example => host a.example",
             "redis-cli --cluster check a.example:6379 => host a.example",
+            "redis-cli -h a.example --rdb f => host a.example; write f",
         ]),
     direct("mongosh mongo mongodump mongorestore mongoexport mongoimport mongostat")
         .options(&[
@@ -279,7 +405,9 @@ const ROWS: &[Spec] = &[
             (
                 Value,
                 "--port -u|--username -p|--password -d|--db -c|--collection -o|--out -f|--file \
-                 -q|--query --eval --authenticationDatabase --tlsCAFile",
+                 -q|--query --eval --authenticationDatabase --tlsCAFile --authenticationMechanism \
+                 --tlsCertificateKeyFile --tlsCertificateKeyFilePassword --tlsCRLFile \
+                 --gssapiHostName --gssapiServiceName --keyVaultNamespace",
             ),
             (Flag, "--quiet --tls --ssl --nodb --norc --gzip --drop"),
         ])
@@ -290,6 +418,7 @@ const ROWS: &[Spec] = &[
             "mongosh a.example:27017/x --eval https://b.example => host a.example",
             "mongodump --host rs/a.example:1,b.example => host a.example; host b.example",
             "mongosh x.example.js =>",
+            "mongosh --tlsCertificateKeyFile c.pem a.example/x => host a.example",
         ]),
     direct("clickhouse-client mosquitto_pub mosquitto_sub ldapsearch influx")
         .options(&[(Host, "-h|--host"), (Value, "-q|--query -m|--message")])

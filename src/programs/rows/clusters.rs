@@ -16,11 +16,11 @@ const ROWS: &[Spec] = &[
             (Image, "--image"),
             (
                 Value,
-                "-n|--namespace --context --cluster --kubeconfig --user --token --as --as-group \
-                 --request-timeout --cache-dir --certificate-authority --client-certificate \
-                 --client-key --tls-server-name -v|--v -o|--output -l|--selector -c|--container \
-                 --field-selector --grace-period --timeout --from-literal -p|--patch --type \
-                 --replicas --dry-run?",
+                "-n|--namespace --context --cluster --kubeconfig --user --token --username \
+                 --password --as --as-group --as-uid --profile --request-timeout --cache-dir \
+                 --certificate-authority --client-certificate --client-key --tls-server-name \
+                 -v|--v -o|--output -l|--selector -c|--container --field-selector --grace-period \
+                 --timeout --from-literal -p|--patch --type --replicas --dry-run?",
             ),
             (
                 Flag,
@@ -47,27 +47,32 @@ const ROWS: &[Spec] = &[
             row("logs").options(&[(Flag, "-f|--follow -p|--previous")]),
             text("config").options(&[(Value, "--server")]),
             text("annotate label"),
-            row("get describe apply create delete replace patch scale rollout drain cordon"),
+            row("create")
+                .with(Traits::ELSEWHERE)
+                .options(&[(Tail(Command), "--")]),
+            row("get describe apply delete replace patch scale rollout drain cordon"),
         ])
         .examples(&[
             "kubectl -n ns exec -it pod -c app -- x -n y => remote run x -n y",
-            "kubectl run p --image r.example/a --env A=1 -- x => host r.example; set A; remote \
-             run x",
+            "kubectl run p --image r.example/a --env A=1 -- x => host r.example; set A; remote run \
+             x",
             "kubectl --server=https://k.example:6443 get pods => host k.example",
             "kubectl apply -f https://a.example/x.yaml => host a.example",
             "kubectl set env deploy/x A=1 B- => set A; unset B",
             "kubectl config set-cluster c --server=https://k.example =>",
+            "kubectl create job j --image i -- x y => remote run x y",
         ]),
     row("helm")
         .with(Traits::ONLINE)
         .options(&[
             (Url, "--kube-apiserver|$HELM_KUBEAPISERVER --repo"),
             (Argument, "-f|--values"),
+            (Hook, "--post-renderer"),
             (
                 Value,
                 "-n|--namespace --kube-context --kubeconfig --set --set-string --set-json \
-                 --set-file --version --timeout -o|--output -u|--username -p|--password \
-                 --description",
+                 --set-file --set-literal -l|--labels --post-renderer-args --kube-token --version \
+                 --timeout -o|--output -u|--username -p|--password --description",
             ),
             (Flag, "--debug --dry-run --wait -i|--install"),
         ])
@@ -79,6 +84,7 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "helm install x oci://r.example/c --set u=https://a.example => host r.example",
             "helm repo add n https://r.example => host r.example",
+            "helm install x c --set-literal u=https://a.example --post-renderer y => shell y",
         ]),
     row("vault bao")
         .with(Traits::SINGLE_DASH.and(Traits::ONLINE))
@@ -112,7 +118,7 @@ const ROWS: &[Spec] = &[
     gnu("aws")
         .with(Traits::ONLINE)
         .options(&[
-            (Url, "--endpoint-url|$AWS_ENDPOINT_URL|$AWS_ENDPOINT_URL_S3"),
+            (Url, "--endpoint-url|$AWS_ENDPOINT_URL"),
             (
                 Value,
                 "--profile --region --output --query --color --ca-bundle --cli-read-timeout \
@@ -121,8 +127,15 @@ const ROWS: &[Spec] = &[
             ),
             (Flag, "--debug --recursive --force --dryrun"),
         ])
+        .does(B::Aws)
         .subcommands(&[text("configure").with(Traits::OFFLINE)])
-        .examples(&["aws s3 ls s3://b.example --endpoint https://a.example => host a.example"]),
+        .examples(&[
+            "aws s3 ls s3://b.example --endpoint https://a.example => host a.example",
+            "AWS_ENDPOINT_URL_SECRETS_MANAGER=https://a.example aws secretsmanager x => host \
+             a.example",
+            "AWS_ENDPOINT_URL_S3=https://a.example aws s3api x => host a.example",
+            "AWS_ENDPOINT_URL_S3=https://a.example aws sts x =>",
+        ]),
     row("gcloud gsutil az")
         .with(Traits::ONLINE)
         .options(&[

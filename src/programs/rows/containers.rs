@@ -14,8 +14,8 @@ const PROCESS: Options = &[
     (Directory, "-w|--workdir"),
     (
         Value,
-        "-u|--user --name --entrypoint -v|--volume -p|--publish -l|--label --cap-add --cap-drop \
-         --detach-keys --index --pull",
+        "-u|--user --name --entrypoint -v|--volume -p|--publish --cap-add --cap-drop --detach-keys \
+         --index --pull",
     ),
     (
         Flag,
@@ -30,18 +30,23 @@ const RUN: Spec = row("run create")
     .options(&[
         (
             Value,
-            "-a|--attach -h|--hostname -m|--memory -c|--cpu-shares --annotation --cgroupns \
-             --cgroup-parent --cidfile --cpus --cpuset-cpus --cpu-period --cpu-quota --device \
-             --dns-search --dns-option --domainname --expose --gpus --group-add --health-cmd \
-             --health-interval --health-retries --health-start-period --health-timeout --ip --ip6 \
-             --ipc --label-file --link --log-driver --log-opt --mac-address --memory-swap \
-             --memory-reservation --mount --network|--net --network-alias --pid --pids-limit \
-             --platform --pod --restart --runtime --secret --security-opt --shm-size \
-             --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs --ulimit --userns --uts \
-             --volumes-from",
+            "-a|--attach -l|--label -h|--hostname -m|--memory -c|--cpu-shares --annotation \
+             --cgroupns --cgroup-parent --cidfile --cpus --cpuset-cpus --cpu-period --cpu-quota \
+             --device --dns-search --dns-option --domainname --expose --gpus --group-add \
+             --health-cmd --health-interval --health-retries --health-start-period \
+             --health-timeout --ip --ip6 --ipc --label-file --link --log-driver --log-opt \
+             --mac-address --memory-swap --memory-reservation --mount --network|--net \
+             --network-alias --pid --pids-limit --platform --pod --restart --runtime --secret \
+             --security-opt --shm-size --stop-signal --stop-timeout --storage-opt --sysctl --tmpfs \
+             --ulimit --userns --uts --volumes-from --volume-driver --blkio-weight --cpuset-mems \
+             --device-cgroup-rule --device-read-bps --device-write-bps --health-start-interval \
+             --isolation --link-local-ip --memory-swappiness --oom-score-adj --arch --os \
+             --authfile --cgroups --uidmap --gidmap --systemd --timeout --tz --umask",
         ),
         (Host, "--dns"),
         (HostEntry, "--add-host"),
+        (Assignment, "--env-merge"),
+        (Unset, "--unsetenv"),
         (
             Flag,
             "-P|--publish-all -q|--quiet --init --read-only --sig-proxy --oom-kill-disable \
@@ -53,7 +58,8 @@ const RUN: Spec = row("run create")
 
 const EXEC: Spec = row("exec")
     .with(Traits::ORDERED.and(Traits::ELSEWHERE))
-    .options(PROCESS)
+    .shared(PROCESS)
+    .options(&[(Becomes(Command), "-l|--latest")])
     .operands(&[Value, Tail(Command)]);
 
 const TRANSFER: Spec = row("pull push search")
@@ -67,6 +73,8 @@ const BUILD: Spec = row("build")
     .options(&[
         (Image, "--cache-from"),
         (Assignment, "--build-arg"),
+        (HostEntry, "--add-host"),
+        (Written, "--iidfile"),
         (
             Value,
             "-t|--tag -f|--file --target --platform --label --secret --ssh --progress --network \
@@ -92,10 +100,14 @@ const COMPOSE: Spec = row("compose")
             names: "run",
             ..EXEC
         }
+        .options(&[(Value, "-l|--label"), (Flag, "-P")])
         .operands(&[Value, Tail(Data)])
         .does(B::ContainerRun),
+        row("build").options(&[(Assignment, "--build-arg")]),
         row("down").options(&[(Flag, "-v|--volumes")]),
     ]);
+
+const SAVE: Spec = text("save export").options(&[(Written, "-o|--output")]);
 
 const PRUNE: Spec = text("prune rm|remove rmi").options(&[
     (Flag, "-a|--all -f|--force -v|--volumes"),
@@ -110,9 +122,10 @@ const ROWS: &[Spec] = &[
             (
                 Value,
                 "-c|--context --config -l|--log-level --tlscacert --tlscert --tlskey \
-                 -n|--namespace --connection",
+                 -n|--namespace --connection --identity --root --runroot --runtime \
+                 --storage-driver --storage-opt --cgroup-manager --tmpdir",
             ),
-            (Flag, "-D|--debug --tls --tlsverify --remote"),
+            (Flag, "-D|--debug --tls --tlsverify -r|--remote"),
         ])
         .subcommands(&[
             RUN,
@@ -121,12 +134,13 @@ const ROWS: &[Spec] = &[
             BUILD,
             COMPOSE,
             PRUNE,
+            SAVE,
             row("login")
                 .options(&[(Value, "-u|--username -p|--password")])
                 .operands(&[Host]),
             text("tag ps images logs inspect logout"),
-            row("container").subcommands(&[RUN, EXEC, PRUNE]),
-            row("image buildx builder manifest").subcommands(&[TRANSFER, BUILD, PRUNE]),
+            row("container").subcommands(&[RUN, EXEC, PRUNE, SAVE]),
+            row("image buildx builder manifest").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE]),
             row("system volume network").subcommands(&[PRUNE]),
         ])
         .examples(&[
@@ -142,6 +156,13 @@ const ROWS: &[Spec] = &[
             "docker pull library/a.example =>",
             "docker build -t r.example/a . =>",
             "docker tag a r.example/a =>",
+            "docker run --health-cmd 'x y' img => remote shell x y",
+            "docker build --add-host a:192.0.2.1 --iidfile f . => host 192.0.2.1; write f",
+            "docker compose build --build-arg A=1 => set A",
+            "docker compose run -l a=b web x => remote run x",
+            "docker image save -o f img => write f",
+            "podman exec -l x y => remote run x y",
+            "podman run --tz … --unsetenv A --env-merge B=1 img => set B; unset A",
         ]),
     Spec {
         names: "docker-compose podman-compose",

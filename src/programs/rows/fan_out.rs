@@ -10,8 +10,8 @@ pub(super) const FAMILY: Family = Family {
 const TMUX_WINDOW: Options = &[
     (Assignment, "-e"),
     (Directory, "-c"),
-    (Value, "-s -t -n -x -y -F -l -T"),
-    (Flag, "-a -A -b -d -D -E -f -h -k -P -v -Z"),
+    (Value, "-s -t -n -x -y -F -l"),
+    (Flag, "-a -A -b -d -D -E -h -I -k -P -S -v -X -Z"),
 ];
 
 const ROWS: &[Spec] = &[
@@ -42,16 +42,22 @@ const ROWS: &[Spec] = &[
         .with(Traits::NOISY)
         .options(&[
             (Host, "-S|--sshlogin"),
+            (Hook, "--ssh --compress-program --decompress-program"),
+            (Written, "--joblog|--jl"),
             (
                 Value,
                 "-a|--arg-file -d|--delimiter -I -j|--jobs|-P|--max-procs -n|--max-args -N -L \
-                 -C|--colsep --halt --joblog --results --retries --timeout --delay --env \
-                 --tagstring --workdir --block",
+                 -C|--colsep --halt|--halt-on-error --results|--res --retries --timeout --delay \
+                 --env --tagstring --workdir|--wd --block|--block-size -E -J|--profile \
+                 -s|--max-chars --basefile|--bf --header --load --memfree --nice --recstart \
+                 --recend --return --rpl --sshloginfile|--slf --tmpdir --transferfile|--tf --trc \
+                 --trim",
             ),
             (
                 Flag,
-                "-0|--null -k|--keep-order -q|--quote -u|--ungroup -v -X -m --bar --eta \
-                 --progress --tag --lb|--line-buffer --pipe --will-cite",
+                "-0|--null -k|--keep-order -q|--quote -u|--ungroup -v -X -m --bar --eta --progress \
+                 --tag --lb|--line-buffer --pipe --will-cite -r|--no-run-if-empty -t|--verbose \
+                 -x|--exit --group --plus --resume --shuf --xargs",
             ),
             (Inert, "--dry-run --version"),
         ])
@@ -62,6 +68,7 @@ const ROWS: &[Spec] = &[
             "parallel x {2} {1} ::: a ::: b => shell x b a",
             "parallel ::: 'x y' => shell x y",
             "parallel x => shell x \"${1}\"",
+            "parallel --jl f --ssh y --tmpdir d x ::: a => write f; shell y; shell x a",
         ]),
     text("find gfind")
         .with(Traits::SINGLE_DASH)
@@ -104,14 +111,27 @@ const ROWS: &[Spec] = &[
         ])
         .operands(&[Value])
         .subcommands(&[
+            row("new-session|new")
+                .shared(TMUX_WINDOW)
+                .options(&[(Value, "-f")])
+                .operands(&[Tail(CommandOrCode)]),
             row(
-                "new-session|new new-window|neww split-window|splitw respawn-pane|respawnp \
-                 respawn-window|respawnw display-popup|popup",
+                "new-window|neww split-window|splitw respawn-pane|respawnp respawn-window|respawnw",
             )
-            .options(TMUX_WINDOW)
+            .shared(TMUX_WINDOW)
+            .options(&[(Flag, "-f")])
             .operands(&[Tail(CommandOrCode)]),
+            row("display-popup|popup")
+                .options(&[
+                    (Assignment, "-e"),
+                    (Directory, "-d"),
+                    (Value, "-b -c -h -s -S -t -T -w -x -y"),
+                    (Flag, "-B -C -E"),
+                ])
+                .operands(&[Tail(CommandOrCode)]),
+            text("detach-client|detach").options(&[(Hook, "-E"), (Value, "-s -t")]),
             row("run-shell|run pipe-pane|pipep if-shell|if")
-                .options(&[(Value, "-t -d -c"), (Flag, "-b -o")])
+                .options(&[(Value, "-t -d -c"), (Flag, "-b -I -o -O")])
                 .operands(&[Hook, Value]),
             text("send-keys|send")
                 .options(&[(Value, "-t -N -c"), (Inert, "-X")])
@@ -126,11 +146,15 @@ const ROWS: &[Spec] = &[
             "tmux send-keys -t n 'x y' Enter => shell configured x y",
             "tmux setenv -gu A => unset A",
             "tmux capture-pane -p =>",
+            "tmux new -f read-only 'x y' => shell x y",
+            "tmux popup -E -d d -h 9 'x y' => in d; shell x y",
+            "tmux detach -E 'x y' => shell x y",
         ]),
     row("screen")
         .with(Traits::NOISY)
         .options(&[
-            (Value, "-S -c -e -h -p -s -t -T -Logfile"),
+            (Written, "-Logfile"),
+            (Value, "-S -c -e -h -p -s -t -T"),
             (Inert, "-ls|-list -wipe -v"),
             (Flag, "-a -A -d -D -L -m -q -r -R -U -x -X"),
         ])
@@ -139,5 +163,8 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "screen -dmS n x y => run x y",
             "screen -S n -X stuff 'x y\\n' => shell configured x y",
+            "screen -L -Logfile f x => write f; run x",
+            "screen -r … =>",
+            "screen -x n -X stuff y => run screen -X stuff y",
         ]),
 ];

@@ -22,14 +22,20 @@ const fn remote(names: &'static str) -> Spec {
 
 const GIT_SUBCOMMANDS: &[Spec] = &[
     local(
-        "status add diff log show rev-parse ls-files grep blame describe merge-base rev-list \
-         show-ref for-each-ref cat-file ls-tree shortlog name-rev check-ignore check-attr \
-         diff-tree diff-index diff-files range-diff cherry cherry-pick revert merge merge-tree am \
-         format-patch notes bundle fsck count-objects hash-object write-tree read-tree \
-         commit-tree update-index symbolic-ref sparse-checkout verify-commit verify-tag \
-         show-branch rerere repack prune maintenance mergetool interpret-trailers var version help",
+        "status add rev-parse ls-files blame describe merge-base rev-list show-ref for-each-ref \
+         cat-file ls-tree shortlog name-rev check-ignore check-attr diff-tree diff-index \
+         diff-files range-diff cherry cherry-pick revert merge merge-tree am format-patch notes \
+         bundle fsck count-objects hash-object write-tree read-tree commit-tree update-index \
+         symbolic-ref sparse-checkout verify-commit verify-tag show-branch rerere repack prune \
+         maintenance mergetool interpret-trailers var version help",
     )
     .options(&[(Value, "-m|--message")]),
+    local("diff").options(&[(Written, "--output"), (Hook, "$GIT_EXTERNAL_DIFF")]),
+    local("log show").options(&[(Written, "--output")]),
+    local("grep").options(&[
+        (Hook, "-O|--open-files-in-pager?"),
+        (Value, "-e -f -A -B -C -m|--max-count"),
+    ]),
     local("commit")
         .with(Traits::PREFIXES)
         .options(&[
@@ -124,10 +130,10 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
     ]),
     local("bisect").subcommands(&[row("run").with(Traits::NOISY).operands(&[Tail(Command)])]),
     remote("push").options(&[
+        (Hook, "--receive-pack|--exec"),
         (
             Value,
-            "--repo -o|--push-option --receive-pack|--exec --force-with-lease? --signed? \
-             --recurse-submodules",
+            "--repo -o|--push-option --force-with-lease? --signed? --recurse-submodules",
         ),
         (
             Flag,
@@ -141,7 +147,8 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
         (
             Value,
             "--depth --deepen --shallow-since --shallow-exclude --filter --refmap -j|--jobs \
-             -o|--server-option -s|--strategy -X|--strategy-option --sort",
+             -o|--server-option -s|--strategy -X|--strategy-option --sort --negotiation-tip \
+             --cleanup",
         ),
         (Inert, "--get-url"),
         (
@@ -153,16 +160,18 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
     ]),
     remote("archive").options(&[
         (Value, "--remote --format --prefix"),
+        (Hook, "--exec"),
         (Written, "-o|--output"),
     ]),
     gnu("clone")
         .options(&[
             (Hook, "-u|--upload-pack"),
+            (Url, "--bundle-uri"),
             (
                 Value,
                 "-b|--branch -o|--origin -c|--config -j|--jobs --depth --filter --reference \
                  --reference-if-able --template --separate-git-dir --shallow-since \
-                 --shallow-exclude --revision",
+                 --shallow-exclude --revision --server-option",
             ),
             (
                 Flag,
@@ -239,6 +248,13 @@ const ROWS: &[Spec] = &[
             "git checkout main -- f => write f",
             "git checkout main =>",
             "git rm --cached f =>",
+            "git push --receive-pack 'x y' ../r => shell x y",
+            "git archive --remote ../r --exec 'x y' main => shell x y",
+            "git fetch --negotiation-tip a:b origin =>",
+            "git clone --bundle-uri https://b.example/f ../r => host b.example",
+            "GIT_SSH=x git fetch g.example:a => host g.example; shell x \"$@\"",
+            "GIT_EXTERNAL_DIFF=x git diff --output f => write f; shell x",
+            "git grep -Ox -e -Oy => shell x",
         ]),
     text("gh glab")
         .with(Traits::ONLINE)
@@ -255,12 +271,17 @@ const ROWS: &[Spec] = &[
         .does(B::GitHubRepository)
         .subcommands(&[
             row("api browse")
+                .options(&[(Flag, "-n")])
                 .operands(&[Argument])
                 .does(B::GitHubRepository),
-            row("pr issue repo release run workflow gist")
+            row("pr")
+                .options(&[(Flag, "-f")])
                 .operands(&[Value, Argument, Value])
                 .does(B::GitHubRepository),
-            row("auth").options(&[(Host, "-h")]),
+            row("issue repo release run workflow gist")
+                .operands(&[Value, Argument, Value])
+                .does(B::GitHubRepository),
+            row("auth").options(&[(Host, "-h"), (Flag, "-t")]),
         ])
         .examples(&[
             "gh api --hostname g.example user => host g.example",
@@ -268,5 +289,8 @@ const ROWS: &[Spec] = &[
             "gh repo clone g.example/a/b => host g.example",
             "gh pr view … -R a/b =>",
             "gh pr comment 1 --body https://g.example/ =>",
+            "gh pr create -f --body https://g.example/ =>",
+            "gh pr checkout -f https://g.example/a/b/pull/1 => host g.example",
+            "gh auth status -t -h g.example => host g.example",
         ]),
 ];

@@ -24,27 +24,26 @@ const CURL: Options = &[
     (
         Value,
         "-o|--output -H|--header -X|--request -d|--data -w|--write-out -u|--user -m|--max-time \
-         -A|--user-agent -b|--cookie -C|--continue-at -e|--referer -E|--cert -F|--form \
-         -K|--config -P|--ftp-port -Q|--quote -r|--range -t|--telnet-option -T|--upload-file \
-         -U|--proxy-user -y|--speed-time -Y|--speed-limit -z|--time-cond --url --expand-url \
-         --variable --output-dir --noproxy --unix-socket|--abstract-unix-socket --json \
-         --data-ascii --data-binary --data-raw --data-urlencode --form-string --url-query \
-         --request-target --alt-svc --aws-sigv4 --cacert --capath --cert-type --ciphers \
-         --connect-timeout --create-file-mode --crlfile --curves --delegation --dns-interface \
-         --dns-ipv4-addr --dns-ipv6-addr --ech --egd-file --engine --etag-compare \
-         --expect100-timeout --expand-data --expand-header --expand-json --ftp-account \
-         --ftp-alternative-to-user --ftp-method --ftp-ssl-ccc-mode --happy-eyeballs-timeout-ms \
-         --haproxy-clientip --hostpubmd5 --hostpubsha256 --hsts --interface --ip-tos \
-         --keepalive-cnt --keepalive-time --key --key-type --krb --limit-rate --local-port \
-         --login-options --mail-auth --mail-from --mail-rcpt --max-filesize --max-redirs \
-         --netrc-file --oauth2-bearer --parallel-max --pass --pinnedpubkey --proto \
-         --proto-default --proto-redir --proxy-cacert --proxy-capath --proxy-cert \
-         --proxy-cert-type --proxy-ciphers --proxy-crlfile --proxy-header --proxy-key \
+         -A|--user-agent -b|--cookie -C|--continue-at -e|--referer -E|--cert -F|--form -K|--config \
+         -P|--ftp-port -Q|--quote -r|--range -t|--telnet-option -T|--upload-file -U|--proxy-user \
+         -y|--speed-time -Y|--speed-limit -z|--time-cond --url --expand-url --variable \
+         --output-dir --noproxy --unix-socket|--abstract-unix-socket --json --data-ascii \
+         --data-binary --data-raw --data-urlencode --form-string --url-query --request-target \
+         --alt-svc --aws-sigv4 --cacert --capath --cert-type --ciphers --connect-timeout \
+         --create-file-mode --crlfile --curves --delegation --dns-interface --dns-ipv4-addr \
+         --dns-ipv6-addr --ech --egd-file --engine --etag-compare --expect100-timeout \
+         --expand-data --expand-header --expand-json --ftp-account --ftp-alternative-to-user \
+         --ftp-method --ftp-ssl-ccc-mode --happy-eyeballs-timeout-ms --haproxy-clientip \
+         --hostpubmd5 --hostpubsha256 --hsts --interface --ip-tos --keepalive-cnt --keepalive-time \
+         --key --key-type --krb --limit-rate --local-port --login-options --mail-auth --mail-from \
+         --mail-rcpt --max-filesize --max-redirs --netrc-file --oauth2-bearer --parallel-max \
+         --pass --pinnedpubkey --proto --proto-default --proto-redir --proxy-cacert --proxy-capath \
+         --proxy-cert --proxy-cert-type --proxy-ciphers --proxy-crlfile --proxy-header --proxy-key \
          --proxy-key-type --proxy-pass --proxy-pinnedpubkey --proxy-service-name \
          --proxy-tls13-ciphers --proxy-tlsauthtype --proxy-tlspassword --proxy-tlsuser --pubkey \
-         --random-file --rate --retry --retry-delay --retry-max-time --sasl-authzid \
-         --service-name --socks5-gssapi-service --tftp-blksize --tls-max --tls13-ciphers \
-         --tlsauthtype --tlspassword --tlsuser --trace-config",
+         --random-file --rate --retry --retry-delay --retry-max-time --sasl-authzid --service-name \
+         --socks5-gssapi-service --tftp-blksize --tls-max --tls13-ciphers --tlsauthtype \
+         --tlspassword --tlsuser --trace-config",
     ),
     (
         Flag,
@@ -71,18 +70,17 @@ const WGET: Options = &[
         Value,
         "-O|--output-document -P|--directory-prefix -i|--input-file -e|--execute -t|--tries \
          -T|--timeout -w|--wait -Q|--quota -U|--user-agent -l|--level -A|--accept -R|--reject \
-         -D|--domains -I|--include-directories -X|--exclude-directories -n --config \
-         --max-redirect --header --referer --method --post-data --post-file --body-data \
-         --body-file --user --password --http-user --http-password --ftp-user --ftp-password \
-         --proxy-user --proxy-password --load-cookies --accept-regex --reject-regex \
-         --exclude-domains --bind-address --ca-certificate --ca-directory --certificate \
-         --certificate-type --private-key --private-key-type --pinnedpubkey --ciphers \
-         --secure-protocol --compression --cut-dirs --default-page --connect-timeout \
-         --dns-timeout --read-timeout --waitretry --retry-on-http-error --limit-rate --progress \
-         --prefer-family --restrict-file-names --local-encoding --remote-encoding --rejected-log \
-         --report-speed --start-pos --warc-file --hsts-file --backups --use-askpass --crl-file \
-         --warc-header --warc-max-size --warc-dedup --warc-tempdir --regex-type --follow-tags \
-         --ignore-tags",
+         -D|--domains -I|--include-directories -X|--exclude-directories -n --config --max-redirect \
+         --header --referer --method --post-data --post-file --body-data --body-file --user \
+         --password --http-user --http-password --ftp-user --ftp-password --proxy-user \
+         --proxy-password --load-cookies --accept-regex --reject-regex --exclude-domains \
+         --bind-address --ca-certificate --ca-directory --certificate --certificate-type \
+         --private-key --private-key-type --pinnedpubkey --ciphers --secure-protocol --compression \
+         --cut-dirs --default-page --connect-timeout --dns-timeout --read-timeout --waitretry \
+         --retry-on-http-error --limit-rate --progress --prefer-family --restrict-file-names \
+         --local-encoding --remote-encoding --rejected-log --report-speed --start-pos --warc-file \
+         --hsts-file --backups --use-askpass --crl-file --warc-header --warc-max-size --warc-dedup \
+         --warc-tempdir --regex-type --follow-tags --ignore-tags",
     ),
     (
         Flag,
@@ -127,21 +125,47 @@ const ROWS: &[Spec] = &[
             "wget --spider -e https_proxy=p.example -i - <<< https://a.example => host a.example; \
              host p.example; redirect",
         ]),
-    gnu("aria2c axel")
+    gnu("aria2c")
         .options(&[
+            (Written, "-l|--log --save-session --save-cookies"),
+            (
+                Hook,
+                "--on-download-start --on-download-complete --on-download-error \
+                 --on-download-pause --on-download-stop --on-bt-download-complete",
+            ),
+            (Host, "--async-dns-server --bt-tracker --dht-entry-point"),
+            (Argument, "-T|--torrent-file -M|--metalink-file"),
             (Proxy, "--all-proxy --http-proxy --https-proxy --ftp-proxy"),
             (
                 Value,
                 "-o|--out -d|--dir -i|--input-file -x|--max-connection-per-server -s|--split \
-                 -j|--max-concurrent-downloads -k|--min-split-size -l|--log -m|--max-tries -n \
-                 -t|--timeout -U|--user-agent --header --referer --checksum --http-user \
-                 --http-passwd",
+                 -j|--max-concurrent-downloads -k|--min-split-size -m|--max-tries -t|--timeout \
+                 -U|--user-agent --header --referer --checksum --http-user --http-passwd \
+                 --ftp-user --ftp-passwd -u|--max-upload-limit -O|--index-out --conf-path \
+                 --load-cookies --ca-certificate --certificate --private-key --connect-timeout \
+                 --retry-wait --max-download-limit --file-allocation --log-level \
+                 --console-log-level --summary-interval --seed-time --interface --no-proxy",
             ),
-            (Flag, "-c|--continue -q|--quiet -Z"),
+            (
+                Flag,
+                "-c|--continue -q|--quiet -n|--no-netrc -D -p -P -R -S -V -Z",
+            ),
         ])
         .operands(&[Value])
         .does(B::Aria)
-        .examples(&["aria2c -x 4 -d d https://a.example/f => host a.example; write d/f"]),
+        .examples(&[
+            "aria2c -x 4 -d d https://a.example/f => host a.example; write d/f",
+            "aria2c -n https://a.example/f --retry-wait 5 => host a.example; write f",
+            "aria2c -l f --on-download-stop x => write f; shell x",
+        ]),
+    gnu("axel")
+        .options(&[(
+            Value,
+            "-o|--output -n|--num-connections -s|--max-speed -H|--header -U|--user-agent",
+        )])
+        .operands(&[Value])
+        .does(B::Aria)
+        .examples(&["axel -n 4 https://a.example/f => host a.example; write f"]),
     gnu("http https httpie xh xhs")
         .options(&[
             (Redirect, "-F|--follow"),
@@ -150,40 +174,51 @@ const ROWS: &[Spec] = &[
                 Value,
                 "-o|--output -a|--auth -A|--auth-type -p|--print -s|--style --proxy --session \
                  --session-read-only --pretty --timeout --verify --cert --cert-key --ssl --raw \
-                 --max-redirects --default-scheme --boundary --bearer",
+                 --max-redirects --default-scheme --boundary --bearer --cert-key-pass --ciphers \
+                 --format-options --max-headers --response-charset --response-mime",
             ),
             (
                 Flag,
                 "-d|--download -j|--json -f|--form -b|--body -h|--headers -v|--verbose -q|--quiet \
-                 -S|--stream -I|--ignore-stdin -c|--continue --check-status --multipart --all",
+                 -S|--stream -I|--ignore-stdin -c|--continue --check-status --multipart --all \
+                 -x|--compress -m|--meta --chunked --path-as-is --ignore-netrc --sorted --unsorted \
+                 --traceback --debug",
             ),
         ])
-        .operands(&[Value])
+        .operands(&[Value, Value, Value])
         .does(B::Httpie)
         .examples(&[
             "http -a u:p POST a.example/x url=https://b.example … => host a.example",
             "https --proxy https:http://p.example a.example => host a.example; host p.example",
             "http :8000/x => host localhost",
+            "http --response-charset utf8 a.example => host a.example",
+            "http --new-option b.example a.example => host b.example; host a.example",
         ]),
     row("grpcurl")
         .with(Traits::SINGLE_DASH)
         .options(&[
+            (Written, "-protoset-out"),
+            (Host, "-alts-handshaker-service"),
             (
                 Value,
-                "-d -H -rpc-header -reflect-header -proto -protoset -protoset-out -import-path \
-                 -cacert -cert -key -authority -servername -format -max-time -connect-timeout \
-                 -keepalive-time -max-msg-sz -user-agent",
+                "-d -H -rpc-header -reflect-header -proto -protoset -proto-out-dir \
+                 -alts-target-service-account -import-path -cacert -cert -key -authority \
+                 -servername -format -max-time -connect-timeout -keepalive-time -max-msg-sz \
+                 -user-agent",
             ),
             (
                 Flag,
                 "-plaintext -insecure -v -vv -emit-defaults -expand-headers -msg-template \
-                 -use-reflection",
+                 -use-reflection -allow-unknown-fields -format-error -alts",
             ),
             (Inert, "-unix -version -help"),
         ])
         .operands(&[Host, Value])
         .subcommands(&[text("list describe")])
-        .examples(&["grpcurl -plaintext -d {} a.example:443 b.example.S/M => host a.example"]),
+        .examples(&[
+            "grpcurl -plaintext -d {} a.example:443 b.example.S/M => host a.example",
+            "grpcurl -protoset-out f -format-error a.example:443 list => host a.example; write f",
+        ]),
     row("lynx w3m links elinks")
         .with(Traits::SINGLE_DASH)
         .options(&[(Value, "-T -cols -o -width")])

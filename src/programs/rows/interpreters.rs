@@ -7,6 +7,32 @@ pub(super) const FAMILY: Family = Family {
     rows: ROWS,
 };
 
+const NODE: Options = &[
+    (Source(JavaScript), "-e|--eval|-pe"),
+    (Becomes(Inline(JavaScript)), "-p|--print"),
+    (Becomes(Data), "--test"),
+    (
+        Preload(JavaScript),
+        "-r|--require --import --loader|--experimental-loader",
+    ),
+    (EnvironmentFile, "--env-file|--env-file-if-exists"),
+    (Options, "$NODE_OPTIONS"),
+    (Inert, "-v|--version -h|--help"),
+    (
+        Value,
+        "--run -C|--conditions --input-type --title --watch-path --test-reporter \
+         --test-name-pattern --tsconfig --inspect-port --disable-warning --dns-result-order \
+         --unhandled-rejections --redirect-warnings --cpu-prof-dir --cpu-prof-name \
+         --test-concurrency --test-timeout",
+    ),
+    (
+        Flag,
+        "-i|--interactive --inspect --inspect-brk --watch --enable-source-maps --expose-gc \
+         --trace-warnings --trace-deprecation --experimental-vm-modules --experimental-strip-types \
+         --experimental-transform-types --preserve-symlinks",
+    ),
+];
+
 const ROWS: &[Spec] = &[
     row("sh bash rbash dash ash zsh ksh mksh yash posh hush")
         .with(Traits::SHELL_STYLE)
@@ -95,33 +121,9 @@ const ROWS: &[Spec] = &[
             "python -c 'print(1)' https://a.example/ => python print(1)",
             "python --version =>",
         ]),
-    row("node nodejs tsx ts-node ts-node-esm babel-node vite-node jiti esno zx")
-        .options(&[
-            (Source(JavaScript), "-e|--eval|-pe"),
-            (Becomes(Inline(JavaScript)), "-p|--print"),
-            (Becomes(Data), "--test"),
-            (
-                Preload(JavaScript),
-                "-r|--require --import --loader|--experimental-loader",
-            ),
-            (EnvironmentFile, "--env-file|--env-file-if-exists"),
-            (Options, "$NODE_OPTIONS"),
-            (Inert, "-c|--check -v|--version -h|--help"),
-            (
-                Value,
-                "--run -C|--conditions --input-type --title --watch-path --test-reporter \
-                 --test-name-pattern --tsconfig -P|--project -O|--compiler-options --inspect-port \
-                 --disable-warning --dns-result-order --unhandled-rejections --redirect-warnings \
-                 --cpu-prof-dir --cpu-prof-name --test-concurrency --test-timeout",
-            ),
-            (
-                Flag,
-                "-i|--interactive --inspect --inspect-brk --watch --enable-source-maps \
-                 --expose-gc --trace-warnings --trace-deprecation --experimental-vm-modules \
-                 --experimental-strip-types --experimental-transform-types --preserve-symlinks \
-                 --esm --files -T|--transpile-only",
-            ),
-        ])
+    row("node nodejs tsx babel-node vite-node jiti esno zx")
+        .shared(NODE)
+        .options(&[(Inert, "-c|--check")])
         .operands(&[Tail(Script(JavaScript))])
         .subcommands(&[row("inspect watch").operands(&[Tail(Script(JavaScript))])])
         .does(B::Node)
@@ -134,14 +136,31 @@ const ROWS: &[Spec] = &[
             "node --check x.js =>",
             "node --test x.test.js =>",
         ]),
+    row("ts-node ts-node-esm")
+        .shared(NODE)
+        .options(&[
+            (Directory, "--cwd"),
+            (
+                Value,
+                "-P|--project -O|--compiler-options|--compilerOptions \
+                 -D|--ignore-diagnostics|--ignoreDiagnostics -I|--ignore --compiler --transpiler",
+            ),
+            (
+                Flag,
+                "-c|--cwd-mode|--cwdMode -T|--transpile-only|--transpileOnly -H --esm --files \
+                 --swc",
+            ),
+        ])
+        .operands(&[Tail(Script(JavaScript))])
+        .examples(&["ts-node -c -D 7006 --cwd d x.ts => in d; javascript file x.ts"]),
     row("ruby jruby")
         .options(&[
             (Source(Other), "-e"),
             (Preload(Other), "-r"),
             (Options, "$RUBYOPT"),
-            (Directory, "-C"),
+            (Directory, "-C|-X"),
             (Inert, "-c --version -h|--help"),
-            (Value, "-I -E|--encoding -i? -F? -W? -x? -0?"),
+            (Value, "-I -E|--encoding -i? -F? -K? -W? -x? -0?"),
             (Flag, "-a -d -l -n -p -s -S -v -w"),
         ])
         .operands(&[Tail(Script(Other))])
@@ -149,6 +168,7 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "ruby -Ilib -r a/b -e x => module a/b; other x",
             "ruby -c x.rb =>",
+            "ruby -Ke -X d x.rb => in d; other file x.rb",
         ]),
     row("perl")
         .options(&[
@@ -187,11 +207,14 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Tail(Script(Other)), "-jar"),
             (Tail(JavaClass), "-m|--module"),
-            (Inert, "-version -help"),
+            (
+                Inert,
+                "-version -help --dry-run --list-modules -d|--describe-module",
+            ),
             (
                 Value,
                 "-cp|-classpath|--class-path -p|--module-path --add-modules --add-opens \
-                 --add-exports --source",
+                 --add-exports --source --upgrade-module-path --enable-native-access",
             ),
             (Flag, "-ea -da -server -client --enable-preview"),
         ])
@@ -199,5 +222,7 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "java -Xmx2g -cp lib a.b.Main x => module a.b.Main",
             "java -Dk=v -jar x.jar a.b => other file x.jar",
+            "java --enable-native-access m a.Main => module a.Main",
+            "java --describe-module a.b =>",
         ]),
 ];

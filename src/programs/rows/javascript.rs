@@ -7,10 +7,17 @@ pub(super) const FAMILY: Family = Family {
     rows: ROWS,
 };
 
-const REGISTRY: Options = &[(
-    Url,
-    "--registry|$npm_config_registry|$NPM_CONFIG_REGISTRY|$YARN_REGISTRY|$BUN_CONFIG_REGISTRY",
-)];
+const REGISTRY: Options = &[
+    (
+        Proxy,
+        "--proxy|--https-proxy|$npm_config_proxy|$npm_config_https_proxy|\
+         $NPM_CONFIG_PROXY|$NPM_CONFIG_HTTPS_PROXY",
+    ),
+    (
+        Url,
+        "--registry|$npm_config_registry|$NPM_CONFIG_REGISTRY|$YARN_REGISTRY|$BUN_CONFIG_REGISTRY",
+    ),
+];
 
 const FETCH: Spec = row(
     "publish unpublish deprecate view|info|show|v update|up|upgrade search audit outdated ping \
@@ -85,6 +92,8 @@ const ROWS: &[Spec] = &[
             "npm exec --yes -- @a/b@1 c => module @a/b",
             "npm config set registry https://r.example =>",
             "npm run missing -- … =>",
+            "npm_config_https_proxy=http://p.example npm ci => host p.example",
+            "npm_config_https_proxy=http://p.example npm ls =>",
         ]),
     fetch_and_run("npx pnpx bunx").examples(&[
         "npx -y tsx@4 x.ts => module tsx; run tsx x.ts",
@@ -96,6 +105,7 @@ const ROWS: &[Spec] = &[
             (Directory, "-C|--dir|--cwd"),
             (Url, "--registry"),
             (Module, "--package"),
+            (Becomes(Joined), "-c|--shell-mode"),
             (Value, "--workspace|-F|--filter --reporter --loglevel"),
             (
                 Flag,
@@ -121,6 +131,7 @@ const ROWS: &[Spec] = &[
             "pnpm dlx @a/b c => module @a/b",
             "pnpm -F web exec x y => run x y",
             "yarn node x.js => run node x.js",
+            "pnpm -c dlx 'x | y' => shell x | y",
         ]),
     row("bun")
         .options(&[
@@ -128,7 +139,12 @@ const ROWS: &[Spec] = &[
             (Preload(JavaScript), "-r|--preload|--require|--import"),
             (Directory, "--cwd"),
             (EnvironmentFile, "--env-file"),
-            (Value, "--workspace|-F|--filter --config -d|--define"),
+            (Url, "--fetch-preconnect"),
+            (
+                Value,
+                "--workspace|-F|--filter --config -d|--define -l|--loader --conditions \
+                 --elide-lines --port --shell --title --tsconfig-override --user-agent",
+            ),
             (
                 Flag,
                 "-b|--bun -g|--global --watch --hot --smol --silent --if-present --ignore-scripts",
@@ -150,20 +166,24 @@ const ROWS: &[Spec] = &[
             "bun -e x => javascript x",
             "bun x @a/b => module @a/b",
             "bun test x.ts =>",
+            "bun --port 1 --fetch-preconnect https://a.example x.ts => host a.example; javascript \
+             file x.ts",
         ]),
     row("deno")
         .options(&[
             (
                 Value,
-                "-c|--config --import-map --cert --location --seed --ext -L|--log-level \
+                "-c|--config --conditions --cert --location --seed --ext -L|--log-level \
                  --allow-net? --deny-net? --allow-import?",
             ),
             (EnvironmentFile, "--env-file?"),
+            (Preload(JavaScript), "--preload --require"),
+            (Argument, "--import-map"),
             (
                 Flag,
                 "-A|--allow-all -R|--allow-read -W|--allow-write -N -E|--allow-env --allow-run \
-                 --allow-sys --allow-ffi -q|--quiet -r|--reload -p|--print --watch --unstable \
-                 --check",
+                 -S|--allow-sys -I -P --allow-ffi -q|--quiet -r|--reload -p|--print --watch \
+                 --unstable --check",
             ),
         ])
         .operands(&[Tail(Entry)])
@@ -181,6 +201,8 @@ const ROWS: &[Spec] = &[
             "deno run https://a.example/x.ts => host a.example; javascript …",
             "deno eval x => javascript x",
             "deno lint x.ts =>",
+            "deno run --preload ./p.ts --import-map https://a.example/m x.ts => host a.example; \
+             javascript file ./p.ts; javascript file x.ts",
         ]),
     row("cross-env corepack")
         .with(Traits::ASSIGNS)

@@ -11,9 +11,13 @@ const INDEXES: Options = &[
     (
         Package,
         "-i|--index-url|$PIP_INDEX_URL --extra-index-url $PIP_EXTRA_INDEX_URL \
-         -f|--find-links|$PIP_FIND_LINKS -e|--editable --index",
+         -f|--find-links|$PIP_FIND_LINKS -e|--editable --index --pip-args",
     ),
-    (Requirements, "-r|--requirement -c|--constraint"),
+    (
+        Requirements,
+        "-r|--requirement -c|--constraint $PIP_REQUIREMENT $PIP_CONSTRAINT",
+    ),
+    (Written, "--report"),
     (Proxy, "--proxy|$PIP_PROXY"),
     (
         Value,
@@ -30,14 +34,17 @@ const UV_INDEXES: Options = &[
     ),
     (
         Requirements,
-        "-r|--requirement|--requirements -c|--constraint|--constraints --with-requirements",
+        "-r|--requirement|--requirements -c|--constraint|--constraints --with-requirements \
+         -b|--build-constraints --overrides $UV_CONSTRAINT $UV_OVERRIDE $UV_BUILD_CONSTRAINT",
     ),
     (EnvironmentFile, "--env-file"),
     (
         Value,
         "--extra --no-extra --group --only-group --no-group --package --index-strategy \
          --resolution --prerelease --exclude-newer --link-mode -P|--upgrade-package \
-         --reinstall-package --refresh-package -C|--config-setting --python-platform",
+         --reinstall-package --refresh-package -C|--config-setting --python-platform \
+         --keyring-provider --fork-strategy --torch-backend --no-binary-package --no-build-package \
+         --no-build-isolation-package",
     ),
     (
         Flag,
@@ -108,9 +115,10 @@ const ROWS: &[Spec] = &[
     row("pip")
         .options(&[
             (Proxy, "--proxy"),
+            (Written, "--log"),
             (
                 Value,
-                "--python --log --timeout --retries --cache-dir --cert --trusted-host",
+                "--python --timeout --retries --cache-dir --cert --trusted-host",
             ),
             (Flag, "-q|--quiet -v|--verbose --isolated"),
         ])
@@ -123,6 +131,8 @@ const ROWS: &[Spec] = &[
             "HTTPS_PROXY=p.example:3128 pip install x => host p.example",
             "HTTPS_PROXY=p.example:3128 pip freeze =>",
             "pip config set global.index-url https://i.example =>",
+            "pip install --log f --report g x => write f; write g",
+            "PIP_CONSTRAINT=https://a.example/c pip install x => host a.example",
         ]),
     row("uv")
         .options(UV)
@@ -146,6 +156,8 @@ const ROWS: &[Spec] = &[
             "uv run https://a.example/x.py => host a.example; python …",
             "uv add --index n=https://i.example x => host i.example",
             "uv tool run x@1 y => module x; run x y",
+            "uv run --no-build-package p x => run x",
+            "UV_OVERRIDE=https://a.example/o uv pip install x => host a.example",
         ]),
     Spec {
         names: "uvx",
@@ -163,13 +175,16 @@ const ROWS: &[Spec] = &[
             row("run")
                 .options(&[
                     (Module, "--spec"),
-                    (Value, "--python --pip-args"),
-                    (Package, "-i|--index-url"),
+                    (Value, "--python --python-args --backend"),
+                    (Package, "-i|--index-url|$PIP_INDEX_URL --pip-args --with"),
                 ])
                 .operands(&[Tail(PackageProgram)]),
             INSTALL,
         ])
-        .examples(&["pipx run x==1 y => module x; run x y"]),
+        .examples(&[
+            "pipx run x==1 y => module x; run x y",
+            "pipx run --pip-args '-i https://i.example' x => host i.example; module x; run x",
+        ]),
     row("poetry pipenv pdm hatch rye pixi")
         .options(&[
             (Directory, "-C|--directory"),
@@ -180,8 +195,18 @@ const ROWS: &[Spec] = &[
             (Flag, "-q|--quiet -v|--verbose -n|--no-interaction"),
         ])
         .subcommands(&[
-            row("run").operands(&[Tail(CommandOrPython)]).does(B::Hatch),
-            row("env").subcommands(&[row("run").operands(&[Tail(CommandOrPython)])]),
+            row("run")
+                .options(&[
+                    (Assignment, "--env"),
+                    (EnvironmentFile, "--env-file"),
+                    (Directory, "--working-dir"),
+                    (Value, "-k|--skip"),
+                ])
+                .operands(&[Tail(CommandOrPython)])
+                .does(B::Hatch),
+            row("env").subcommands(&[row("run")
+                .options(&[(Value, "-i|--include -x|--exclude -f|--filter")])
+                .operands(&[Tail(CommandOrPython)])]),
             INSTALL,
             UPLOAD,
             text("config source"),
@@ -191,6 +216,8 @@ const ROWS: &[Spec] = &[
             "pdm run x.py => python file x.py",
             "hatch -e test run x => run x",
             "hatch run test:x y => run x y",
+            "hatch env run -i py=3 x => run x",
+            "pdm run --env A=1 --working-dir d x => in d; set A; run x",
         ]),
     row("conda mamba micromamba")
         .subcommands(&[
@@ -198,7 +225,7 @@ const ROWS: &[Spec] = &[
                 .options(&[
                     (Directory, "--cwd"),
                     (Assignment, "-e|--env"),
-                    (Value, "-n|--name -p|--prefix -r"),
+                    (Value, "-n|--name -p|--prefix -r|--root-prefix -a|--attach"),
                     (Flag, "--live-stream -v"),
                 ])
                 .operands(&[Tail(Command)]),
@@ -206,7 +233,10 @@ const ROWS: &[Spec] = &[
                 .with(Traits::ONLINE)
                 .options(&[(Argument, "-c|--channel")]),
         ])
-        .examples(&["conda run -n e --no-capture-output x y => run x y"]),
+        .examples(&[
+            "conda run -n e --no-capture-output x y => run x y",
+            "micromamba run -a stdout x => run x",
+        ]),
     row("twine flit")
         .subcommands(&[UPLOAD])
         .examples(&["twine upload --repository-url https://i.example d => host i.example"]),

@@ -9,9 +9,10 @@ pub(super) const FAMILY: Family = Family {
 
 const GO_BUILD: Options = &[
     (Directory, "-C"),
+    (Hook, "-exec -toolexec"),
     (
         Value,
-        "-o -p -tags -ldflags -gcflags -mod -modfile -exec -overlay",
+        "-o -p -tags -ldflags -gcflags -mod -modfile -overlay -buildmode -compiler",
     ),
     (Flag, "-a -n -race -trimpath -u -v -x -cover"),
 ];
@@ -37,6 +38,7 @@ const ROWS: &[Spec] = &[
             "go run g.example/a@v1 => host g.example; module g.example/a",
             "GOPROXY=https://p.example,direct go mod download => host p.example",
             "go test ./cmd/x =>",
+            "go run -exec 'x y' a.go => shell x y; other file a.go",
         ]),
     row("cargo")
         .options(&[
@@ -60,8 +62,8 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "cargo +nightly install --git https://g.example/a => host g.example",
             "cargo publish --index sparse+https://i.example/ => host i.example",
-            "CARGO_REGISTRIES_MY_REG_INDEX=https://i.example cargo add --registry my-reg x => \
-             host i.example",
+            "CARGO_REGISTRIES_MY_REG_INDEX=https://i.example cargo add --registry my-reg x => host \
+             i.example",
             "cargo test -p a =>",
         ]),
     row("rustup")

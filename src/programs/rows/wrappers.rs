@@ -71,10 +71,11 @@ const ROWS: &[Spec] = &[
         .options(&[
             (Becomes(CommandOrShell), "-s"),
             (Assignment, "--setenv"),
-            (Value, "-u|--user -C -a"),
+            (Inert, "-C -L"),
+            (Value, "-u|--user -a"),
             (Flag, "-n"),
         ])
-        .examples(&["doas -u app x => run x"]),
+        .examples(&["doas -u app x => run x", "doas -C f x =>"]),
     gnu("su runuser")
         .options(&[
             (Source(Shell), "-c|--command|--session-command"),
@@ -129,17 +130,21 @@ const ROWS: &[Spec] = &[
         .examples(&["ionice -c3 x => run x", "ionice -p 1 2 =>"]),
     after_one("chrt taskset")
         .options(&[
-            (Inert, "-p|--pid"),
+            (Inert, "-p|--pid -m|--max"),
             (
                 Value,
                 "-T|--sched-runtime -P|--sched-period -D|--sched-deadline",
             ),
             (
                 Flag,
-                "-a -b|--batch -c|--cpu-list -d -f|--fifo -i|--idle -o|--other -r|--rr -R -v",
+                "-a|--all-tasks -b|--batch -c|--cpu-list -d|--deadline -f|--fifo -i|--idle \
+                 -o|--other -r|--rr -R|--reset-on-fork -v|--verbose",
             ),
         ])
-        .examples(&["taskset -c 0-3 x => run x"]),
+        .examples(&[
+            "taskset -c 0-3 x => run x",
+            "chrt --reset-on-fork 1 x y => run x y",
+        ]),
     wrapper("stdbuf")
         .options(&[(Value, "-i|--input -o|--output -e|--error")])
         .examples(&["stdbuf -oL -e 0 x => run x"]),
@@ -226,10 +231,11 @@ const ROWS: &[Spec] = &[
         .examples(&["chroot --userspec a:b /mnt x => run x"]),
     gnu("nsenter")
         .options(&[
+            (Directory, "-w|--wd?"),
             (
                 Value,
                 "-t|--target -S|--setuid -G|--setgid -W|--wdns -m|--mount? -u|--uts? -i|--ipc? \
-                 -n|--net? -p|--pid? -C|--cgroup? -U|--user? -T|--time? -r|--root? -w|--wd?",
+                 -n|--net? -p|--pid? -C|--cgroup? -U|--user? -T|--time? -r|--root?",
             ),
             (
                 Flag,
@@ -237,14 +243,17 @@ const ROWS: &[Spec] = &[
             ),
         ])
         .operands(&[Tail(CommandOrShell)])
-        .examples(&["nsenter -t 1 -m -n x y => run x y"]),
+        .examples(&[
+            "nsenter -t 1 -m -n x y => run x y",
+            "nsenter --wd=d x => in d; run x",
+        ]),
     gnu("unshare")
         .options(&[
             (Directory, "-w|--wd"),
             (
                 Value,
-                "-R|--root -S|--setuid -G|--setgid --map-user --map-group --map-users \
-                 --map-groups --propagation --setgroups --monotonic --boottime",
+                "-R|--root -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups \
+                 --propagation --setgroups --monotonic --boottime",
             ),
             (
                 Flag,
@@ -319,9 +328,23 @@ const ROWS: &[Spec] = &[
     wrapper("sshpass")
         .options(&[(Value, "-p -f -d -P"), (Flag, "-e -v")])
         .examples(&["sshpass -p secret ssh h => run ssh h"]),
+    wrapper("prlimit")
+        .options(&[
+            (Inert, "-p|--pid"),
+            (
+                Value,
+                "-o|--output -c|--core? -d|--data? -e|--nice? -f|--fsize? -i|--sigpending? \
+                 -l|--memlock? -m|--rss? -n|--nofile? -q|--msgqueue? -r|--rtprio? -s|--stack? \
+                 -t|--cpu? -u|--nproc? -v|--as? -x|--locks? -y|--rttime?",
+            ),
+        ])
+        .examples(&[
+            "prlimit -n64 -t x y => run x y",
+            "prlimit --pid … --nofile =>",
+        ]),
     wrapper(
-        "valgrind prlimit firejail numactl caffeinate tini dumb-init rlwrap proxychains \
-         dbus-run-session ssh-agent ccache sccache",
+        "valgrind firejail numactl caffeinate tini dumb-init rlwrap proxychains dbus-run-session \
+         ssh-agent ccache sccache",
     )
     .options(&[(Value, "-f -t"), (Flag, "-g -i -q -s")])
     .examples(&[
@@ -345,8 +368,8 @@ const ROWS: &[Spec] = &[
             (Pair, "-L|--parameter-list"),
             (
                 Value,
-                "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -S|--shell \
-                 -u --style --input --output --export-json --export-csv --export-markdown",
+                "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -S|--shell -u \
+                 --style --input --output --export-json --export-csv --export-markdown",
             ),
         ])
         .operands(&[Hook])

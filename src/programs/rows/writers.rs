@@ -131,6 +131,11 @@ const ROWS: &[Spec] = &[
             "sed -e '/^#/d' -e 's/ *$//' <<< '#a⏎b ' => print b",
             "sed -n 2p <<< 'a⏎b⏎c' => print b",
             "sed y/a/b/ <<< a =>",
+            "sed -n '/a/,$!{w f⏎s/b/c/gw g⏎}' => write f; write g",
+            "sed -e '1e x y' -e 2d => shell x y",
+            "sed s/a/b/e => shell …",
+            "sed 's/[^/]*/e/;s/[]/[:alpha:]/]/w/;y/ew/we/;b end;a\\⏎w f' =>",
+            "sed -n 's/a/b/w /dev/stdout' =>",
         ]),
     text("yq")
         .options(&[(Flag, "-i|--inplace|--in-place"), (Value, "-o -p -I")])
