@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::eval::{ENVIRONMENT, Evaluator};
 use super::strings::{Piece, percent_pieces};
 use super::table::PATH;
+use super::table::{CLIENT, Network};
 use super::tree::Operator;
 use super::value::{Arguments, Map, Value, product};
 use crate::action::Action;
@@ -203,6 +204,9 @@ impl Evaluator<'_> {
                         .skip(at)
                         .take(1)
                         .for_each(|item| *item = value.clone());
+                }
+                (Value::Object(CLIENT, _), Value::Text(name)) if &**name == "proxies" => {
+                    self.network(Network::Proxies, &Arguments::of(vec![value.clone()]));
                 }
                 _ if self.member(owner, key) == Value::Map(ENVIRONMENT) => {
                     self.replace_environment(value)

@@ -113,6 +113,8 @@ pub(super) enum File {
     Write,
     Append,
     Touch,
+    /// Rewrites files if it is told to work in place.
+    Filter,
     Remove,
     RemoveTree,
     MakeFolder,
@@ -230,6 +232,7 @@ fn python_effects(row: Row) {
 
     row(F(Open), " io codecs gzip bz2 lzma tarfile <path>", "open");
     row(F(Open), "os zipfile", "open ZipFile");
+    row(F(Filter), "fileinput", "input FileInput");
     row(F(Put), FILE, "write writelines");
     row(F(Write), PATH, "write_text write_bytes");
     row(F(Touch), "os shutil <path>", "chmod lchmod chown lchown truncate utime touch mkfifo");

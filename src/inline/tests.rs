@@ -342,3 +342,16 @@ fn long_chains_are_not_deep() {
         "JavaScript x"
     );
 }
+
+#[test]
+fn a_session_takes_proxies_and_fileinput_edits_in_place() {
+    check(
+        Language::Python,
+        "
+import requests; s=requests.Session(); s.proxies={'https':'http://p.example'}; s.get('https://a.example') => host p.example; host a.example
+import fileinput; fileinput.input('f', inplace=True) => f Touch
+import fileinput; fileinput.input(files=['f', 'g'], inplace=1) => f Touch; g Touch
+import fileinput; fileinput.input('f') =>
+",
+    );
+}

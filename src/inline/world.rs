@@ -196,6 +196,18 @@ impl Evaluator<'_> {
             }
             File::Write | File::Append => self.written(&second, FileChange::Append),
             File::Touch => FileChange::Touch,
+            File::Filter => {
+                if arguments
+                    .get(1, "inplace")
+                    .is_some_and(|flag| flag.may_be_true())
+                {
+                    let files = arguments.get(0, "files").unwrap_or_default();
+                    for file in self.flatten(&[files]) {
+                        self.change_files(&file, &FileChange::Touch);
+                    }
+                }
+                return Value::Unknown;
+            }
             File::Remove | File::RemoveTree => FileChange::Remove {
                 tree: recursive || file == File::RemoveTree,
             },

@@ -147,7 +147,11 @@ impl<'a> Call<'a> {
             for name in entry.names().filter_map(|name| name.strip_prefix('$')) {
                 let values = self.around.variable(name);
                 for value in values.iter().filter(|value| !value.is_empty()) {
-                    self.apply(entry.role, value);
+                    match entry.role {
+                        Role::Package => (value.split_ascii_whitespace())
+                            .for_each(|one| self.contacts.package(one)),
+                        role => self.apply(role, value),
+                    }
                 }
             }
         }
@@ -348,6 +352,16 @@ impl Call<'_> {
     pub(super) fn inline(&mut self, dialect: Dialect, text: &str, args: &[Text]) {
         let text = text.to_owned();
         self.code(dialect, Code::Inline { text, name: None }, args);
+    }
+
+    /// Runs a file, or standard input if it is `-`, in a language that is not read.
+    pub(super) fn unread_script(&mut self, file: &str) {
+        let code = match file {
+            "-" => Code::Stdin,
+            _ => Code::File(file.to_owned()),
+        };
+        self.code(Dialect::Other, code, &[]);
+        self.noisy = true;
     }
 
     /// Runs shell code on this machine as a side job, whose output is not the program's.

@@ -27,6 +27,7 @@ use table::Row;
 
 pub(crate) use behaviour::patched_files;
 pub(crate) use outline::{Outline, outline};
+pub(crate) use table::plain_name;
 
 /// The most ways in which one command line is read when a table lacks some of its options.
 const MOST_READINGS: usize = 32;

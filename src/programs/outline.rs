@@ -35,6 +35,7 @@ pub(crate) fn outline(argv: &[Text]) -> Outline {
     let mut outline = Outline::default();
     let subcommands = scan.subcommands.iter().copied().map(Text::from);
     outline.operands.extend(subcommands);
+    let is_git_branch = path::base_name(program) == "git" && scan.subcommands == ["branch"];
     let (kind, mut rest) = scan.rest.unwrap_or((Rest::Data, Vec::new()));
     for item in scan.items {
         let value = item.value.map(Text::from);
@@ -44,6 +45,15 @@ pub(crate) fn outline(argv: &[Text]) -> Outline {
             Some(NUMBER_OPTION) => {
                 let name = format!("-{}", value.unwrap_or_default());
                 outline.flags.push((name, None));
+            }
+            Some("-D") if is_git_branch => {
+                outline
+                    .flags
+                    .extend(["-d", "-f"].map(|name| (name.to_owned(), None)));
+            }
+            // A flag that is switched off is not that flag.
+            Some(name) if item.role == Role::Flag && item.value.is_some_and(is_false) => {
+                outline.flags.push((format!("{name}=false"), None));
             }
             Some(name) => {
                 if matches!(item.role, Role::Tail(_)) {
@@ -132,6 +142,10 @@ impl Outline {
     }
 }
 
+fn is_false(value: &str) -> bool {
+    matches!(value, "false" | "False" | "FALSE" | "f" | "F" | "0")
+}
+
 fn is_bundle(letters: &str) -> bool {
     letters.len() <= LONGEST_BUNDLE && letters.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
@@ -151,6 +165,7 @@ mod tests {
                 "git push -fu origin",
                 "git push --force --set-upstream origin",
             ),
+            ("git branch -D x", "git branch --delete --force x"),
             ("git reset --hard", "git reset --har"),
             ("git clean -fd", "git clean --force -d"),
             ("git -c User.Name=A commit", "git -c user.name=A commit"),

@@ -4,6 +4,7 @@ use super::call::Call;
 use super::role::{Dialect, Rest, Role};
 use super::table;
 use crate::action::Code;
+use crate::machine::FileKind;
 use crate::path;
 use crate::text::{Partial, Text};
 
@@ -104,6 +105,10 @@ fn script(call: &mut Call, dialect: Dialect, file: &str, args: &[Text]) {
         Dialect::JavaScript if !file.ends_with("js") => Some("index.js"),
         _ => None,
     };
+    let completed = (dialect == Dialect::JavaScript)
+        .then(|| with_extension(call, file))
+        .flatten();
+    let file = completed.as_deref().unwrap_or(file);
     let file = match main {
         Some(main) if call.is_folder(&call.located(file)) => path::join(file, main),
         _ => file.to_owned(),
@@ -112,6 +117,31 @@ fn script(call: &mut Call, dialect: Dialect, file: &str, args: &[Text]) {
     // A shell script's arguments are followed into it.
     if dialect != Dialect::Shell {
         unexplained(call, args);
+    }
+}
+
+fn is_file(call: &mut Call, file: &str) -> bool {
+    call.around.file_kind(&call.located(file)) == Some(FileKind::File)
+}
+
+/// The JavaScript file that `name` stands for, if it is no file itself.
+fn with_extension(call: &mut Call, name: &str) -> Option<Text> {
+    if name.ends_with(".js") || name.has_open_hole() || is_file(call, name) {
+        return None;
+    }
+    let files = ["js", "cjs", "mjs"].map(|extension| format!("{name}.{extension}"));
+    files.into_iter().find(|file| is_file(call, file))
+}
+
+/// A module in the working directory is a script too. It is not read: a public module may import
+/// internal ones.
+fn local_module(call: &mut Call, module: &str) {
+    let stem = module.replace('.', "/");
+    let files = [format!("{stem}/__main__.py"), format!("{stem}.py")];
+    if module.is_known()
+        && let Some(file) = files.iter().find(|file| is_file(call, file))
+    {
+        call.unread_script(file);
     }
 }
 
@@ -161,6 +191,7 @@ fn python_module(call: &mut Call, module: &str, args: &[Text]) {
         return call.run(prefixed(&["python", "-m", module], args));
     }
     call.module(module);
+    local_module(call, module);
     let name = module.strip_suffix(".__main__").unwrap_or(module);
     if PYTHON_TOOLS.split(' ').any(|tool| tool == name) {
         call.run(prefixed(&[name], args));

@@ -134,11 +134,23 @@ fn entry_with(list: &'static str, name: &str) -> Option<&'static str> {
 
 /// The row for a program's base name. `python3.12` and `pip3` share the row of the plain name.
 pub(super) fn find(name: &str) -> Option<&'static Row> {
-    find_exactly(name).or_else(|| {
-        let plain = name.strip_suffix(".exe").unwrap_or(name);
-        let plain = plain.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
-        (plain.len() < name.len()).then(|| find_exactly(plain))?
-    })
+    find_exactly(name).or_else(|| find_exactly(without_version(name)?))
+}
+
+/// `pip` for `pip3`: the name under which a versioned program has its row.
+pub(crate) fn plain_name(name: &str) -> Option<&str> {
+    without_version(name)
+        .filter(|plain| find_exactly(name).is_none() && find_exactly(plain).is_some())
+}
+
+fn without_version(name: &str) -> Option<&str> {
+    let mut plain = name.strip_suffix(".exe").unwrap_or(name);
+    if plain.starts_with("python3") {
+        // Debugging and free-threaded builds.
+        plain = plain.trim_end_matches("-dbg").trim_end_matches(['d', 't']);
+    }
+    let plain = plain.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    (plain.len() < name.len()).then_some(plain)
 }
 
 fn find_exactly(name: &str) -> Option<&'static Row> {

@@ -22,18 +22,26 @@ const WITHOUT_SUBCOMMANDS: &str = "cat chgrp chmod chown cp dd head kill killall
 pub(super) struct Command<'a> {
     argv: &'a [Text],
     pub program: &'a str,
+    /// The program's name without its version, if it has one.
+    plain_name: Option<&'a str>,
     readings: OnceCell<Vec<Outline>>,
     line: OnceCell<String>,
 }
 
 impl<'a> Command<'a> {
     pub fn new(argv: &'a [Text]) -> Self {
+        let program = argv.first().map_or("", |program| path::base_name(program));
         Self {
             argv,
-            program: argv.first().map_or("", |program| path::base_name(program)),
+            program,
+            plain_name: programs::plain_name(program),
             readings: OnceCell::new(),
             line: OnceCell::new(),
         }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        [self.program].into_iter().chain(self.plain_name)
     }
 
     /// What a regular expression sees: the program's base name and the arguments, joined by spaces.
@@ -137,14 +145,18 @@ impl Matcher<'_> {
             let answer = regexp::compare(compiled, source, command.line(), Case::Matters)?;
             return Ok(settle(answer, command.line()));
         }
-        if names_another_program(entry, command.program) {
+        if command
+            .names()
+            .all(|name| names_another_program(entry, name))
+        {
             return Ok(Match::No);
         }
         let words = (compiled.commands).get_or_make(entry, || words(entry).map(Arc::from))?;
         let Some((program, arguments)) = words.split_first() else {
             return Ok(Match::No);
         };
-        if !wildcard::covers(program, command.program) || command.program.is_wholly_unknown() {
+        let is_named = command.names().any(|name| wildcard::covers(program, name));
+        if !is_named || command.program.is_wholly_unknown() {
             return Ok(Match::No);
         }
         if arguments.is_empty() {

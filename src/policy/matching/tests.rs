@@ -452,6 +452,32 @@ fn commands() {
 }
 
 #[test]
+fn a_plain_name_meets_versioned_ones() {
+    check(
+        "commands = ['pip install', 'python2', 'acme']",
+        run,
+        [
+            "pip3 install x; /bin/pip3.12 install x; python2 x",
+            "",
+            "pip3 list; python3 x; acme2",
+        ],
+    );
+}
+
+#[test]
+fn a_flag_that_is_switched_off_is_absent() {
+    check(
+        "commands = 'docker run --privileged'",
+        run,
+        [
+            "docker run --privileged x; docker run --privileged=true x",
+            "",
+            "docker run --privileged=false x",
+        ],
+    );
+}
+
+#[test]
 fn a_first_word_may_stand_anywhere_if_it_is_no_subcommand() {
     let rule = "commands = ['make deploy', 'rm -r data', 'acme /srv']";
     check(

@@ -1,6 +1,9 @@
 //! Containers and clusters.
 
+use crate::action::FileChange;
+use crate::path;
 use crate::programs::call::Call;
+use crate::programs::formats::remote_host;
 use crate::programs::rest::prefixed;
 use crate::programs::role::Dialect;
 
@@ -20,7 +23,7 @@ pub(super) fn run(call: &mut Call) {
         // These are options for the image's own program, which is commonly what it is named for.
         (None, Some(first)) if first.starts_with('-') || first.contains("://") => {
             let image = call.operands().first().copied().unwrap_or_default();
-            let name = crate::path::base_name(image).split([':', '@']).next();
+            let name = path::base_name(image).split([':', '@']).next();
             match name.filter(|name| crate::programs::has_table(name)) {
                 Some(name) => call.run(prefixed(&[name], &words)),
                 None => words.iter().for_each(|word| call.contacts.argument(word)),
@@ -45,5 +48,19 @@ pub(super) fn set_env(call: &mut Call) {
         } else if let Some(name) = operand.strip_suffix('-') {
             call.launch.unset.push(name.to_owned());
         }
+    }
+}
+
+/// `docker cp`, out of a container.
+pub(super) fn copy(call: &mut Call) {
+    if let [source, target] = call.operands()[..]
+        && let Some((_, inner)) = source.split_once(':')
+        && remote_host(target).is_none()
+    {
+        let file = match call.is_folder(target) {
+            true => path::join(target, path::base_name(inner)),
+            false => target.to_owned(),
+        };
+        call.write(&file, FileChange::Touch);
     }
 }

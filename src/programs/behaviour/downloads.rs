@@ -1,11 +1,12 @@
 //! HTTP clients: their URLs, configuration files and what they save.
 
 use super::setting;
-use crate::action::FileChange;
+use crate::action::{Action, FileChange};
 use crate::effect::Unknown;
 use crate::limits;
 use crate::path;
 use crate::programs::call::Call;
+use crate::programs::role::Role;
 use crate::text::{self, Partial, Text};
 
 const HTTP_METHODS: &str = "GET POST PUT PATCH DELETE HEAD OPTIONS TRACE CONNECT";
@@ -27,8 +28,29 @@ pub(super) fn curl(call: &mut Call) {
         }
     }
     call.contacts.names_proxy |= call.value("--noproxy") == Some("*");
+    if refuses_redirects(call) {
+        call.actions.retain(|action| {
+            !matches!(
+                action,
+                Action::Unknown {
+                    what: Unknown::Redirect,
+                    ..
+                }
+            )
+        });
+    }
     curl_configuration(call);
     curl_outputs(call, &urls);
+}
+
+/// Whether `-L` is undone for every URL. `--next` and `-K` may bring other settings.
+fn refuses_redirects(call: &Call) -> bool {
+    let switches = (call.options())
+        .filter(|(name, item)| item.role == Role::Redirect || *name == "--no-location");
+    let is_off = switches
+        .last()
+        .is_some_and(|(name, _)| name == "--no-location");
+    (is_off || call.value("--max-redirs") == Some("0")) && !call.has_any("-: -K")
 }
 
 fn contact_globbed(call: &mut Call, url: &str) {
@@ -162,7 +184,7 @@ fn remote_name(url: &str) -> &str {
     }
 }
 
-fn save(call: &mut Call, folder: Option<&str>, file: &str) {
+pub(super) fn save(call: &mut Call, folder: Option<&str>, file: &str) {
     let content = call.around.download();
     if is_standard_output(file) {
         return call.print(content);
@@ -219,7 +241,34 @@ pub(super) fn wget(call: &mut Call) {
         save(call, None, file);
     } else if !call.has("--spider") {
         for url in &urls {
-            save(call, call.value("-P"), remote_name(url));
+            save(call, call.value("-P"), &wget_name(call, url));
+        }
+    }
+}
+
+/// wget keeps the query in a file's name, unless the server may choose the name.
+fn wget_name(call: &Call, url: &str) -> Text {
+    let url = url.split('#').next().unwrap_or(url);
+    match url.split_once('?') {
+        Some((_, query)) if !call.has_any("--content-disposition --trust-server-names") => {
+            format!("{}?{}", remote_name(url), query.replace('/', "%2F"))
+        }
+        _ => remote_name(url).to_owned(),
+    }
+}
+
+/// `aws s3 cp` and `mv`, from a bucket to this machine.
+pub(super) fn bucket_copy(call: &mut Call) {
+    let is_remote = |place: &str| place.starts_with("s3://");
+    if let ["s3", "cp" | "mv", source, target, ..] = call.operands()[..]
+        && is_remote(source)
+        && !is_remote(target)
+        && !call.has_any("--dryrun --recursive")
+    {
+        if target == "." || target.ends_with('/') || call.is_folder(target) {
+            save(call, Some(target), path::base_name(source));
+        } else {
+            save(call, None, target);
         }
     }
 }

@@ -61,6 +61,9 @@ fn delimiter(call: &Call) -> Option<char> {
 }
 
 pub(super) fn xargs(call: &mut Call) {
+    if let Some(name) = call.value("--process-slot-var") {
+        call.assign(&format!("{name}={}", crate::text::NUMBER));
+    }
     let mut command = call.take_rest();
     if command.is_empty() {
         command.push("echo".to_owned());

@@ -230,8 +230,10 @@ fn translate_class(
 /// awk is not read, but for `system("…")` with a plain string, and gawk's `-i inplace`.
 pub(super) fn awk(call: &mut Call) {
     let operands = call.operands();
-    let Some((program, files)) = operands.split_first() else {
-        return;
+    call.values("-f").for_each(|file| call.unread_script(file));
+    let (program, files) = match operands.split_first() {
+        Some((program, files)) if !call.has("-f") => (*program, files),
+        _ => ("", &operands[..]),
     };
     if call.values("-i").any(|library| library == "inplace") {
         files.iter().for_each(|f| call.write(f, FileChange::Touch));

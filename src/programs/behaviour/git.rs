@@ -1,7 +1,7 @@
 //! git: its remotes, its aliases, the commands in its settings and the files that it changes.
 
 use super::git_config::{Config, Repository, Setting, stanza};
-use super::{files, ssh};
+use super::{downloads, files, ssh};
 use crate::action::{Code, FileChange};
 use crate::path;
 use crate::programs::call::{Call, with_arguments};
@@ -167,6 +167,37 @@ pub(super) fn fetch(call: &mut Call) {
     }
 }
 
+/// Subcommands that have a remote among other operands.
+pub(super) fn with_remote(call: &mut Call) {
+    local(call);
+    let config = Config::load(call);
+    let pushes = call.subcommand() == "push";
+    let remote = match (&call.scan.subcommands[..], &call.operands()[..]) {
+        (["request-pull"], &[_, remote, ..])
+        | (["subtree", _], &[remote, _, ..])
+        | (["lfs", _], &[remote, ..]) => remote,
+        (["remote", _], &[remote, ..]) if call.has("-a") => remote,
+        (["lfs", _], []) => default_remote(&config, pushes),
+        _ => return,
+    };
+    contact(call, &config, remote, pushes);
+}
+
+/// `git rev-parse --show-toplevel` prints a folder on this machine.
+pub(super) fn rev_parse(call: &mut Call) {
+    local(call);
+    if call.has("--show-toplevel")
+        && call.has_only("-C --show-toplevel")
+        && call.operands().is_empty()
+    {
+        let top = call.nearest_folder(|call, folder| {
+            call.around.file_kind(&path::join(folder, ".git")).is_some()
+        });
+        let top = top.unwrap_or_else(|| format!("/{}", call.around.picked_name()));
+        call.print(top + "\n");
+    }
+}
+
 pub(super) fn clone(call: &mut Call) {
     local(call);
     let config = Config::load(call);
@@ -277,6 +308,9 @@ pub(super) fn remove(call: &mut Call) {
 pub(super) fn github_repository(call: &mut Call) {
     let operand = call.operands().get(1).copied();
     let operand = operand.filter(|_| call.scan.subcommands.first() == Some(&"repo"));
+    if let Some(file) = call.value("-O").filter(|_| call.subcommand() == "release") {
+        downloads::save(call, None, file);
+    }
     let variable = call.variable("GH_REPO");
     for repository in operand
         .or(call.value("-R"))

@@ -26,9 +26,15 @@ pub(super) fn sudo(call: &mut Call) {
     }
 }
 
-/// To strace, `-E NAME` without a value removes the variable.
+/// To strace, `-E NAME` without a value removes the variable, and `-o` may name a pipe.
 pub(super) fn trace(call: &mut Call) {
     call.launch.unset.append(&mut call.launch.pass);
+    for output in call.values("-o") {
+        match output.strip_prefix(['|', '!']) {
+            Some(command) => call.hook(command, &[]),
+            None => call.write(output, FileChange::Touch),
+        }
+    }
 }
 
 /// make exports the `NAME=value` among its operands to every recipe.
@@ -39,6 +45,10 @@ pub(super) fn make(call: &mut Call) {
             call.launch.set.push((name.to_owned(), value.to_owned()));
         }
     }
+    for folder in call.values("-C") {
+        call.launch.directory = Some(call.located(folder));
+    }
+    call.values("-f").for_each(|file| call.unread_script(file));
 }
 
 /// hatch takes `environment:program`.

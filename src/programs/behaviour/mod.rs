@@ -44,6 +44,7 @@ macro_rules! behaviours {
 
 behaviours! {
     ContainerBuild => containers::build,
+    ContainerCopy => containers::copy,
     ContainerRun => containers::run,
     KubernetesSetEnv => containers::set_env,
 
@@ -92,7 +93,9 @@ behaviours! {
     GitLocal => git::local,
     GitRemote => git::remote,
     GitRemove => git::remove,
+    GitRevParse => git::rev_parse,
     GitSubmodules => git::submodules,
+    GitWithRemote => git::with_remote,
     GitHubRepository => git::github_repository,
 
     Hatch => launchers::hatch,
@@ -114,6 +117,7 @@ behaviours! {
     Which => outputs::which,
 
     CargoRegistry => packages::cargo_registry,
+    CargoSettings => packages::cargo_settings,
     Node => packages::node,
     WorkspaceScript => packages::workspace_script,
     DenoTask => packages::deno_task,

@@ -1,5 +1,5 @@
-//! sed: what a script runs and writes, and the output of its common part, which is `s`, `d` and `p`
-//! with line numbers or one pattern as the address.
+//! sed: what a script runs and writes, and the output of its common part, which is `s`, `d`, `p`,
+//! `i`, `a` and `c` with line numbers or one pattern as the address.
 
 use std::rc::Rc;
 
@@ -22,6 +22,7 @@ pub(super) fn sed(call: &mut Call) {
     side_effects(call, &script);
     let is_simple = call.has_only("-e -E -n -i -u") && script.is_known();
     let (extended, quiet, in_place) = (call.has("-E"), call.has("-n"), call.has("-i"));
+    let appended = appended_text(&script).filter(|_| is_simple && !quiet);
     let transform = Rc::new(move |text: &str| {
         let edited = parse(&script, extended).and_then(|commands| edit(&commands, text, quiet));
         // An edit that is beyond this model most likely leaves a script doing what it did.
@@ -29,7 +30,9 @@ pub(super) fn sed(call: &mut Call) {
     });
     if in_place {
         for file in files {
-            let change = if is_simple {
+            let change = if let Some(text) = &appended {
+                FileChange::Append(text.clone())
+            } else if is_simple {
                 let content = call.content(file);
                 FileChange::Replace(call.around.defer(content, transform.clone()))
             } else {
@@ -117,7 +120,16 @@ fn skip_brackets(script: &mut &str) -> Option<()> {
     }
 }
 
+/// The text of a script that only adds to the end, so that the rest of the file is not judged anew.
+fn appended_text(script: &str) -> Option<Text> {
+    let mut rest = script.strip_prefix('$')?.trim_start().strip_prefix('a')?;
+    let text = take_text(&mut rest);
+    rest.trim().is_empty().then_some(text)
+}
+
 enum Address {
+    Every,
+    Last,
     Lines(usize, usize),
     Matching(Regex),
 }
@@ -125,6 +137,9 @@ enum Address {
 enum Operation {
     Delete,
     Print,
+    Insert(Text),
+    Append(Text),
+    Change(Text),
     Substitute {
         pattern: Regex,
         replacement: String,
@@ -141,9 +156,13 @@ fn parse(mut script: &str, extended: bool) -> Option<Vec<(Address, Operation)>> 
             return Some(commands);
         }
         let address = address(&mut script, extended)?;
+        script = script.trim_start_matches(' ');
         let operation = match take_char(&mut script)? {
             'd' => Operation::Delete,
             'p' => Operation::Print,
+            'i' => Operation::Insert(take_text(&mut script)),
+            'a' => Operation::Append(take_text(&mut script)),
+            'c' => Operation::Change(take_text(&mut script)),
             's' => substitution(&mut script, extended)?,
             _ => return None,
         };
@@ -181,6 +200,26 @@ fn take_delimited(script: &mut &str, delimiter: char) -> Option<String> {
     }
 }
 
+/// The lines that follow `i`, `a` or `c`, up to an unescaped line break.
+fn take_text(script: &mut &str) -> Text {
+    *script = script.trim_start_matches([' ', '\t']);
+    if let Some(rest) = script.strip_prefix('\\') {
+        *script = rest.strip_prefix('\n').unwrap_or(rest);
+    }
+    let mut text = Text::new();
+    while let Some(c) = take_char(script).filter(|&c| c != '\n') {
+        text.extend(match c {
+            '\\' => take_char(script).map(|escaped| match escaped {
+                'n' => '\n',
+                't' => '\t',
+                other => other,
+            }),
+            _ => Some(c),
+        });
+    }
+    text + "\n"
+}
+
 fn address(script: &mut &str, extended: bool) -> Option<Address> {
     if script.starts_with('/') {
         take_char(script);
@@ -189,7 +228,8 @@ fn address(script: &mut &str, extended: bool) -> Option<Address> {
     }
     let range = take_while(script, |c| c.is_ascii_digit() || c == ',' || c == '$');
     Some(match range.split_once(',') {
-        None if range.is_empty() => Address::Lines(1, usize::MAX),
+        None if range.is_empty() => Address::Every,
+        None if range == "$" => Address::Last,
         None => Address::Lines(range.parse().ok()?, range.parse().ok()?),
         Some((first, "$")) => Address::Lines(first.parse().ok()?, usize::MAX),
         Some((first, last)) => Address::Lines(first.parse().ok()?, last.parse().ok()?),
@@ -229,16 +269,33 @@ fn replacement(mut written: &str) -> Option<String> {
 
 fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Option<Text> {
     let mut output = Text::new();
-    'lines: for (number, line) in (1..).zip(text.split_terminator('\n')) {
+    let count = text.split_terminator('\n').count();
+    for (number, line) in (1..).zip(text.split_terminator('\n')) {
         let mut line = line.to_owned();
+        let (mut shown, mut appended) = (!quiet, Text::new());
         for (address, operation) in commands {
             let applies = match address {
+                Address::Every => true,
+                Address::Last => number == count,
                 Address::Lines(first, last) => (*first..=*last.max(first)).contains(&number),
                 Address::Matching(pattern) => pattern.is_match(&line),
             };
             match operation {
                 _ if !applies => {}
-                Operation::Delete => continue 'lines,
+                Operation::Delete => {
+                    shown = false;
+                    break;
+                }
+                Operation::Insert(added) => output.push_str(added),
+                Operation::Append(added) => appended.push_str(added),
+                Operation::Change(added) => {
+                    // A range is changed as a whole, at its end.
+                    if !matches!(address, Address::Lines(_, last) if number < count.min(*last)) {
+                        output.push_str(added);
+                    }
+                    shown = false;
+                    break;
+                }
                 Operation::Print => output.extend([&line, "\n"]),
                 Operation::Substitute {
                     pattern,
@@ -259,9 +316,10 @@ fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Option<Te
                 }
             }
         }
-        if !quiet {
+        if shown {
             output.extend([&line, "\n"]);
         }
+        output.push_str(&appended);
         (output.len() <= 2 * limits::COMMAND_BYTES).then_some(())?;
     }
     if !text.ends_with('\n') {

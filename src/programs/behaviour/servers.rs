@@ -60,6 +60,7 @@ pub(in crate::programs) fn socat_address(call: &mut Call, addresses: &str) {
 
 /// `AWS_ENDPOINT_URL_<SERVICE>`, in which the service's name may be split into words differently.
 pub(super) fn aws(call: &mut Call) {
+    super::downloads::bucket_copy(call);
     let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
     let service = match call.operands().first() {
         _ if call.has("--endpoint-url") => return,

@@ -130,6 +130,9 @@ const ROWS: &[Spec] = &[
         .does(B::Aws)
         .subcommands(&[text("configure").with(Traits::OFFLINE)])
         .examples(&[
+            "aws s3 cp s3://b/d/x.sh d/ => write d/x.sh",
+            "aws s3 cp s3://b/x f => write f",
+            "aws s3 cp f s3://b/x =>",
             "aws s3 ls s3://b.example --endpoint https://a.example => host a.example",
             "AWS_ENDPOINT_URL_SECRETS_MANAGER=https://a.example aws secretsmanager x => host \
              a.example",

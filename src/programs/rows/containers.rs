@@ -69,6 +69,13 @@ const TRANSFER: Spec = row("pull push search")
     )])
     .operands(&[RemoteImage]);
 
+const INSPECT_REMOTE: Spec = Spec {
+    names: "inspect",
+    ..TRANSFER
+};
+
+const COPY: Spec = text("cp").does(B::ContainerCopy);
+
 const BUILD: Spec = row("build")
     .options(&[
         (Image, "--cache-from"),
@@ -134,13 +141,21 @@ const ROWS: &[Spec] = &[
             BUILD,
             COMPOSE,
             PRUNE,
+            COPY,
             SAVE,
             row("login")
                 .options(&[(Value, "-u|--username -p|--password")])
                 .operands(&[Host]),
             text("tag ps images logs inspect logout"),
-            row("container").subcommands(&[RUN, EXEC, PRUNE, SAVE]),
-            row("image buildx builder manifest").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE]),
+            row("container").subcommands(&[RUN, EXEC, PRUNE, SAVE, COPY]),
+            row("image builder").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE]),
+            row("buildx").subcommands(&[
+                BUILD,
+                PRUNE,
+                row("imagetools").subcommands(&[INSPECT_REMOTE]),
+            ]),
+            row("manifest").subcommands(&[TRANSFER, PRUNE, INSPECT_REMOTE]),
+            row("service").subcommands(&[RUN]),
             row("system volume network").subcommands(&[PRUNE]),
         ])
         .examples(&[
@@ -155,6 +170,12 @@ const ROWS: &[Spec] = &[
             "docker pull r.example:5000/a/b:1 => host r.example",
             "docker pull library/a.example =>",
             "docker build -t r.example/a . =>",
+            "docker manifest inspect r.example/a => host r.example",
+            "docker buildx imagetools inspect r.example/a => host r.example",
+            "docker image inspect r.example/a =>",
+            "docker service create -e A=1 img => set A",
+            "docker cp c:/x f => write f",
+            "docker cp f c:/x =>",
             "docker tag a r.example/a =>",
             "docker run --health-cmd 'x y' img => remote shell x y",
             "docker build --add-host a:192.0.2.1 --iidfile f . => host 192.0.2.1; write f",

@@ -35,6 +35,7 @@ const ROWS: &[Spec] = &[
             "xargs -n1 -P2 x <<< 'a b' => run x a; run x b",
             "xargs -I% x %/y <<< 'a b' => run x a b/y",
             "xargs -d, <<< a,b => run echo a b",
+            "xargs --process-slot-var=A x <<< a => set A; run x a",
             "xargs -r x <<< '' =>",
             "xargs x => run x …",
         ]),

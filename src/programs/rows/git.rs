@@ -22,7 +22,7 @@ const fn remote(names: &'static str) -> Spec {
 
 const GIT_SUBCOMMANDS: &[Spec] = &[
     local(
-        "status add rev-parse ls-files blame describe merge-base rev-list show-ref for-each-ref \
+        "status add ls-files blame describe merge-base rev-list show-ref for-each-ref \
          cat-file ls-tree shortlog name-rev check-ignore check-attr diff-tree diff-index \
          diff-files range-diff cherry cherry-pick revert merge merge-tree am format-patch notes \
          bundle fsck count-objects hash-object write-tree read-tree commit-tree update-index \
@@ -30,6 +30,12 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
          maintenance mergetool interpret-trailers var version help",
     )
     .options(&[(Value, "-m|--message")]),
+    text("rev-parse").does(B::GitRevParse),
+    text("request-pull").does(B::GitWithRemote),
+    local("send-email").options(&[(Host, "--smtp-server")]),
+    row("lfs").subcommands(&[text("push pull fetch")
+        .options(&[(Value, "-I|--include -X|--exclude")])
+        .does(B::GitWithRemote)]),
     local("diff").options(&[(Written, "--output"), (Hook, "$GIT_EXTERNAL_DIFF")]),
     local("log show").options(&[(Written, "--output")]),
     local("grep").options(&[
@@ -190,6 +196,9 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
                 (Inert, "--delete"),
             ])
             .does(B::GitRemote),
+        text("set-head")
+            .options(&[(Flag, "-a|--auto")])
+            .does(B::GitWithRemote),
         remote("update show prune").options(&[(Inert, "-n")]),
     ]),
     row("submodule")
@@ -207,7 +216,9 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
         ]),
     row("subtree")
         .options(&[(Value, "-P|--prefix -m|--message"), (Flag, "--squash")])
-        .subcommands(&[row("add pull push").operands(&[Package])]),
+        .subcommands(&[row("add pull push")
+            .operands(&[Value])
+            .does(B::GitWithRemote)]),
 ];
 
 const ROWS: &[Spec] = &[
@@ -247,6 +258,13 @@ const ROWS: &[Spec] = &[
             "git commit -m https://g.example/ =>",
             "git checkout main -- f => write f",
             "git checkout main =>",
+            "git subtree push -P d g.example:a main => host g.example",
+            "git lfs push g.example:a main => host g.example",
+            "git request-pull v1 g.example:a => host g.example",
+            "git -c remote.o.url=g.example:a remote set-head o -a => host g.example",
+            "git -c remote.o.url=g.example:a remote set-head o main =>",
+            "git send-email --smtp-server=m.example f => host m.example",
+            "git rev-parse --show-toplevel => print /…",
             "git rm --cached f =>",
             "git push --receive-pack 'x y' ../r => shell x y",
             "git archive --remote ../r --exec 'x y' main => shell x y",
@@ -264,7 +282,8 @@ const ROWS: &[Spec] = &[
                 Value,
                 "-R|--repo -b|--body -t|--title -F|--body-file|--field -f|--raw-field \
                  -H|--header|--head -B|--base -X|--method -q|--jq --json --template -n|--notes \
-                 -l|--label -S|--search -L|--limit --input --description --homepage --subject",
+                 -l|--label -S|--search -L|--limit --input --description --homepage --subject \
+                 -O|--output",
             ),
             (Flag, "-y|--yes"),
         ])
@@ -287,6 +306,7 @@ const ROWS: &[Spec] = &[
             "gh api --hostname g.example user => host g.example",
             "gh pr view https://g.example/a/b/pull/1 => host g.example",
             "gh repo clone g.example/a/b => host g.example",
+            "gh release download v1 -O f => write f",
             "gh pr view … -R a/b =>",
             "gh pr comment 1 --body https://g.example/ =>",
             "gh pr create -f --body https://g.example/ =>",

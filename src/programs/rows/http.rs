@@ -112,6 +112,10 @@ const ROWS: &[Spec] = &[
             "https_proxy=p.example curl http://a.example => host a.example",
             "https_proxy=p.example NO_PROXY=.example curl https://a.example => host a.example",
             "curl -K - <<< 'url = \"https://a.example\"' => run curl -q --url https://a.example",
+            "curl -L --max-redirs 0 a.example => host a.example",
+            "curl -L --no-location a.example => host a.example",
+            "curl --no-location -L a.example => host a.example; redirect",
+            "curl -L a.example --next --max-redirs 0 a.example => host a.example; redirect",
             "curl --new-option … a.example => host a.example",
             "curl … => host …",
         ]),
@@ -120,6 +124,7 @@ const ROWS: &[Spec] = &[
         .operands(&[Value])
         .does(B::Wget)
         .examples(&[
+            "wget https://a.example/f?a=b => host a.example; redirect; write f?a=b",
             "wget -nv -P d https://a.example/f => host a.example; redirect; write d/f",
             "wget -qO- --max-redirect=0 --referer https://b.example a.example => host a.example",
             "wget --spider -e https_proxy=p.example -i - <<< https://a.example => host a.example; \
@@ -154,6 +159,7 @@ const ROWS: &[Spec] = &[
         .operands(&[Value])
         .does(B::Aria)
         .examples(&[
+            "aria2c --file-allocation none https://a.example/f => host a.example; write f",
             "aria2c -x 4 -d d https://a.example/f => host a.example; write d/f",
             "aria2c -n https://a.example/f --retry-wait 5 => host a.example; write f",
             "aria2c -l f --on-download-stop x => write f; shell x",

@@ -110,6 +110,8 @@ const ROWS: &[Spec] = &[
         .operands(&[Tail(Script(Python))])
         .examples(&[
             "python3.12 -Bum a.b -c x => module a.b",
+            "python3.13t -m a => module a",
+            "python3.12-dbg -m a => module a",
             "python -ma.b => module a.b",
             "python -W ignore -c 'import a' -m b => python import a",
             "python -- x.py -m a => python file x.py",
@@ -208,6 +210,10 @@ const ROWS: &[Spec] = &[
             (Tail(Script(Other)), "-jar"),
             (Tail(JavaClass), "-m|--module"),
             (
+                Host,
+                "-Dhttp.proxyHost -Dhttps.proxyHost -Dftp.proxyHost -DsocksProxyHost",
+            ),
+            (
                 Inert,
                 "-version -help --dry-run --list-modules -d|--describe-module",
             ),
@@ -221,6 +227,7 @@ const ROWS: &[Spec] = &[
         .operands(&[Tail(JavaClass)])
         .examples(&[
             "java -Xmx2g -cp lib a.b.Main x => module a.b.Main",
+            "java -Dhttps.proxyHost=p.example a.Main => host p.example; module a.Main",
             "java -Dk=v -jar x.jar a.b => other file x.jar",
             "java --enable-native-access m a.Main => module a.Main",
             "java --describe-module a.b =>",

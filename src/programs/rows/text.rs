@@ -76,10 +76,11 @@ const ROWS: &[Spec] = &[
         .does(B::Uniq)
         .examples(&["uniq <<< 'a⏎a' => print a"]),
     text("awk gawk mawk nawk")
-        .options(&[(Value, "-F -v -i|--include")])
+        .options(&[(Value, "-F -v -f|--file -i|--include")])
         .does(B::Awk)
         .examples(&[
             "awk 'BEGIN { system(\"x y\") }' => shell x y",
+            "awk -f x.awk f => other file x.awk",
             "awk '/system(\"x\")/' =>",
         ]),
     filter("base64")

@@ -43,7 +43,7 @@ const ROWS: &[Spec] = &[
     row("cargo")
         .options(&[
             (Directory, "-C"),
-            (Package, "--config"),
+            (Value, "--config"),
             (
                 Value,
                 "-Z --color --manifest-path -p|--package --registry --token --target -F|--features",
@@ -53,6 +53,7 @@ const ROWS: &[Spec] = &[
                 "-q|--quiet -v|--verbose --locked --offline --frozen -n|--dry-run",
             ),
         ])
+        .does(B::CargoSettings)
         .subcommands(&[
             row("install add publish yank search fetch update login owner info")
                 .with(Traits::ONLINE)
@@ -64,6 +65,8 @@ const ROWS: &[Spec] = &[
             "cargo publish --index sparse+https://i.example/ => host i.example",
             "CARGO_REGISTRIES_MY_REG_INDEX=https://i.example cargo add --registry my-reg x => host \
              i.example",
+            "cargo --config 'http.proxy=\"p.example:1\"' build => host p.example",
+            "cargo fetch --config 'registries.a.index=\"https://i.example\"' => host i.example",
             "cargo test -p a =>",
         ]),
     row("rustup")
@@ -102,11 +105,19 @@ const ROWS: &[Spec] = &[
         ]),
     row("make gmake")
         .options(&[
-            (Value, "-C|--directory -f|--file -I -o -W -j|--jobs? -l?"),
+            (
+                Value,
+                "-C|--directory -f|--file|--makefile -I -o -W -j|--jobs? -l?",
+            ),
             (Flag, "-n|--dry-run -s|--silent -k -B"),
         ])
         .does(B::Make)
-        .examples(&["make -j4 A=1 all => set A", "make -C d test =>"]),
+        .examples(&[
+            "make -j4 A=1 all => set A",
+            "make -C d -f x.mk => in d; other file x.mk",
+            "make -f - => other stdin",
+            "make -C d test =>",
+        ]),
     row("guard")
         .with(Traits::TEXT)
         .options(&[(

@@ -195,10 +195,9 @@ const ROWS: &[Spec] = &[
     wrapper("strace ltrace")
         .options(&[
             (Assignment, "-E|--env"),
-            (Written, "-o|--output"),
             (
                 Value,
-                "-a -b -e -I -l -O -p|--attach -P -s|--string-limit -S -u|--user -U -X",
+                "-o|--output -a -b -e -I -l -O -p|--attach -P -s|--string-limit -S -u|--user -U -X",
             ),
             (
                 Flag,
@@ -206,7 +205,11 @@ const ROWS: &[Spec] = &[
             ),
         ])
         .does(B::Trace)
-        .examples(&["strace -fe trace=file -E A=1 -E B x => unset B; set A; run x"]),
+        .examples(&[
+            "strace -o '|y z' x => shell y z; run x",
+            "strace -o f x => write f; run x",
+            "strace -fe trace=file -E A=1 -E B x => unset B; set A; run x",
+        ]),
     gnu("script")
         .options(&[
             (Source(Shell), "-c|--command"),

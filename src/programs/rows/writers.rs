@@ -130,6 +130,9 @@ const ROWS: &[Spec] = &[
             "sed 's|\\(a\\)+|[\\1&]|g' <<< a+a+ => print [aa+][aa+]",
             "sed -e '/^#/d' -e 's/ *$//' <<< '#a⏎b ' => print b",
             "sed -n 2p <<< 'a⏎b⏎c' => print b",
+            "sed '1i x; y' <<< 'a⏎b' => print x; y⏎a⏎b",
+            "sed -e '$a\\' -e x <<< 'a⏎b' => print a⏎b⏎x",
+            "sed '1,2 c x' <<< 'a⏎b⏎c' => print x⏎c",
             "sed y/a/b/ <<< a =>",
             "sed -n '/a/,$!{w f⏎s/b/c/gw g⏎}' => write f; write g",
             "sed -e '1e x y' -e 2d => shell x y",
@@ -161,12 +164,17 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "tar czf a.tgz d => write a.tgz",
             "tar -xf a.tgz -C d f => write d/f",
+            "tar xf a.tgz -C d => folder d; write d/…",
             "tar tf a.tgz =>",
         ]),
     text("unzip")
         .options(&[(Value, "-d -P -x")])
         .does(B::Unzip)
-        .examples(&["unzip -o a.zip f -d d => write d/f", "unzip -l a.zip f =>"]),
+        .examples(&[
+            "unzip -o a.zip f -d d => write d/f",
+            "unzip a.zip -d d => folder d; write d/…",
+            "unzip -l a.zip f =>",
+        ]),
     text("zip")
         .options(&[(Value, "-x -i -P")])
         .operands(&[Written, Value])
