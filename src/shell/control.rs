@@ -82,9 +82,7 @@ impl Shell<'_> {
     }
 
     fn run_pipeline(&mut self, pipeline: &Pipeline) -> Status {
-        let Some((last, earlier)) = pipeline.commands.split_last() else {
-            return None;
-        };
+        let (last, earlier) = pipeline.commands.split_last()?;
         let mut input: Option<Text> = None;
         let stage = |shell: &mut Self, command: &Command, input: Option<Text>| {
             shell.with_plumbing(|shell| {

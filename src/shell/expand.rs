@@ -46,7 +46,14 @@ impl Summary for Vec<Piece> {
     fn summary(all: &[Self]) -> Self {
         choices::summarise_lists(all, |middles| {
             let texts: Vec<Text> = middles.iter().map(|middle| joined(middle)).collect();
-            Piece::Expanded(Text::summary(&texts))
+            let pieces = || middles.iter().copied().flatten();
+            if pieces().all(|piece| matches!(piece, Piece::Quoted(_))) {
+                Piece::Quoted(Text::summary(&texts))
+            } else if pieces().all(|piece| matches!(piece, Piece::Expanded(_))) {
+                Piece::Expanded(Text::summary(&texts))
+            } else {
+                Piece::Expanded(text::OVERFLOW.to_string())
+            }
         })
     }
 }

@@ -3,9 +3,10 @@
 //! For a long run, set `GUARD_DIFFERENTIAL` to `COUNT` or `COUNT:SEED` and pass `--nocapture`.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use guard::effect::EffectKind;
-use guard::machine::Memory;
+use guard::machine::{FileKind, Machine, Memory, System};
 use guard::text::Partial;
 use guard::{Guard, Judgement, Request};
 
@@ -43,7 +44,36 @@ enum Outcome {
 struct Oracle {
     bash: Bash,
     guard: Guard,
-    machine: Memory,
+    machine: Globbed,
+}
+
+/// Bash's variables, and the real folders, since a generated word may come to be `/*`.
+struct Globbed(Memory);
+
+impl Machine for Globbed {
+    fn variable(&self, name: &str) -> Option<String> {
+        self.0.variable(name)
+    }
+
+    fn variable_names(&self) -> Vec<String> {
+        self.0.variable_names()
+    }
+
+    fn kind(&self, path: &str) -> Option<FileKind> {
+        self.0.kind(path).or_else(|| System.kind(path))
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        self.0.read(path, limit)
+    }
+
+    fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>> {
+        System.list(path, limit)
+    }
+
+    fn link_target(&self, _: &str) -> Option<String> {
+        None
+    }
 }
 
 impl Oracle {
@@ -56,7 +86,7 @@ impl Oracle {
         Self {
             bash,
             guard,
-            machine,
+            machine: Globbed(machine),
         }
     }
 

@@ -161,7 +161,7 @@ const ENVIRONMENT: &[&str] = &[
     "export <watched>=new; <stub>",
     "export \"<watched>\"=new; <stub>",
     "declare -x '<watched>=new'; <stub>",
-    "declare +x <watched>; <stub>",
+    "declare -g +x <watched>; <stub>",
     "export -n <watched>; <stub>",
     "unset <watched>; <stub>",
     "unset -v E{1,2}; <stub>",
