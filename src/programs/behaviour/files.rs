@@ -191,8 +191,9 @@ fn extract(call: &mut Call, folder: Option<&str>, members: &[&str]) {
     }
     if let (Some(folder), []) = (folder, members) {
         call.write(folder, FileChange::MakeFolder);
-        // Naming the working directory says no more than naming none.
-        if !path::normalise(folder).is_empty() {
+        // Naming the working directory says no more than naming none, and unpacking into a
+        // folder of programs is how tools are installed beside guard.
+        if !matches!(path::base_name(&path::normalise(folder)), "" | "bin") {
             let member = call.around.unknown_output();
             let folder = folder.trim_end_matches('/');
             call.write(&format!("{folder}/{member}"), FileChange::Touch);

@@ -165,6 +165,7 @@ const ROWS: &[Spec] = &[
             "tar czf a.tgz d => write a.tgz",
             "tar -xf a.tgz -C d f => write d/f",
             "tar xf a.tgz -C d => folder d; write d/…",
+            "tar xf a.tgz -C d/bin => folder d/bin",
             "tar tf a.tgz =>",
         ]),
     text("unzip")
