@@ -56,6 +56,15 @@ impl Shell<'_> {
             Operation::Slice { offset, length } => {
                 let offset = self.arithmetic_word(offset);
                 let length = length.as_ref().map(|length| self.arithmetic_word(length));
+                if let Some(length) = length.filter(|length| length.is_none_or(|length| length < 0))
+                {
+                    let fails = |found: &Found| ends_before_it_starts(found, offset, length);
+                    if found.iter().all(|found| fails(found) == Some(true)) {
+                        self.fail_expansion();
+                    } else if found.iter().any(|found| fails(found) != Some(false)) {
+                        self.perhaps(Self::fail_expansion);
+                    }
+                }
                 found
                     .into_iter()
                     .map(|found| self.slice(found, name, offset, length))
@@ -132,7 +141,9 @@ impl Shell<'_> {
             } else {
                 pattern
             };
-            let known = !source.iter().any(|&(c, _)| is_hole(c));
+            // What a final backslash matches differs from one operator to the next.
+            let known =
+                !source.iter().any(|&(c, _)| is_hole(c)) && source.last() != Some(&('\\', false));
             for found in found {
                 results.extend(mapped(found, &mut |text| {
                     let affordable = self.budget.text(4 * text.len());
@@ -209,11 +220,6 @@ impl Shell<'_> {
             }
             (Found::Many { joined, .. }, _) => Found::list([OVERFLOW.to_string()], joined),
             (Found::One(text), Some((offset, length))) => {
-                if ends_before_it_starts(&text, offset, length) {
-                    self.fail_expansion();
-                } else if !text.is_known() && length.is_some_and(|length| length < 0) {
-                    self.perhaps(Self::fail_expansion);
-                }
                 Found::One(substring(&text, offset, length).unwrap_or_else(|| blurred(&text)))
             }
             (Found::One(text), None) => Found::One(blurred(&text)),
@@ -239,13 +245,15 @@ fn mapped(found: &Found, change: &mut dyn FnMut(&str) -> Vec<Text>) -> Vec<Found
     }
 }
 
-/// Whether a negative length makes the substring an error.
-fn ends_before_it_starts(text: &str, offset: i64, length: Option<i64>) -> bool {
-    let size = text.chars().count() as i64;
-    let start = if offset < 0 { size + offset } else { offset };
-    text.is_known()
-        && (0..=size).contains(&start)
-        && length.is_some_and(|length| length < 0 && size + length < start)
+/// Whether a negative length makes the substring an error, if that is known.
+fn ends_before_it_starts(found: &Found, offset: Option<i64>, length: Option<i64>) -> Option<bool> {
+    let size = match found {
+        Found::One(text) if text.is_known() => text.chars().count() as i64,
+        Found::Unset => return Some(false),
+        _ => return None,
+    };
+    let start = if offset? < 0 { size + offset? } else { offset? };
+    Some((0..=size).contains(&start) && size + length? < start)
 }
 
 /// `None` if the answer depends on a hole.

@@ -108,6 +108,14 @@ impl Shell<'_> {
             results
                 .into_iter()
                 .map(|result| match (result, beside_list) {
+                    // With an empty `IFS`, each operator has its own way to join or split a list.
+                    (Found::Many { joined, .. }, _)
+                        if (!quoted || joined && beside_list.is_some())
+                            && !matches!(operation, Operation::Value)
+                            && self.separators().contains(&Text::new()) =>
+                    {
+                        vec![Piece::Expanded(UNKNOWN.to_string())]
+                    }
                     (
                         Found::Many {
                             items,

@@ -163,6 +163,7 @@ fn code_is_found_wherever_bash_would_run_it() {
         f() { p a; }; bash -c f =>
         $SUDO p a => a
         echo p a; echo $_ x; $_ => 
+        h=a; v=h; p ${(P)v} => a
         echo ${ p a; } => a"#,
     );
 }

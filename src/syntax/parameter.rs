@@ -131,7 +131,8 @@ impl Lexer<'_> {
 
     fn bash_parameter(&mut self, quoted: bool) -> Lexed<Option<Parameter>> {
         let length = self.eat_prefix("#");
-        let indirect = !length && self.eat_prefix("!");
+        // zsh writes `${(P)name}` for `${!name}`.
+        let indirect = !length && (self.eat_prefix("!") || self.eat_prefix("(P)"));
         let name = match self.peek() {
             Some(byte) if byte.is_ascii_digit() => self.take_while(|byte| byte.is_ascii_digit()),
             Some(byte) if is_name_byte(byte) => self.take_while(is_name_byte),
