@@ -3,7 +3,7 @@
 
 use super::braces::{self, Item};
 use super::choices::{self, Summary};
-use super::lists::{Quoting, blur_boundaries, operates_on_list};
+use super::lists::{Quoting, blur_boundaries, joins_irregularly};
 use super::pattern::PatternChar;
 use super::{Shell, arithmetic};
 use crate::effect::Unknown;
@@ -143,7 +143,7 @@ impl Shell<'_> {
     fn texts(&mut self, word: &[Part], tilde: Tilde) -> Vec<Text> {
         let mut expansions = self.expand(word, true, tilde);
         // Releases of Bash differ on whether such a list is joined with spaces or by `IFS`.
-        if operates_on_list(word) && self.separator_of_joined() != " " {
+        if joins_irregularly(word) && self.separator_of_joined() != " " {
             blur_boundaries(&mut expansions);
         }
         choices::collect(expansions.iter().map(|pieces| joined(pieces)))

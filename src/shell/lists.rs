@@ -138,7 +138,12 @@ fn is_any_list(part: &Part) -> bool {
     }
 }
 
-pub(super) fn operates_on_list(word: &[Part]) -> bool {
+/// Whether `word` holds a list that is unquoted or has an operator.
+pub(super) fn joins_irregularly(word: &[Part]) -> bool {
+    operates_on_list(word) || word.iter().any(is_any_list)
+}
+
+fn operates_on_list(word: &[Part]) -> bool {
     word.iter().any(|part| match part {
         Part::DoubleQuoted(parts) => operates_on_list(parts),
         Part::Parameter(parameter) => match &parameter.operation {
