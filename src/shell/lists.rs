@@ -53,7 +53,7 @@ impl Shell<'_> {
     /// Bash treats `$*` differently in the same quotes or here-document as `$@`.
     pub fn joined_beside_list(
         &self,
-        mut items: Vec<(Index, Text)>,
+        items: Vec<(Index, Text)>,
         quoting: Quoting,
         operation: &Operation,
     ) -> Vec<Piece> {
@@ -68,15 +68,14 @@ impl Shell<'_> {
                     .filter(|piece| !piece.text().is_empty())
                     .collect();
             }
-            Quoting::HereDocument if is_plain => {
-                let words = items
-                    .iter()
-                    .flat_map(|(_, text)| text.split(super::fields::is_blank))
-                    .filter(|word| !word.is_empty());
-                items = (0..)
-                    .map(Index::Number)
-                    .zip(words.map(str::to_owned))
-                    .collect();
+            // There it is split and joined again, which changes its blanks.
+            Quoting::HereDocument
+                if is_plain
+                    && items.iter().any(|(_, text)| {
+                        text.is_empty() || text.contains(super::fields::is_blank)
+                    }) =>
+            {
+                return vec![Piece::Quoted(UNKNOWN.to_string())];
             }
             _ => {}
         }
