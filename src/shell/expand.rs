@@ -293,6 +293,8 @@ impl Shell<'_> {
         match part {
             Part::Bare(text) => vec![vec![Piece::Bare(text.clone())]],
             Part::Quoted(text) => vec![vec![Piece::Quoted(text.clone())]],
+            // Where nothing is split, lists beside each other do not interfere.
+            Part::DoubleQuoted(parts) if quoted => self.expand(parts, true, Tilde::Nowhere),
             Part::DoubleQuoted(parts) => self.expand_quoted(parts, Quoting::Double),
             Part::Parameter(parameter) => self.expand_parameter(parameter, quoted),
             Part::Command(parsed) => results(self.substitute(parsed)),

@@ -129,6 +129,7 @@ fn files_and_streams_carry_text() {
         exec 3> f; echo 'p a' >&3; sh f => a
         echo 'p a' > >(sh) => a
         source <(echo h=a); p $h => a
+        echo a $x b c | xargs -n2 p => ? | a ? | b c
         ln -s run.sh link; ./link a => ran a
         cp run.sh copy; sh copy => ran
         cp -r sub copy; cp run.sh sub/x; cp -r sub again; sh again/x => ran

@@ -102,6 +102,16 @@ fn run_batches(call: &mut Call, command: &[Text], lines: &[Vec<Text>], budget: &
         (Some(count), _) => lines.concat().chunks(count).map(<[_]>::to_vec).collect(),
         (None, count) => (lines.chunks(count.unwrap_or(usize::MAX)).map(<[_]>::concat)).collect(),
     };
+    // An unknown item may be several or none, and then any items may come to share a batch.
+    let is_regrouped = batches.len() > 1 && size("-n").or(by_lines).is_some_and(|count| count > 1);
+    let unknown = batches
+        .iter()
+        .flatten()
+        .flat_map(|item| item.chars())
+        .find(|c| c.to_string().has_open_hole());
+    if let Some(hole) = unknown.filter(|_| is_regrouped) {
+        call.run([command, &[hole.to_string()]].concat());
+    }
     if batches.is_empty() && !call.has("-r") {
         call.run(command.to_vec());
     }
