@@ -15,8 +15,8 @@ use support::{Common, POLICY, Result, Scratch, argv, quantile};
 const PEERS: [&str; 2] = ["cc-toolgate", "longline"];
 const ISOLATED: &str = "GUARD_BENCH_ISOLATED";
 const WARM_UP_RUNS: usize = 20;
-/// Memory is measured on this many of the longest commands, and as many others.
-const MEMORY_SAMPLE: usize = 25;
+/// How often memory is measured for a contestant that always gets the same payload.
+const FIXED_MEMORY_RUNS: usize = 100;
 
 #[derive(Parser)]
 struct Options {
@@ -82,9 +82,13 @@ impl Contestant {
         Ok(())
     }
 
-    fn peak_memory(&self, scratch: &Scratch, commands: &[&String]) -> Result<f64> {
+    fn peak_memory(&self, scratch: &Scratch, commands: &[String]) -> Result<f64> {
         let mut peak = f64::NAN;
-        for command in commands {
+        let runs = self
+            .fixed_payload
+            .as_ref()
+            .map_or(commands.len(), |_| FIXED_MEMORY_RUNS);
+        for command in commands.iter().take(runs) {
             let payload = scratch.payload("payload.json", command)?;
             let payload = self.fixed_payload.as_ref().unwrap_or(&payload);
             peak = peak.max(scratch.peak_memory(&self.argv, payload)?);
@@ -175,18 +179,13 @@ fn warm_up(field: &[Contestant], scratch: &Scratch) -> Result<()> {
 }
 
 fn report(field: &[Contestant], scratch: &Scratch, commands: &[String]) -> Result<()> {
-    let mut by_length = Vec::from_iter(commands);
-    by_length.sort_by_key(|command| std::cmp::Reverse(command.len()));
-    by_length.truncate(MEMORY_SAMPLE);
-    by_length.extend(commands.iter().take(MEMORY_SAMPLE));
-
     let unit = quantile(&field[0].seconds, 0.5);
     let runs = field[0].seconds.len();
     println!("{runs} runs each; 1.00 is {:.0} µs\n", unit * 1e6);
     println!("{:36} median     p99  peak MB  status not 0", "");
     for contestant in field {
         let [median, p99] = [0.5, 0.99].map(|share| quantile(&contestant.seconds, share) / unit);
-        let memory = contestant.peak_memory(scratch, &by_length)?;
+        let memory = contestant.peak_memory(scratch, commands)?;
         let Contestant { name, denials, .. } = contestant;
         println!("{name:36} {median:6.2} {p99:7.2} {memory:8.1} {denials:13}");
     }

@@ -17,8 +17,35 @@ from pathlib import Path
 TOP = Path(__file__).resolve().parent.parent
 POLICY = str(TOP / "tests/data/policy.toml")
 HOOK_RUNS = 12
+DENIED = "AGENT_ID=other make"
+ONLY_IN_REPLAY = re.compile("clap|3cli|serde|indexmap")
 # Each batch of commands adds the code that the smaller ones before it did not need.
-BATCHES = (40, 200, 1500)
+BATCHES = (40, 200, 1500, None)
+# What every start runs, but a trace does not show: valgrind hides the vDSO.
+UNTRACED = [
+    "*crt1.o(.text)",
+    "*crtbegin*.o(.text)",
+    "*libc.a:dl-object.o(.text)",
+    "*libc.a:dl-setup_hash.o(.text)",
+    "*libc.a:dl-lookup.o(.text)",
+    "*libc.a:pthread_mutex_*lock.o(.text)",
+    "*libc.a:strcmp-avx2.o(.text.avx)",
+]
+# The C library picks its string functions by processor, and valgrind shows only one choice.
+STRING_FUNCTION = re.compile(r"(?<=libc\.a:)(\w+)-(?:avx|sse)\S*")
+# Linux may map many neighbours of a page, but never past the end of its segment. Code and data
+# alternate here, so that each part is a segment of its own.
+LAYOUT = """\
+/* Written by link/order.py. A stale line costs a little speed and memory, and nothing else. */
+SECTIONS {{
+  .rodata.python : {{ *libtree_sitter_python*:*(.rodata .rodata.*) }}
+  .text.hot : {{
+{hot}  }}
+  .rodata.javascript : {{ *libtree_sitter_javascript*:*(.rodata .rodata.*) }}
+  .eh_frame_hdr : {{ *(.eh_frame_hdr) }}
+  .eh_frame : {{ KEEP(*(.eh_frame)) }}
+}} INSERT AFTER .text;
+"""
 
 
 def build(scratch: Path) -> tuple[Path, Path]:
@@ -54,26 +81,38 @@ def traced(argv: list[str], stdin: str, scratch: Path) -> set[str]:
     """The symbols of the functions that one process runs."""
     trace = scratch / "trace"
     tool = ["valgrind", "--tool=callgrind", "--demangle=no", f"--callgrind-out-file={trace}"]
-    subprocess.run(
+    ended = subprocess.run(
         [*tool, *argv], input=stdin.encode(), cwd=scratch, capture_output=True, check=False
     )
+    if ended.returncode not in (0, 1, 2):
+        sys.exit(ended.stderr.decode())
     return set(re.findall(r"^c?fn=\(\d+\) ([^'\n]+)", trace.read_text(), re.MULTILINE))
 
 
 def tiers(binary: Path, commands: list[str], scratch: Path) -> list[set[str]]:
     """The functions that hooks run, the most needed first."""
-    hooks = []
-    for number, command in enumerate(commands[:HOOK_RUNS]):
+
+    def hook(number: int, command: str) -> set[str]:
         options = ["--policy", POLICY, "--agent", "claude"] if number % 2 else []
-        call = {"cwd": str(scratch), "tool_name": "Bash", "tool_input": {"command": command}}
-        hooks.append(traced([str(binary), "hook", *options], json.dumps(call), scratch))
+        arguments = {"command": command, "timeout": 60000, "run_in_background": False}
+        call = {"cwd": str(scratch), "tool_name": "Bash", "tool_input": arguments}
+        return traced([str(binary), "hook", *options], json.dumps(call), scratch)
+
+    usual = [hook(*numbered) for numbered in enumerate(commands[:HOOK_RUNS])]
+    rare = [hook(*numbered) for numbered in enumerate([DENIED, DENIED, max(commands, key=len)])]
     replay = [str(binary), "replay", "-"]
-    replay_itself = traced(replay, "", scratch)
-    found = [set.intersection(*hooks), set.union(*hooks)]
+    replay_itself = set(filter(ONLY_IN_REPLAY.search, traced(replay, '{"command": ""}', scratch)))
+    found = [set.intersection(*usual), set.union(*usual), set.union(*rare)]
     for size in BATCHES:
         lines = "".join(json.dumps({"command": command}) + "\n" for command in commands[:size])
         found.append(traced(replay, lines, scratch) - replay_itself)
     return found
+
+
+def for_any_processor(pattern: str) -> list[str]:
+    kinds = ("evex", "avx512")
+    others = [STRING_FUNCTION.sub(rf"\1-{kind}*(.text*)", pattern) for kind in kinds]
+    return list(dict.fromkeys([pattern, *others]))
 
 
 def script(binary: Path, link_map: Path, commands: list[str], scratch: Path) -> str:
@@ -82,14 +121,13 @@ def script(binary: Path, link_map: Path, commands: list[str], scratch: Path) -> 
         address, _, name = row.split()
         symbols.setdefault(name, []).append(int(address, 16))
     sections = input_sections(link_map)
-    patterns: dict[str, None] = {}
+    patterns = dict.fromkeys(UNTRACED)
     for tier in tiers(binary, commands, scratch):
         addresses = [address for name in tier for address in symbols.get(name, [])]
         places = {bisect.bisect(sections, address, key=lambda s: s[0]) - 1 for address in addresses}
         patterns |= dict.fromkeys(sorted(sections[place][1] for place in places if place >= 0))
-    rows = "".join(f"    {pattern}\n" for pattern in patterns if pattern)
-    head = "/* Written by link/order.py. A stale line costs a little speed and nothing else. */"
-    return f"{head}\nSECTIONS {{\n  .text.hot : {{\n{rows}  }}\n}} INSERT AFTER .text;\n"
+    rows = (f"    {row}\n" for pattern in patterns if pattern for row in for_any_processor(pattern))
+    return LAYOUT.format(hot="".join(rows))
 
 
 def main() -> None:

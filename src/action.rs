@@ -115,6 +115,14 @@ pub(crate) trait Surroundings {
     fn absolute(&mut self, path: &str) -> Text;
     /// What is at `path`, counting what the command has written so far.
     fn file_kind(&mut self, path: &str) -> Option<FileKind>;
+    /// The names in a folder, counting what the command has written. None if there are too many.
+    fn names_in(&mut self, _folder: &str) -> Vec<Text> {
+        Vec::new()
+    }
+    /// Whether the command has made the folder at `path`, within a new temporary folder.
+    fn is_scratch(&mut self, _path: &str) -> bool {
+        false
+    }
     /// Lazy text for the content of a file; `/dev/stdin` and `/dev/fd/N` work too.
     fn content(&mut self, path: &str) -> Text;
     /// Lazy text for standard input.

@@ -20,6 +20,8 @@ pub struct Effect {
     pub scope: Scope,
     /// Where the first unknown part of its subject comes from.
     pub source: Option<UnknownSource>,
+    /// Whether it is git at work in a temporary repository, which the command makes and sends nowhere.
+    pub is_scratch: bool,
 }
 
 /// The kinds of effect. Any [`Text`] here may hold holes.
@@ -135,4 +137,18 @@ pub enum UnknownSource {
     Input,
     /// There are too many possible values.
     TooManyValues,
+}
+
+#[cfg(test)]
+impl From<EffectKind> for Effect {
+    fn from(kind: EffectKind) -> Self {
+        Self {
+            kind,
+            span: 0..1,
+            via: [].into(),
+            scope: Scope::Command,
+            source: None,
+            is_scratch: false,
+        }
+    }
 }

@@ -137,10 +137,5 @@ fn is_lone_cd(effects: &[Effect]) -> bool {
         EffectKind::Run { argv } => argv.first().is_some_and(|program| program == "cd"),
         _ => false,
     };
-    let follows_from_cd = |effect: &Effect| match &effect.kind {
-        EffectKind::Variable { name, .. } => name == "PWD" || name == "OLDPWD",
-        _ => false,
-    };
-    effects.iter().any(is_cd)
-        && (effects.iter()).all(|effect| is_cd(effect) || follows_from_cd(effect))
+    !effects.is_empty() && effects.iter().all(is_cd)
 }

@@ -23,6 +23,9 @@ pub(crate) fn absolute(directory: &str, path: &str) -> Text {
 
 /// `path` without `.`, `..` and repeated slashes.
 pub(crate) fn normalise(path: &str) -> Text {
+    if is_normal(path) {
+        return path.to_owned();
+    }
     let from_root = path.starts_with('/');
     let mut kept: Vec<&str> = Vec::new();
     for segment in path.split('/') {
@@ -38,10 +41,16 @@ pub(crate) fn normalise(path: &str) -> Text {
     [if from_root { "/" } else { "" }, &kept.join("/")].concat()
 }
 
+fn is_normal(path: &str) -> bool {
+    let relative = path.strip_prefix('/').unwrap_or(path).as_bytes();
+    (relative.split(|byte| *byte == b'/')).all(|segment| !matches!(segment, b"" | b"." | b".."))
+}
+
 /// The last segment of `path`.
 pub(crate) fn base_name(path: &str) -> &str {
     let trimmed = path.trim_end_matches('/');
-    trimmed.rsplit('/').next().unwrap_or(trimmed)
+    let slash = trimmed.bytes().rposition(|byte| byte == b'/');
+    slash.map_or(trimmed, |at| &trimmed[at + 1..])
 }
 
 /// The folder that holds a normalised `path`, unless it is a root or a bare name.

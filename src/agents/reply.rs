@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Agent;
-use crate::verdict::Denial;
+use crate::verdict::{Denial, ERROR};
 
 /// What a hook process prints and how it exits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub(crate) fn reply(agent: Option<Agent>, denial: Option<&Denial>) -> Reply {
             json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
         }
         None | Some(Agent::Opencode) => return Reply::failing(reason),
-        _ if denial.rule == "error" => return Reply::failing(reason),
+        _ if denial.rule == ERROR => return Reply::failing(reason),
         Some(Agent::Claude | Agent::Codex) => json!({"hookSpecificOutput": {
             "hookEventName": "PreToolUse",
             "permissionDecision": "deny",

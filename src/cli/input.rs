@@ -45,4 +45,24 @@ mod tests {
     fn endless_input_is_cut_at_the_limit() {
         assert_eq!(read_bounded(io::repeat(b'x'), 5).unwrap(), b"xxxxx");
     }
+
+    #[test]
+    fn the_rest_of_a_long_input_is_drained() {
+        let mut source = io::repeat(b'x').take(1 << 20);
+        read_bounded(&mut source, 5).unwrap();
+        assert_eq!(source.limit(), 0);
+    }
+
+    #[test]
+    fn input_that_is_not_ready_is_waited_for_and_any_other_error_is_given() {
+        struct FailsOnce(Option<io::ErrorKind>);
+        impl Read for FailsOnce {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                self.0.take().map_or(Ok(0), |kind| Err(kind.into()))
+            }
+        }
+        let after = |kind| read_bounded(FailsOnce(Some(kind)).chain(&b"ls"[..]), 5).ok();
+        assert_eq!(after(io::ErrorKind::WouldBlock), Some(b"ls".to_vec()));
+        assert_eq!(after(io::ErrorKind::IsADirectory), None);
+    }
 }

@@ -1,6 +1,7 @@
 //! Text for a person at a terminal.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -13,6 +14,9 @@ pub(super) const DENIED: Style = AnsiColor::Red.on_default().bold();
 pub(super) const LOGGED: Style = AnsiColor::Yellow.on_default();
 pub(super) const ALLOWED: Style = AnsiColor::Green.on_default().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
+
+/// The exit status of a command that could not do its job.
+pub(super) const COULD_NOT_RUN: u8 = 2;
 
 /// Whether standard output gets colour.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +76,12 @@ pub(super) fn clip(text: &str, most: usize) -> String {
     }
 }
 
+/// `1 rule`, `2 rules`.
+pub(super) fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
 /// Writes to standard output, without the panic of `print!` on a closed pipe.
 pub(super) fn write_stdout(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
@@ -88,11 +98,11 @@ pub(super) fn print(report: &[u8]) -> Result<(), String> {
     }
 }
 
-/// A command's exit status, which is 2 after saying why if it could not run.
+/// A command's exit status, after saying why if it could not run.
 pub(super) fn status(outcome: Result<ExitCode, String>) -> ExitCode {
     outcome.unwrap_or_else(|problem| {
         write_stderr(&format!("{problem}\n"));
-        ExitCode::from(2)
+        ExitCode::from(COULD_NOT_RUN)
     })
 }
 

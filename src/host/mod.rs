@@ -47,7 +47,7 @@ fn ipv6(text: &str) -> Option<Text> {
     if !address.is_known() {
         let fits = |c: char| c.is_ascii_hexdigit() || matches!(c, ':' | '.') || !c.is_ascii();
         return (address.contains(':') && address.chars().all(fits))
-            .then(|| address.to_ascii_lowercase());
+            .then(|| address.trim_end_matches('.').to_ascii_lowercase());
     }
     let address: Ipv6Addr = address.parse().ok()?;
     Some(address.to_canonical().to_string())

@@ -107,6 +107,28 @@ fn known_parts_are_kept_around_holes() {
         ("https://docs.example/…", "docs.example"),
         ("https://user:…@a.example", "a.example"),
         ("https://docs.example…", "docs.example…"),
+        (
+            "https://docs.example….html",
+            "docs.example….html docs.example",
+        ),
+        ("http://192.0.2.1…x", "192.0.2.1…x 192.0.2.1"),
+        ("https://api.eu-….example", "api.eu-….example"),
+        ("https://api….example", "api….example"),
+        ("https://my.app….staging.example", "my.app….staging.example"),
+        (
+            "https://….docs.example….json",
+            "….docs.example….json ….docs.example",
+        ),
+        ("http://[2001:db8::1]…", "2001:db8::1"),
+        (
+            "https://docs.example….wasm",
+            "docs.example….wasm docs.example",
+        ),
+        (
+            "https://docs.example….tar.gz",
+            "docs.example….tar.gz docs.example",
+        ),
+        ("http://[b:…2.0.%eth0]/", "b:…2.0"),
         ("http://192.0.2.…/", "192.0.2.…"),
         ("http://[2001:DB8::…]:80/", "2001:db8::…"),
     ]);

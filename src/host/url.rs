@@ -1,6 +1,7 @@
 //! Finding the host in a URL. Where clients disagree, each reading counts.
 
 use std::borrow::Cow;
+use std::net::Ipv4Addr;
 
 use super::normalise;
 use crate::text::{HoleKind, Partial, Text, hole_kind, is_hole};
@@ -11,6 +12,7 @@ const HOSTLESS: &str = "about android-app app asset az azure b2 blob bundle chro
     docker-daemon duckdb env fd file fileb gcs gs hf inproc ipc ipfs ipns jar link local memory \
     node npipe oci-archive oci-layout op oss package pipe r2 res resource s3 s3a s3n secret sqlite \
     sqlite3 unix unix-abstract unixgram vscode webpack workspace";
+const FILE_ENDINGS: &str = "css csv git gz htm html jpg js json log md pdf php png py sh svg tar tgz txt xml xz yaml yml zip";
 
 /// Schemes after which curl or a browser takes any number of slashes.
 const LENIENT: &str = "dict ftp ftps gopher gophers http https imap imaps mqtt pop3 pop3s rtsp \
@@ -107,6 +109,11 @@ fn of_schemeless(url: &str) -> Vec<Text> {
 /// The readings of the authority at the start of `rest`.
 fn of_authority(rest: &str) -> Vec<Text> {
     let authority = before(rest, &['/', '?', '#']);
+    // Only a port or the path can follow an address in brackets.
+    let bracket = authority
+        .rfind(']')
+        .filter(|&at| authority[at + 1..].starts_with(is_hole) && !authority[at..].contains('@'));
+    let authority = bracket.map_or(authority, |at| &authority[..=at]);
     let mut hosts = Vec::from_iter(normalise(authority));
     // For a browser a backslash ends the authority; for curl it is part of the user's name.
     if let Some((head, _)) = authority.split_once('\\') {
@@ -117,7 +124,23 @@ fn of_authority(rest: &str) -> Vec<Text> {
     if let (Some(second), Some(_)) = (parts.next(), parts.next()) {
         hosts.extend(normalise(second).filter(|host| host.contains(['.', ':'])));
     }
+    hosts.extend(hosts.first().and_then(|host| before_path_hole(host)));
     hosts
+}
+
+/// The host in `docs.example${PAGE}.html`, where the last hole follows a whole name and starts the path.
+fn before_path_hole(host: &str) -> Option<Text> {
+    let (name, after) = host.rsplit_once(|c| hole_kind(c) == Some(HoleKind::Any))?;
+    let (_, ending) = name.rsplit_once('.')?;
+    let is_whole = (ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase()))
+        || name.parse::<Ipv4Addr>().is_ok();
+    // One label after the hole ties the host to no domain. Two do, as in `my.app$N.staging.example`,
+    // unless they are like `.tar.gz`. A host that ends in its hole stands for the name already.
+    let ends_a_path = match after.rsplit_once('.') {
+        Some((middle, last)) => !middle.contains('.') || lists(FILE_ENDINGS, last),
+        None => !after.is_empty(),
+    };
+    (is_whole && ends_a_path).then(|| name.to_owned())
 }
 
 /// The hosts of a database or similar URL, which may list several.

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::eval::{ENVIRONMENT, Evaluator};
+use super::eval::{ENVIRONMENT, Evaluator, PROXIES};
 use super::strings::{Piece, percent_pieces};
-use super::table::PATH;
-use super::table::{CLIENT, Network};
+use super::table::{CLIENT, PATH};
 use super::tree::Operator;
 use super::value::{Arguments, Map, Value, product};
 use crate::action::Action;
@@ -44,6 +43,11 @@ impl Evaluator<'_> {
             _ => UNKNOWN.into(),
         };
         value.alternatives().iter().map(text).collect()
+    }
+
+    /// One text for `value`, where its alternatives are not followed apart.
+    pub fn first_text(&mut self, value: &Value) -> Text {
+        self.texts(value).swap_remove(0)
     }
 
     pub fn map_text(&mut self, value: &Value, change: impl Fn(&str) -> Text) -> Value {
@@ -164,6 +168,9 @@ impl Evaluator<'_> {
                 (Value::Object(PATH, path), Value::Text(name)) if &**name == "parent" => {
                     Value::Object(PATH, path::parent(path).unwrap_or(".").into())
                 }
+                (Value::Object(CLIENT, _), Value::Text(name)) if &**name == "proxies" => {
+                    Value::Map(PROXIES)
+                }
                 (Value::Text(_), Value::Text(name)) if &**name == "href" => owner.clone(),
                 (Value::Content(_), Value::Text(_)) => owner.clone(),
                 _ => owner.derived(),
@@ -173,7 +180,7 @@ impl Evaluator<'_> {
 
     /// The value under `key`, unless there is surely none.
     pub fn entry(&mut self, map: usize, key: &Value) -> Option<Value> {
-        let key = self.texts(key).swap_remove(0);
+        let key = self.first_text(key);
         let map = &self.maps[map];
         match map.entries.get(key.as_str()) {
             Some(Value::Nothing) => None,
@@ -205,13 +212,13 @@ impl Evaluator<'_> {
                         .take(1)
                         .for_each(|item| *item = value.clone());
                 }
-                (Value::Object(CLIENT, _), Value::Text(name)) if &**name == "proxies" => {
-                    self.network(Network::Proxies, &Arguments::of(vec![value.clone()]));
-                }
-                _ if self.member(owner, key) == Value::Map(ENVIRONMENT) => {
-                    self.replace_environment(value)
-                }
-                _ => {}
+                _ => match self.member(owner, key) {
+                    Value::Map(ENVIRONMENT) => self.replace_environment(value),
+                    Value::Map(PROXIES) => {
+                        self.update(PROXIES, &Arguments::of(vec![value.clone()]))
+                    }
+                    _ => {}
+                },
             }
         }
     }
@@ -224,6 +231,8 @@ impl Evaluator<'_> {
             };
             let name = key.to_string();
             self.actions.push(Action::Variable { name, change });
+        } else if map == PROXIES && &*key != "no_proxy" {
+            self.contact(&value);
         }
         self.maps[map].entries.insert(key, value);
     }
@@ -235,7 +244,7 @@ impl Evaluator<'_> {
         let from = std::mem::take(&mut self.maps[from]);
         self.maps[map].inherits |= from.inherits;
         self.maps[map].is_open |= from.is_open;
-        if from.is_open && map == ENVIRONMENT {
+        if from.is_open && matches!(map, ENVIRONMENT | PROXIES) {
             self.set_entry(map, Text::from(UNKNOWN).into(), Value::Unknown);
         }
         for (key, value) in from.entries {

@@ -12,6 +12,8 @@ use crate::text::{NUMBER, Text, UNKNOWN};
 
 /// No name in the table is longer.
 const LONGEST_NAME: usize = 64;
+/// The most modules that a name is sought in after `import *`.
+const MOST_OPENED_MODULES: usize = 64;
 
 impl Evaluator<'_> {
     fn role(&mut self, name: &str) -> Option<Role> {
@@ -27,7 +29,7 @@ impl Evaluator<'_> {
     /// The value of a name that the program has not bound.
     pub fn global(&mut self, name: &str) -> Value {
         self.afford(self.opened_modules.len());
-        let imported = (self.opened_modules.iter().take(LONGEST_NAME))
+        let imported = (self.opened_modules.iter().take(MOST_OPENED_MODULES))
             .map(|module| format!("{module}.{name}"));
         let imported: Vec<Text> = imported.collect();
         let known = imported.iter().find(|name| self.role(name).is_some());
@@ -125,7 +127,7 @@ impl Evaluator<'_> {
 
     /// A call that is not in the table. It may call functions and write files that it is given.
     pub fn call_unknown(&mut self, owner: &Value, name: &str, arguments: &Arguments) -> Value {
-        let target = arguments.get(usize::MAX, "target");
+        let target = arguments.keyword("target");
         match (name, &arguments.positional[..], target) {
             ("map", [function, items], _) => {
                 for item in self.items(items) {
@@ -136,7 +138,7 @@ impl Evaluator<'_> {
                 self.call(function, &Arguments::of(rest.to_vec()));
             }
             (_, _, Some(function)) => {
-                let given = self.items(&arguments.get(usize::MAX, "args").unwrap_or_default());
+                let given = self.items(&arguments.keyword("args").unwrap_or_default());
                 self.call(&function, &Arguments::of(given));
             }
             ("wrap_socket", ..) => return Value::Object(SOCKET, "".into()),
@@ -218,7 +220,7 @@ impl Evaluator<'_> {
             }
             Pure::Temporary => Value::text(self.around.picked_name()),
             Pure::JoinUrl(base) => {
-                let base_url = arguments.get(base, "").unwrap_or_else(|| first.clone());
+                let base_url = arguments.positional.get(base).unwrap_or(&first);
                 arguments.at(1 - base).map(|url| match url {
                     Value::Text(text) if text.contains("://") => url.clone(),
                     _ if arguments.positional.len() == 1 => url.clone(),

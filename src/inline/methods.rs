@@ -2,8 +2,9 @@
 
 use super::data::{BYTES_PER_STEP, offset};
 use super::eval::Evaluator;
-use super::lists;
+use super::has_word;
 use super::strings::brace_pieces;
+use super::tree::WITHOUT;
 use super::value::{Arguments, Value};
 use crate::action::Language;
 use crate::text::{Partial, Text};
@@ -23,7 +24,7 @@ impl Evaluator<'_> {
                     let callee = self.library_member(module, name);
                     Some(self.call(&callee, arguments))
                 }
-                Value::Content(_) if lists("read readline decode strip trim toString", name) => {
+                Value::Content(_) if has_word("read readline decode strip trim toString", name) => {
                     Some(owner.clone())
                 }
                 _ => None,
@@ -149,7 +150,7 @@ impl Evaluator<'_> {
                 result = old(self);
                 self.set_member(&whole, &key, &Value::Nothing);
             }
-            "<without>" => {
+            WITHOUT => {
                 for key in self.flatten(&arguments.positional) {
                     self.set_member(&whole, &key, &Value::Nothing);
                 }

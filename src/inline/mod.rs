@@ -6,9 +6,11 @@
 
 mod data;
 mod eval;
+mod files;
 mod javascript;
 mod library;
 mod methods;
+mod network;
 mod process;
 mod prune;
 mod python;
@@ -20,14 +22,12 @@ mod tests;
 mod tokens;
 mod tree;
 mod value;
-mod world;
 
 use std::time::{Duration, Instant};
 
 use self::scan::Relevant;
 use crate::action::{Action, Language, Surroundings};
 use crate::effect::Unknown;
-
 use crate::text::Text;
 
 /// The actions of `source`, which may hold holes. `argv` is the script's name (or `-c`) and arguments.
@@ -75,7 +75,7 @@ fn unknown(what: Unknown) -> Action {
 }
 
 /// Whether `word` is in a list separated by spaces. Such lists cost no relocations at start-up.
-fn lists(list: &str, word: &str) -> bool {
+fn has_word(list: &str, word: &str) -> bool {
     list.as_bytes()
         .split(|b| *b == b' ')
         .any(|entry| entry == word.as_bytes())

@@ -1,7 +1,7 @@
 //! Calls that start programs, run code, import modules or change the environment.
 
 use super::eval::{ENVIRONMENT, Evaluator};
-use super::lists;
+use super::has_word;
 use super::table::Process;
 use super::value::{Arguments, Value, product};
 use crate::action::{Action, Code, Language, Launch};
@@ -71,20 +71,15 @@ impl Evaluator<'_> {
                 _ => None,
             });
         let mut maps = objects.chain([&arguments.keywords]);
-        let value = maps.find_map(|map| names.split(' ').find_map(|name| map.entries.get(name)));
+        let value = maps.find_map(|map| map.any_of(names));
         value.filter(|value| **value != Value::Nothing).cloned()
     }
 
     fn spawn(&mut self, process: Process, first: &Value, arguments: &Arguments) {
-        let mut given = match process {
-            Process::Fork => vec![Value::text("node"), first.clone()],
-            Process::Exec(position) => vec![arguments.at(position)],
-            _ => vec![first.clone()],
-        };
-        let skipped = if let Process::Exec(position) = process {
-            position + 1
-        } else {
-            1
+        let (mut given, skipped) = match process {
+            Process::Fork => (vec![Value::text("node"), first.clone()], 1),
+            Process::Exec(position) => (vec![arguments.at(position)], position + 1),
+            _ => (vec![first.clone()], 1),
         };
         let is_word = |value: &&Value| !matches!(value, Value::Map(_) | Value::Function(_));
         given.extend(
@@ -159,10 +154,7 @@ impl Evaluator<'_> {
         args: &[Value],
         arguments: &Arguments,
     ) {
-        let args: Vec<Text> = args
-            .iter()
-            .map(|arg| self.texts(arg).swap_remove(0))
-            .collect();
+        let args: Vec<Text> = args.iter().map(|arg| self.first_text(arg)).collect();
         for launch in self.launches(arguments) {
             for code in code.alternatives() {
                 let code = match code {
@@ -172,7 +164,7 @@ impl Evaluator<'_> {
                     }
                     Value::Content(Some(path)) => Code::File(self.around.absolute(path)),
                     other => Code::Inline {
-                        text: self.texts(other).swap_remove(0),
+                        text: self.first_text(other),
                         name: None,
                     },
                 };
@@ -236,9 +228,7 @@ impl Evaluator<'_> {
             match value {
                 Value::Nothing if launch.clear_environment => {}
                 Value::Nothing => launch.unset.push(name.to_string()),
-                value => launch
-                    .set
-                    .push((name.to_string(), self.texts(&value).swap_remove(0))),
+                value => launch.set.push((name.to_string(), self.first_text(&value))),
             }
         }
         launch
@@ -247,9 +237,7 @@ impl Evaluator<'_> {
     fn import_python(&mut self, module: &str, importer: &str, arguments: &Arguments) -> Value {
         let mut module = module.split(':').next().unwrap_or(module).to_owned();
         if let Some(relative) = module.strip_prefix('.') {
-            let mut package = self
-                .texts(&arguments.get(1, "package").unwrap_or_default())
-                .swap_remove(0);
+            let mut package = self.first_text(&arguments.get(1, "package").unwrap_or_default());
             let name = relative.trim_start_matches('.');
             for _ in name.len()..relative.len() {
                 package.truncate(package.rfind('.').unwrap_or(0));
@@ -286,7 +274,7 @@ impl Evaluator<'_> {
             Some((_, package)) => package,
             None if is_path => return Value::Unknown,
             None => match name.split_once(':') {
-                Some((registry, package)) if lists("node npm jsr", registry) => package,
+                Some((registry, package)) if has_word("node npm jsr", registry) => package,
                 _ => name,
             },
         };

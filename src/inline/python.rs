@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::strings::unescape;
-use super::tree::{Expr, Function, Lowering, Operator, children};
+use super::tree::{Expr, Function, Lowering, Operator, WITHOUT, children};
 use crate::action::Language;
 
 pub(super) fn lower(source: &mut Lowering, node: Node) -> Expr {
@@ -190,7 +190,7 @@ fn without_keys(source: &mut Lowering, node: Node) -> Option<Expr> {
         && (source.field_text(turns, "left").split(',').map(str::trim)).eq([name, value]);
     (unchanged && matches!(relation, "!=" | "not in")).then(|| {
         let copy = Expr::name("dict").call(vec![source.field(turns, "right")]);
-        copy.member("<without>").call(vec![source.node(dropped)])
+        copy.member(WITHOUT).call(vec![source.node(dropped)])
     })
 }
 

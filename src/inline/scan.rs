@@ -51,11 +51,13 @@ fn of_python(source: &str) -> Relevant {
 /// Words in strings and comments count too, as only a parser can tell where those end.
 fn of_javascript(source: &str) -> Relevant {
     let words = source.split(|c: char| c.is_ascii() && !in_word(c as u8));
-    let names = Names {
-        words: words.filter(|word| !word.is_empty()).collect(),
+    let mut names = Names {
         computes_members: true,
         ..Names::default()
     };
+    words
+        .filter(|word| !word.is_empty())
+        .for_each(|word| names.words.insert(word));
     let triggers = names.triggers(Language::JavaScript);
     if names.words.contains("export") {
         // `export … from` imports too.
@@ -84,9 +86,23 @@ fn through_last_require(source: &str) -> Option<&str> {
     (!head.contains("=>") && !head.contains("function")).then_some(head)
 }
 
+/// A set of words. Ordering them by length first spares most comparisons of their bytes.
+#[derive(Default)]
+struct Words<'s>(BTreeSet<(usize, &'s str)>);
+
+impl<'s> Words<'s> {
+    fn insert(&mut self, word: &'s str) {
+        self.0.insert((word.len(), word));
+    }
+
+    fn contains(&self, word: &'s str) -> bool {
+        self.0.contains(&(word.len(), word))
+    }
+}
+
 #[derive(Default)]
 struct Names<'s> {
-    words: BTreeSet<&'s str>,
+    words: Words<'s>,
     /// Whether a member can be reached without being spelt.
     computes_members: bool,
     /// Whether every `open` plainly reads.
@@ -95,7 +111,7 @@ struct Names<'s> {
     only_replaces_text: bool,
     /// The members of `os` that are used, unless the module goes by another name too. Many of
     /// them, such as `open` and `remove`, are common words.
-    os_members: Option<BTreeSet<&'s str>>,
+    os_members: Option<Words<'s>>,
 }
 
 impl<'s> Names<'s> {
@@ -103,7 +119,7 @@ impl<'s> Names<'s> {
         let mut names = Self {
             only_reads: true,
             only_replaces_text: true,
-            os_members: Some(BTreeSet::new()),
+            os_members: Some(Words::default()),
             ..Self::default()
         };
         let mut in_import = false;
@@ -113,7 +129,7 @@ impl<'s> Names<'s> {
                 "getattr" | "__dict__" => names.computes_members = true,
                 "import" => in_import = true,
                 "os" => match (&tokens[at + 1..], &mut names.os_members) {
-                    ([".", member, ..], Some(members)) => drop(members.insert(member)),
+                    ([".", member, ..], Some(members)) => members.insert(member),
                     (after, _) if in_import && after.first() != Some(&"as") => {}
                     _ => names.os_members = None,
                 },
@@ -151,7 +167,12 @@ impl<'s> Names<'s> {
         triggers
     }
 
-    fn add_triggers<'t>(&self, owner: &'t str, members: &'t str, found: &mut BTreeSet<&'t str>) {
+    fn add_triggers(
+        &self,
+        owner: &'static str,
+        members: &'static str,
+        found: &mut BTreeSet<&'static str>,
+    ) {
         let words = self.os_members.as_ref().filter(|_| owner == "os");
         let words = words.unwrap_or(&self.words);
         let spelt = members.split(' ').filter(|member| words.contains(member));

@@ -5,13 +5,16 @@
 //! as the first argument. Rows are calls rather than an array, whose pointers would be relocated
 //! at every start.
 
-use super::lists;
+use super::has_word;
 use crate::action::Language;
 
 pub(super) const PATH: &str = "<path>";
 pub(super) const CLIENT: &str = "<client>";
 pub(super) const SOCKET: &str = "<socket>";
 pub(super) const FILE: &str = "<file>";
+
+/// The position of an argument that is only ever given as a keyword.
+const ONLY_BY_NAME: usize = usize::MAX;
 
 /// What a library name is. A number is the position of the argument that matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,7 +146,7 @@ pub(super) fn rows(language: Language, row: Row) {
 pub(super) fn role(language: Language, owner: &str, member: &str) -> Option<Role> {
     let mut found = None;
     rows(language, &mut |role, owners, members| {
-        if found.is_none() && lists(owners, owner) && lists(members, member) {
+        if found.is_none() && has_word(owners, owner) && has_word(members, member) {
             found = Some(role);
         }
     });
@@ -218,7 +221,7 @@ fn python_effects(row: Row) {
     row(N(Contact(0)), "pymongo sqlalchemy elasticsearch hvac", "MongoClient create_engine Elasticsearch Client");
     row(N(Contact(0)), "grpc xmlrpc.client paramiko fabric", "insecure_channel secure_channel ServerProxy Transport Connection");
     row(N(Contact(0)), "webbrowser", "open open_new open_new_tab");
-    row(N(Contact(usize::MAX)), "boto3", "client resource");
+    row(N(Contact(ONLY_BY_NAME)), "boto3", "client resource");
     row(N(Load), "pandas polars", "read_csv read_json read_html read_parquet read_excel");
     row(N(Proxies), "urllib.request", "ProxyHandler");
     row(N(Retrieve), "urllib.request urllib", "urlretrieve");

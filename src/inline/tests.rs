@@ -349,6 +349,10 @@ fn a_session_takes_proxies_and_fileinput_edits_in_place() {
         Language::Python,
         "
 import requests; s=requests.Session(); s.proxies={'https':'http://p.example'}; s.get('https://a.example') => host p.example; host a.example
+import requests; s=requests.Session(); s.proxies.update({'https':'http://p.example'}) => host p.example
+import requests; s=requests.Session(); p=s.proxies; p['https']='http://p.example' => host p.example
+import requests; s=requests.Session(); s.proxies.update(no_proxy='p.example', http=None) =>
+import requests; s=requests.Session(); s.headers.update({'Referer':'http://p.example'}) =>
 import fileinput; fileinput.input('f', inplace=True) => f Touch
 import fileinput; fileinput.input(files=['f', 'g'], inplace=1) => f Touch; g Touch
 import fileinput; fileinput.input('f') =>

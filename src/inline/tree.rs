@@ -15,6 +15,9 @@ use crate::text::{Partial, is_hole};
 /// One level of nesting in the source is up to three in a grammar's tree.
 const TREE_DEPTH: usize = 3 * DEPTH;
 
+/// A method of maps that removes the given keys. Neither language has it.
+pub(super) const WITHOUT: &str = "<without>";
+
 /// An expression, a statement or the target of an assignment.
 #[derive(Clone, Debug)]
 pub(super) enum Expr {

@@ -96,6 +96,13 @@ pub(super) struct Map {
     pub is_open: bool,
 }
 
+impl Map {
+    /// The entry for the first of `names` that has one.
+    pub fn any_of(&self, names: &str) -> Option<&Value> {
+        names.split(' ').find_map(|name| self.entries.get(name))
+    }
+}
+
 /// The arguments of a call.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Arguments {
@@ -118,12 +125,14 @@ impl Arguments {
 
     /// The argument at `position`, or else the one with any of these `names`.
     pub fn get(&self, position: usize, names: &str) -> Option<Value> {
-        let named = || {
-            names
-                .split(' ')
-                .find_map(|name| self.keywords.entries.get(name))
-        };
-        self.positional.get(position).or_else(named).cloned()
+        self.positional
+            .get(position)
+            .cloned()
+            .or_else(|| self.keyword(names))
+    }
+
+    pub fn keyword(&self, names: &str) -> Option<Value> {
+        self.keywords.any_of(names).cloned()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Value> {

@@ -5,7 +5,7 @@ use std::io;
 use super::document::{Item, Key};
 use super::files::{self, POLICY_BYTES};
 use super::matching::wildcard;
-use super::problem::Fault;
+use super::problem::{Fault, Problem};
 use super::source::{Role, Source};
 use super::{Policy, lock, packs, structure};
 use crate::machine::{self, FileKind, Machine};
@@ -94,11 +94,34 @@ impl Policy {
         loader.add(root, None);
         let mut policy = loader.policy;
         structure::check_ids(&policy.sources, &mut policy.problems);
-        policy.log = policy.sources.iter().find_map(|source| {
-            let item = source.document.setting(Key::Log).next()?;
-            Some(source.path_in(item, machine))
-        });
+        match policy.find_log(machine) {
+            Ok(log) => policy.log = log,
+            Err(problem) => policy.problems.push(problem),
+        }
         policy
+    }
+
+    fn find_log(&self, machine: &dyn Machine) -> Result<Option<String>, Problem> {
+        let mut settings = self
+            .sources
+            .iter()
+            .filter_map(|source| Some((source, source.document.setting(Key::Log).next()?)));
+        let Some((source, item)) = settings.next() else {
+            return Ok(None);
+        };
+        let log = source.path_in(item, machine);
+        if self
+            .files()
+            .chain(&self.lock_path())
+            .any(|file| *file == log)
+        {
+            let fault = Fault::new(
+                "the log would be written into a part of the policy",
+                "name another file",
+            );
+            return Err(source.problem(item.written, fault));
+        }
+        Ok(Some(log))
     }
 }
 

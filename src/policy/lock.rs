@@ -50,7 +50,7 @@ impl Manifest {
         Ok(Self { pins, digest })
     }
 
-    /// The text of the lock file, whose lines are those of `sha256sum`.
+    /// The text of the lock file, whose lines have the form that `sha256sum` prints.
     pub fn lock_text(&self) -> String {
         let mut text = format!("{HEADER}\n");
         for Pin { name, sha256 } in &self.pins {

@@ -20,7 +20,7 @@ pub(super) fn named(name: &str) -> Result<Source, Fault> {
         };
         Fault::new(format!("there is no built-in pack `{name}`"), fix)
     })?;
-    Ok(Source::built_in([PREFIX, name].concat(), document))
+    Ok(Source::new([PREFIX, name].concat(), document))
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(super) fn built_in(name: String, document: Document) -> Self {
+    pub(super) fn new(name: String, document: Document) -> Self {
         Self {
             name,
             document,
@@ -40,7 +40,7 @@ impl Source {
         machine: &dyn Machine,
         problems: &mut Vec<Problem>,
     ) -> Self {
-        let mut source = Self::built_in(file.to_owned(), Document::default());
+        let mut source = Self::new(file.to_owned(), Document::default());
         match files::decode(file, bytes) {
             Ok(text) => {
                 let (document, flaws) = reader::read(text);

@@ -205,4 +205,5 @@ fn a_guard_can_be_shared_between_threads() {
     };
     let denial = std::thread::scope(|scope| scope.spawn(judge).join().unwrap());
     assert_eq!(denial.as_ref(), Some(guard.error().unwrap()));
+    assert_eq!(guard.policy_path(), Some("/p.toml"));
 }

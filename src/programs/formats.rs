@@ -56,6 +56,11 @@ impl Contacts {
         }
     }
 
+    /// The words of a program with no table, such as a script or a module.
+    pub(super) fn arguments(&mut self, words: &[Text]) {
+        words.iter().for_each(|word| self.argument(word));
+    }
+
     /// Hosts, URLs or sockets, with commas between.
     pub(super) fn hosts(&mut self, list: &str) {
         self.names_server = true;
@@ -180,9 +185,8 @@ impl Contacts {
             values
         };
         let exempt = both_cases("no_proxy");
-        let is_exempt = |host: &str| {
-            !exempt.is_empty() && exempt.iter().all(|l| crate::host::bypasses_proxy(l, host))
-        };
+        let is_exempt =
+            |host: &str| !exempt.is_empty() && exempt.iter().all(|l| host::bypasses_proxy(l, host));
         if self.requests.is_empty() {
             // The program's default server, whose name and scheme do not matter.
             self.requests.push((Text::new(), Text::new()));
@@ -232,19 +236,4 @@ pub(super) fn remote_host(word: &str) -> Option<&str> {
         [host, _, ..] if !host.is_empty() && !host.contains('/') => Some(host),
         _ => None,
     }
-}
-
-/// The `NAME=value` and `NAME` lines of an environment file.
-pub(super) fn assignments(content: &str) -> impl Iterator<Item = Text> {
-    let lines = content.lines().map(str::trim);
-    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
-    lines.map(|line| {
-        let line = line.strip_prefix("export ").unwrap_or(line);
-        match line.split_once('=') {
-            Some((name, value)) => {
-                format!("{}={}", name.trim(), value.trim().trim_matches(['"', '\'']))
-            }
-            None => line.to_owned(),
-        }
-    })
 }

@@ -14,6 +14,7 @@ mod rest;
 mod role;
 mod rows;
 mod scan;
+mod scratch;
 mod spec;
 mod table;
 
@@ -27,6 +28,7 @@ use table::Row;
 
 pub(crate) use behaviour::patched_files;
 pub(crate) use outline::{Outline, outline};
+pub(crate) use scratch::stays_in_scratch_repository;
 pub(crate) use table::plain_name;
 
 /// The most ways in which one command line is read when a table lacks some of its options.

@@ -45,9 +45,7 @@ pub(super) fn start(call: &mut Call, rest: Rest, words: &[Text]) {
     let Some((first, args)) = words.split_first() else {
         return match rest {
             Rest::Script(dialect) | Rest::Stdin(dialect) => call.code(dialect, Code::Stdin, &[]),
-            Rest::CommandOrShell | Rest::ShellArguments => {
-                call.code(Dialect::Shell, Code::Stdin, &[]);
-            }
+            Rest::CommandOrShell => call.code(Dialect::Shell, Code::Stdin, &[]),
             _ => {}
         };
     };
@@ -62,7 +60,6 @@ pub(super) fn start(call: &mut Call, rest: Rest, words: &[Text]) {
         }
         Rest::Split => split_string(call, first, args),
         Rest::Joined => call.inline(Dialect::Shell, &words.join(" "), &[]),
-        Rest::ShellArguments => call.run(prefixed(&["sh"], words)),
         Rest::Inline(Dialect::Shell) => {
             let (text, name) = (first.clone(), args.first().cloned());
             let args = args.get(1..).unwrap_or_default();
@@ -77,10 +74,12 @@ pub(super) fn start(call: &mut Call, rest: Rest, words: &[Text]) {
         Rest::GoPackage => go_package(call, words),
         Rest::JavaClass if first.ends_with(".java") => script(call, Dialect::Other, first, args),
         Rest::JavaClass => {
-            let names = [first.replace('/', "."), path::base_name(first).to_owned()];
-            let count = if first.contains('/') { 2 } else { 1 };
-            names.iter().take(count).for_each(|name| call.module(name));
-            unexplained(call, args);
+            call.module(&first.replace('/', "."));
+            // A slash parts either the packages of a class, or a module from its class.
+            if first.contains('/') {
+                call.module(path::base_name(first));
+            }
+            call.contacts.arguments(args);
         }
     }
 }
@@ -89,11 +88,6 @@ pub(super) fn start(call: &mut Call, rest: Rest, words: &[Text]) {
 pub(super) fn prefixed(front: &[&str], words: &[Text]) -> Vec<Text> {
     let front = front.iter().copied().map(Text::from);
     front.chain(words.iter().cloned()).collect()
-}
-
-/// A script or a module is a program with no table.
-fn unexplained(call: &mut Call, args: &[Text]) {
-    args.iter().for_each(|word| call.contacts.argument(word));
 }
 
 fn script(call: &mut Call, dialect: Dialect, file: &str, args: &[Text]) {
@@ -116,7 +110,7 @@ fn script(call: &mut Call, dialect: Dialect, file: &str, args: &[Text]) {
     call.code(dialect, Code::File(file), args);
     // A shell script's arguments are followed into it.
     if dialect != Dialect::Shell {
-        unexplained(call, args);
+        call.contacts.arguments(args);
     }
 }
 
@@ -161,7 +155,7 @@ fn entry(call: &mut Call, dialect: Dialect, entry: &str, args: &[Text]) {
         call.inline(dialect, &code, args);
     } else if entry.starts_with("npm:") || entry.starts_with("jsr:") {
         load_package(call, entry);
-        unexplained(call, args);
+        call.contacts.arguments(args);
     } else {
         script(call, dialect, entry, args);
     }
@@ -199,7 +193,7 @@ fn python_module(call: &mut Call, module: &str, args: &[Text]) {
         let actions = super::every_reading(row, name, args, call.around);
         call.actions.extend(actions);
     } else {
-        unexplained(call, args);
+        call.contacts.arguments(args);
     }
 }
 
@@ -255,14 +249,14 @@ fn package_program(call: &mut Call, spec: &str, args: &[Text]) {
         Some(name) if !name.starts_with('@') && !name.is_wholly_unknown() => {
             call.run(prefixed(&[&name], args));
         }
-        _ => unexplained(call, args),
+        _ => call.contacts.arguments(args),
     }
 }
 
 fn go_package(call: &mut Call, words: &[Text]) {
     let files = words.iter().take_while(|word| word.ends_with(".go"));
     let mut files: Vec<Text> = files.cloned().collect();
-    unexplained(call, words);
+    call.contacts.arguments(words);
     match words.first() {
         Some(_) if !files.is_empty() => {}
         Some(folder) if is_path(folder) || path::is_rooted(folder) => {

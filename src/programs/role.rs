@@ -11,6 +11,8 @@ pub(super) enum Role {
     Inert,
     /// A flag that undoes [`Role::Inert`].
     Active,
+    /// A flag after which modules that options name are still loaded, but the script is not run.
+    LoadsOnly,
     /// A flag that empties the child's environment.
     ClearEnvironment,
     /// A flag that follows HTTP redirects.
@@ -87,6 +89,8 @@ pub(super) enum Role {
     SourceFile(Dialect),
     /// Shell code that is run besides.
     Hook,
+    /// The program that is given the shell code after `-c`, in place of `sh`.
+    NamedShell,
     /// More options, in one string.
     Options,
 
@@ -102,6 +106,7 @@ impl Role {
             Self::Flag
                 | Self::Inert
                 | Self::Active
+                | Self::LoadsOnly
                 | Self::ClearEnvironment
                 | Self::Redirect
                 | Self::Becomes(_)
@@ -126,8 +131,6 @@ pub(super) enum Rest {
     Split,
     /// Words that are joined into shell code.
     Joined,
-    /// The arguments of a shell.
-    ShellArguments,
     /// Code and its arguments, which for a shell start with `$0`.
     Inline(Dialect),
     /// A script and its arguments. With none, or `-`, the code is on standard input.

@@ -117,19 +117,28 @@ impl Row {
 
 /// The entry of `list` that has `name` among its synonyms.
 fn entry_with(list: &'static str, name: &str) -> Option<&'static str> {
-    if name.is_empty() || name.len() > list.len() || name.contains([' ', '|']) {
+    let (bytes, name) = (list.as_bytes(), name.as_bytes());
+    // Most names begin with a dash, so the last byte is the rarer one.
+    let last = memchr::memchr_iter(*name.last()?, bytes).find(|&last| {
+        matches!(bytes.get(last + 1), None | Some(b' ' | b'|' | b'?'))
+            && matches!(
+                bytes[..=last].strip_suffix(name),
+                Some([] | [.., b' ' | b'|'])
+            )
+    })?;
+    if name.iter().any(|byte| matches!(byte, b' ' | b'|')) {
         return None;
     }
-    list.match_indices(name).find_map(|(at, _)| {
-        let (before, after) = (list.get(..at)?, list.get(at + name.len()..)?);
-        let is_whole = matches!(before.bytes().next_back(), None | Some(b' ' | b'|'))
-            && matches!(after.bytes().next(), None | Some(b' ' | b'|' | b'?'));
-        if !is_whole {
-            return None;
-        }
-        let start = before.rfind(' ').map_or(0, |space| space + 1);
-        list.get(start..)?.split(' ').next()
-    })
+    let is_space = |byte: &u8| *byte == b' ';
+    let start = bytes[..last]
+        .iter()
+        .rposition(is_space)
+        .map_or(0, |at| at + 1);
+    let end = bytes[last..]
+        .iter()
+        .position(is_space)
+        .map_or(bytes.len(), |at| last + at);
+    list.get(start..end)
 }
 
 /// The row for a program's base name. `python3.12` and `pip3` share the row of the plain name.

@@ -1,6 +1,7 @@
 //! Arithmetic. `None` is a number that cannot be known.
 
 use super::Shell;
+use super::arrays::element_target;
 use super::value::Index;
 use super::variables::split_subscript;
 use crate::syntax::Word;
@@ -343,10 +344,7 @@ impl<'e> Evaluator<'e, '_> {
         let (name, Some(subscript)) = split_subscript(target) else {
             return target.to_owned();
         };
-        match self.shell.indices_of_text(name, subscript).as_slice() {
-            [index] => format!("{name}[{}]", index.text()),
-            _ => format!("{name}[{NUMBER}]"),
-        }
+        element_target(name, &self.shell.indices_of_text(name, subscript))
     }
 
     fn read(&mut self, target: &str) -> Number {

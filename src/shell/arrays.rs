@@ -1,9 +1,11 @@
 //! Subscripts and the elements that they pick.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::value::{Array, Index, Value, next_index};
 use super::{Shell, choices};
+use crate::limits::VALUES;
 use crate::syntax::Word;
 use crate::text::{NUMBER, Partial, Text};
 
@@ -27,6 +29,14 @@ pub(super) fn from_end(array: &Array, index: &Index) -> Index {
             Index::Number(next_index(array).saturating_add(*number))
         }
         other => other.clone(),
+    }
+}
+
+/// The element of `name` at one of `indices`, written so that nothing is evaluated again.
+pub(super) fn element_target(name: &str, indices: &[Index]) -> Text {
+    match indices {
+        [index] => format!("{name}[{}]", index.text()),
+        _ => format!("{name}[{NUMBER}]"),
     }
 }
 
@@ -116,9 +126,38 @@ impl Shell<'_> {
 
     pub fn unset_element(&mut self, name: &str, subscript: &str) {
         let indices = self.indices_of_text(name, subscript);
-        let [index] = indices.as_slice() else { return };
+        self.each(indices, |shell, index| {
+            if index.is_known() {
+                shell.remove_element(name, &index);
+            } else {
+                shell.perhaps(|shell| shell.remove_any_element(name));
+            }
+            None
+        });
+    }
+
+    fn remove_any_element(&mut self, name: &str) {
+        let Some(variable) = self.variable(name) else {
+            return;
+        };
+        let (mut indices, mut size) = (BTreeSet::new(), 0);
+        for array in variable.values.iter().cloned().map(Value::into_array) {
+            // More values than the cap are summed up, and the two ends decide what stays known.
+            let ends = array.keys().take(VALUES).chain(array.keys().next_back());
+            indices.extend(ends.cloned());
+            size += array.len();
+        }
+        self.each(Vec::from_iter(indices), |shell, index| {
+            if shell.budget.steps(size / 4) {
+                shell.remove_element(name, &index);
+            }
+            None
+        });
+    }
+
+    fn remove_element(&mut self, name: &str, index: &Index) {
         self.update(name, |variable| {
-            for value in variable.values.iter_mut().filter(|_| index.is_known()) {
+            for value in &mut variable.values {
                 let mut array = std::mem::replace(value, Value::Unset).into_array();
                 let index = from_end(&array, index);
                 Rc::make_mut(&mut array).remove(&index);

@@ -2,26 +2,54 @@
 
 use std::rc::Rc;
 
-use super::value::{Attributes, Exported, Index, Value, next_index};
+use super::value::{Conversion, Holds, Index, Value, next_index};
 use super::variables::split_subscript;
-use super::{Shell, choices};
+use super::{Shell, arithmetic, choices};
 use crate::effect::{Unknown, VariableChange};
 use crate::syntax::{self, Assigned, Assignment};
-use crate::text::{self, NUMBER, Partial, Text};
+use crate::text::{self, Partial, Text};
 
 /// One element of an array assignment, expanded.
 #[derive(Clone, PartialEq)]
 pub(super) struct Element {
-    pub subscript: Option<Text>,
-    pub text: Text,
+    subscript: Option<Text>,
+    append: bool,
+    text: Text,
+}
+
+impl Element {
+    fn plain(text: Text) -> Self {
+        Self {
+            subscript: None,
+            append: false,
+            text,
+        }
+    }
+}
+
+/// An element with its subscript evaluated.
+struct Placed {
+    index: Option<Index>,
+    append: bool,
+    text: Rc<str>,
+}
+
+fn plain_elements(list: Vec<Text>) -> Vec<Element> {
+    list.into_iter().map(Element::plain).collect()
+}
+
+/// `old` after `+=added`.
+fn appended(old: &str, added: &str, conversion: Conversion) -> Rc<str> {
+    if conversion != Conversion::Integer {
+        return [old, added].concat().into();
+    }
+    let sum = old.parse::<i64>().ok().zip(added.parse().ok());
+    arithmetic::text_of(sum.map(|(old, added)| old.wrapping_add(added))).into()
 }
 
 impl choices::Summary for Vec<Element> {
     fn summary(all: &[Self]) -> Self {
-        choices::summarise_lists(all, |_| Element {
-            subscript: None,
-            text: text::OVERFLOW.to_string(),
-        })
+        choices::summarise_lists(all, |_| Element::plain(text::OVERFLOW.to_string()))
     }
 }
 
@@ -48,7 +76,7 @@ impl Shell<'_> {
                 new(value, &mut variable.values);
             }
             if export_all {
-                variable.attributes.exported = Exported::Yes;
+                variable.attributes.exported = Holds::Yes;
             }
         });
         self.budget.steps(copied / 16);
@@ -92,24 +120,17 @@ impl Shell<'_> {
     }
 
     fn assign_at(&mut self, name: &str, indices: Option<Vec<Index>>, texts: &[Text], append: bool) {
-        let attributes = self.attributes(name);
-        let texts: Vec<Text> = texts
-            .iter()
-            .map(|text| self.converted(text, attributes))
+        let texts: Vec<(Conversion, Text)> = (self.attributes(name).conversions())
+            .flat_map(|conversion| texts.iter().map(move |text| (conversion, text)))
+            .map(|(conversion, text)| (conversion, self.converted(text, conversion)))
             .collect();
         if append && self.variable(name).is_none() {
             self.set_quietly(name, vec![Value::Unset]);
         }
-        let combined = |old: Option<&str>, text: &str| -> Rc<str> {
+        let combined = |old: Option<&str>, (conversion, text): &(Conversion, Text)| -> Rc<str> {
             match old.filter(|_| append) {
-                Some(old) if attributes.integer => {
-                    match (old.parse::<i64>(), text.parse::<i64>()) {
-                        (Ok(old), Ok(added)) => old.wrapping_add(added).to_string().into(),
-                        _ => NUMBER.to_string().into(),
-                    }
-                }
-                Some(old) => [old, text].concat().into(),
-                None => text.into(),
+                Some(old) => appended(old, text, *conversion),
+                None => text.as_str().into(),
             }
         };
         if append {
@@ -121,7 +142,7 @@ impl Shell<'_> {
         let first = [Index::Number(0)];
         self.store(name, |old, values| {
             let places = indices.as_deref().unwrap_or(&first);
-            let writes: Vec<(&Index, &Text)> = places
+            let writes: Vec<_> = places
                 .iter()
                 .flat_map(|at| texts.iter().map(move |text| (at, text)))
                 .collect();
@@ -140,24 +161,24 @@ impl Shell<'_> {
         });
     }
 
-    fn converted(&mut self, text: &str, attributes: Attributes) -> Text {
-        if attributes.integer {
-            self.arithmetic_text(text)
-        } else if attributes.lower_case {
-            text.to_lowercase()
-        } else if attributes.upper_case {
-            text.to_uppercase()
-        } else {
-            text.to_owned()
+    fn converted(&mut self, text: &str, conversion: Conversion) -> Text {
+        match conversion {
+            Conversion::None => text.to_owned(),
+            Conversion::Integer => self.arithmetic_text(text),
+            Conversion::LowerCase => text.to_lowercase(),
+            Conversion::UpperCase => text.to_uppercase(),
         }
     }
 
     /// Gives `target` one of `lists` as an array.
     pub fn assign_array(&mut self, target: &str, lists: &[Vec<Element>], append: bool) {
         self.each(self.referents(target), |shell, name| {
-            let lists: Vec<_> = lists.iter().map(|list| shell.placed(&name, list)).collect();
+            let lists: Vec<_> = (shell.attributes(&name).conversions())
+                .flat_map(|conversion| lists.iter().map(move |list| (conversion, list)))
+                .map(|(conversion, list)| (conversion, shell.placed(&name, list, conversion)))
+                .collect();
             shell.store(&name, |old, values| {
-                for (old, list) in std::iter::repeat_n(old, lists.len()).zip(&lists) {
+                for (old, (conversion, list)) in std::iter::repeat_n(old, lists.len()).zip(&lists) {
                     let mut array = if append {
                         old.into_array()
                     } else {
@@ -165,12 +186,21 @@ impl Shell<'_> {
                     };
                     let elements = Rc::make_mut(&mut array);
                     let mut next = next_index(elements);
-                    for (index, text) in list {
+                    for Placed {
+                        index,
+                        append,
+                        text,
+                    } in list
+                    {
                         let index = index.clone().unwrap_or(Index::Number(next));
                         if let Index::Number(number) = index {
                             next = number.saturating_add(1);
                         }
-                        elements.insert(index, Rc::clone(text));
+                        let text = match elements.get(&index).filter(|_| *append) {
+                            Some(old) => appended(old, text, *conversion),
+                            None => Rc::clone(text),
+                        };
+                        elements.insert(index, text);
                     }
                     choices::add(values, Value::Array(array));
                 }
@@ -180,53 +210,41 @@ impl Shell<'_> {
     }
 
     pub fn assign_list(&mut self, target: &str, lists: Vec<Vec<Text>>) {
-        let elements = |list: Vec<Text>| {
-            list.into_iter()
-                .map(|text| Element {
-                    subscript: None,
-                    text,
-                })
-                .collect()
-        };
-        self.assign_array(
-            target,
-            &lists.into_iter().map(elements).collect::<Vec<_>>(),
-            false,
-        );
+        let lists: Vec<_> = lists.into_iter().map(plain_elements).collect();
+        self.assign_array(target, &lists, false);
     }
 
-    /// The elements with their subscripts evaluated.
-    fn placed(&mut self, name: &str, list: &[Element]) -> Vec<(Option<Index>, Rc<str>)> {
-        let attributes = self.attributes(name);
-        if attributes.associative && list.iter().all(|element| element.subscript.is_none()) {
-            let value = |pair: &[Element]| pair.get(1).map_or("", |value| &value.text).into();
-            return list
-                .chunks(2)
-                .map(|pair| (Some(self.index(name, &pair[0].text)), value(pair)))
-                .collect();
+    fn placed(&mut self, name: &str, list: &[Element], conversion: Conversion) -> Vec<Placed> {
+        // Without subscripts, the keys and values of an associative array take turns.
+        if self.attributes(name).associative
+            && list.iter().all(|element| element.subscript.is_none())
+        {
+            let place = |pair: &[Element]| Placed {
+                index: Some(self.index(name, &pair[0].text)),
+                append: false,
+                text: pair.get(1).map_or("", |value| &value.text).into(),
+            };
+            return list.chunks(2).map(place).collect();
         }
-        let place = |element: &Element| {
-            let index = element
-                .subscript
-                .as_ref()
-                .map(|subscript| self.index(name, subscript));
-            (index, self.converted(&element.text, attributes).into())
+        let place = |element: &Element| Placed {
+            index: (element.subscript.as_ref()).map(|subscript| self.index(name, subscript)),
+            append: element.append,
+            text: self.converted(&element.text, conversion).into(),
         };
         list.iter().map(place).collect()
     }
 
     /// The possible element lists of `( … )`.
-    pub fn expand_elements(
-        &mut self,
-        elements: &[(Option<syntax::Word>, syntax::Word)],
-    ) -> Vec<Vec<Element>> {
+    pub fn expand_elements(&mut self, elements: &[syntax::Element]) -> Vec<Vec<Element>> {
         let mut lists = vec![Vec::new()];
-        for (subscript, word) in elements {
-            let more = if let Some(subscript) = subscript {
+        for element in elements {
+            let word = &element.value;
+            let more = if let Some(subscript) = &element.subscript {
                 let (subscripts, texts) = (self.expand_text(subscript), self.expand_assigned(word));
                 let keyed = |key: &Text, text: &Text| {
                     vec![Element {
                         subscript: Some(key.clone()),
+                        append: element.append,
                         text: text.clone(),
                     }]
                 };
@@ -236,16 +254,10 @@ impl Shell<'_> {
                         .flat_map(|key| texts.iter().map(move |text| keyed(key, text))),
                 )
             } else {
-                let plain = |fields: Vec<Text>| {
-                    fields
-                        .into_iter()
-                        .map(|text| Element {
-                            subscript: None,
-                            text,
-                        })
-                        .collect()
-                };
-                self.expand_fields(word).into_iter().map(plain).collect()
+                self.expand_fields(word)
+                    .into_iter()
+                    .map(plain_elements)
+                    .collect()
             };
             choices::append_each(&mut lists, more, |list, more| list.extend(more));
         }

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
+
 use crate::limits::{self, Limit};
 
 /// Reading the clock at every step would cost more than the step.
@@ -35,6 +37,8 @@ pub(super) struct Budget {
     used: Amounts,
     used_by_scripts: Amounts,
     in_script: bool,
+    /// The processor time at which the first script was entered.
+    first_script: Option<Duration>,
     next_clock_read: usize,
     exceeded: Option<Limit>,
 }
@@ -46,6 +50,7 @@ impl Budget {
             used: Amounts::default(),
             used_by_scripts: Amounts::default(),
             in_script: false,
+            first_script: None,
             next_clock_read: STEPS_PER_CLOCK_READ,
             exceeded: None,
         }
@@ -68,11 +73,20 @@ impl Budget {
             let elapsed = self.started.elapsed();
             if elapsed > limits::DEADLINE {
                 self.exceed(Limit::Time);
-            } else if self.in_script && elapsed > TIME_FOR_SCRIPTS {
+            } else if self.in_script
+                && elapsed > TIME_FOR_SCRIPTS
+                && self.has_worked_for(TIME_FOR_SCRIPTS)
+            {
                 self.exceed(Limit::Steps);
             }
         }
         self.exceeded.is_none()
+    }
+
+    /// Giving up on a script lets it pass, so waiting for a busy machine must not count towards that.
+    fn has_worked_for(&self, time: Duration) -> bool {
+        self.first_script
+            .is_some_and(|start| processor_time().saturating_sub(start) > time)
     }
 
     /// Accounts for text that is built, and says whether work may go on.
@@ -124,6 +138,7 @@ impl Budget {
 
     /// Starts on the scripts' share. Gives `false` if a script is being read already.
     pub fn enter_script(&mut self) -> bool {
+        self.first_script.get_or_insert_with(processor_time);
         self.exceeded.is_none() && !std::mem::replace(&mut self.in_script, true)
     }
 
@@ -131,5 +146,29 @@ impl Budget {
     pub fn leave_script(&mut self) -> Option<Limit> {
         self.in_script = false;
         self.exceeded.take_if(|limit| *limit != Limit::Time)
+    }
+}
+
+fn processor_time() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_uses_up_the_deadline_but_not_the_share_of_scripts() {
+        let after_waiting = |time| {
+            let mut budget = Budget {
+                started: Instant::now() - time,
+                ..Budget::new()
+            };
+            budget.enter_script();
+            budget.steps(STEPS_PER_CLOCK_READ);
+            budget.exceeded()
+        };
+        assert_eq!(after_waiting(2 * limits::DEADLINE), Some(Limit::Time));
+        assert_ne!(after_waiting(TIME_FOR_SCRIPTS), Some(Limit::Steps));
     }
 }

@@ -8,6 +8,7 @@ use super::record::TextKind;
 use super::simple::Argv;
 use super::state::Status;
 use super::surroundings::Process;
+use super::unknown_code::is_all_holes;
 use super::value::Value;
 use super::variables::POSITIONAL;
 use crate::action::{Code, Language};
@@ -27,7 +28,7 @@ impl Shell<'_> {
         if !self.budget.steps(8 + code.len() / 16) {
             return None;
         }
-        self.tracks_last_argument |= memchr::memchr_iter(b'$', code.as_bytes())
+        self.seen.last_argument |= memchr::memchr_iter(b'$', code.as_bytes())
             .any(|at| matches!(code.as_bytes()[at + 1..], [b'_', ..] | [b'{', b'_', ..]));
         // Bash drops NUL bytes from a script, and in an argument one ends the text. Both count.
         if let Some((before, _)) = code.split_once('\0') {
@@ -255,106 +256,22 @@ impl Shell<'_> {
         })
     }
 
-    pub fn report_unknown_code(&mut self, code: &str) {
-        self.report_holes(Language::Shell, code, &self.untrusted_holes(code));
-    }
-
-    /// Downloaded code is the command's own doing in any language, unless a script on disk does it.
-    pub fn report_download(&mut self, code: &str) -> bool {
-        let downloaded = self.holes.holds_download(code);
-        if downloaded {
-            let scope = if self.place.text.is_on_disk {
-                Scope::Script
-            } else {
-                Scope::Command
-            };
-            self.record_in(scope, Unknown::Code, code);
-        }
-        downloaded
-    }
-
-    /// A limit in the command's own Python or JavaScript denies. In a script on disk it is the
-    /// scripts' share that has run out, whereas the time limit denies everywhere.
-    pub fn record_limit(&mut self, limit: Limit) {
-        match (self.place.text.is_on_disk, limit) {
-            (true, Limit::Time) => self.record_in(Scope::Script, Unknown::Limit(Limit::Steps), ""),
-            (true, _) => self.record_in(Scope::Script, Unknown::Limit(limit), ""),
-            (false, _) => self.record_in(Scope::Command, Unknown::Limit(limit), ""),
-        }
-    }
-
-    fn record_in(&mut self, scope: Scope, what: Unknown, cause: &str) {
-        let outer = std::mem::replace(&mut self.place.text.scope, scope);
-        self.record_unknown(what, cause);
-        self.place.text.scope = outer;
-    }
-
-    /// Reports that `holes`, which are among those of `code`, keep it from being known.
-    fn report_holes(&mut self, language: Language, code: &str, holes: &str) {
-        if holes.is_empty() {
-            return;
-        }
-        let whole = code
-            .lines()
-            .any(|line| line.trim().is_wholly_unknown() && line.has_open_hole());
-        let nothing_known = code.chars().all(|c| is_hole(c) || c.is_whitespace());
-        if whole && self.report_download(holes) {
-            return;
-        }
-        let what = if whole {
-            Unknown::Code
-        } else {
-            Unknown::Splice
-        };
-        let is_own =
-            matches!(language, Language::Shell | Language::ForeignShell(_)) || nothing_known;
-        self.record_in(
-            if is_own {
-                self.place.text.scope
-            } else {
-                Scope::Script
-            },
-            what,
-            holes,
-        );
-    }
-
     /// Runs code whose holes have been reported.
     fn run_known(&mut self, language: Language, code: &str, argv: &[Text]) -> Status {
-        if code.chars().all(|c| is_hole(c) || c.is_whitespace()) {
+        if is_all_holes(code) {
             return None;
         }
         match language {
             Language::Shell => return self.run_text(code.strip_prefix('\u{FEFF}').unwrap_or(code)),
             Language::Python | Language::JavaScript if self.budget.steps(32 + code.len() / 8) => {
-                self.in_text(
-                    TextKind {
-                        scope: Scope::Script,
-                        ..self.place.text
-                    },
-                    |shell| {
-                        let interpreter: Argv = [if language == Language::Python {
-                            "python"
-                        } else {
-                            "node"
-                        }
-                        .to_owned()]
-                        .into();
-                        let time = shell.budget.time_left();
-                        let actions = inline::actions(
-                            language,
-                            code,
-                            argv,
-                            time,
-                            &mut Process {
-                                shell,
-                                argv: &interpreter,
-                            },
-                        );
-                        shell.perform(&Argv::default(), actions);
-                        None
-                    },
-                );
+                let text = TextKind {
+                    scope: Scope::Script,
+                    ..self.place.text
+                };
+                self.in_text(text, |shell| {
+                    shell.interpret(language, code, argv);
+                    None
+                });
             }
             Language::ForeignShell(name) => {
                 self.record_unknown(Unknown::Unreadable(name.to_owned()), "")
@@ -362,5 +279,20 @@ impl Shell<'_> {
             _ => {}
         }
         None
+    }
+
+    /// Carries out what Python or JavaScript code does.
+    fn interpret(&mut self, language: Language, code: &str, argv: &[Text]) {
+        let name = match language {
+            Language::Python => "python",
+            _ => "node",
+        };
+        let time = self.budget.time_left();
+        let mut process = Process {
+            shell: self,
+            argv: &[name.to_owned()].into(),
+        };
+        let actions = inline::actions(language, code, argv, time, &mut process);
+        self.perform(&Argv::default(), actions);
     }
 }

@@ -6,7 +6,7 @@ use super::Shell;
 use super::builtins::Trap;
 use super::loops::LoopExits;
 use super::state::{Paths, Status};
-use super::value::Value;
+
 use crate::syntax::{
     CaseArm, Command, CommandKind, Connector, List, Parsed, Pipeline, Statement, Word, bare_text,
 };
@@ -136,16 +136,6 @@ impl Shell<'_> {
         self.state.live = live;
     }
 
-    /// Sets up the redirections of a command that runs in a process of its own. What their
-    /// expansions assign is lost with it.
-    pub fn redirect_child(&mut self, redirects: &[crate::syntax::Redirect]) {
-        let variables = self.state.variables.clone();
-        redirects
-            .iter()
-            .for_each(|redirect| self.redirect(redirect));
-        self.state.variables = variables;
-    }
-
     /// Joins the paths that left early, and runs the traps.
     pub fn end_process(&mut self) {
         let (exited, returned) = (
@@ -158,7 +148,7 @@ impl Shell<'_> {
     }
 
     pub fn run_command(&mut self, command: &Command) -> Status {
-        let outer_span = self.place.span.clone();
+        let (outer_span, outer_site) = (self.place.span.clone(), self.site);
         self.move_to(&command.span);
         let status = self.with_plumbing(|shell| match &command.kind {
             CommandKind::Simple {
@@ -170,21 +160,16 @@ impl Shell<'_> {
             }
             CommandKind::Subshell(list) => shell.nested(|shell| {
                 shell.in_subshell(|shell| {
-                    command
-                        .redirects
-                        .iter()
-                        .for_each(|redirect| shell.redirect(redirect));
+                    shell.redirect_all(&command.redirects);
                     shell.run_list(list)
                 })
             }),
             compound => shell.nested(|shell| {
-                command
-                    .redirects
-                    .iter()
-                    .for_each(|redirect| shell.redirect(redirect));
+                shell.redirect_all(&command.redirects);
                 shell.run_compound(compound)
             }),
         });
+        self.site = outer_site;
         if self.budget.exceeded().is_none() {
             self.place.span = outer_span;
         }
@@ -195,7 +180,6 @@ impl Shell<'_> {
         match kind {
             CommandKind::Simple { .. } | CommandKind::Subshell(_) => {}
             CommandKind::Group(list) => return self.run_list(list),
-
             CommandKind::If {
                 branches,
                 otherwise,
@@ -253,52 +237,5 @@ impl Shell<'_> {
         } else {
             self.rejoin(ends)
         }
-    }
-
-    /// `[[ ]]`, which evaluates the operands of its numeric comparisons as arithmetic.
-    fn run_test(&mut self, words: &[Word]) -> Status {
-        let is_among = |at: Option<usize>, operators: &[&str]| {
-            at.and_then(|at| bare_text(words.get(at)?))
-                .is_some_and(|text| operators.contains(&text))
-        };
-        let numeric = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
-        let mut operands = Vec::new();
-        let mut conditional = false;
-        for (at, word) in words.iter().enumerate() {
-            conditional |= is_among(Some(at), &["&&", "||"]);
-            let evaluate = |shell: &mut Self| {
-                if is_among(at.checked_sub(1), &numeric) || is_among(Some(at + 1), &numeric) {
-                    return vec![super::arithmetic::text_of(shell.arithmetic_word(word))];
-                }
-                let texts = shell.expand_tilde_text(word);
-                if is_among(at.checked_sub(1), &["-v"]) {
-                    texts
-                        .iter()
-                        .for_each(|target| shell.evaluate_subscript(target));
-                }
-                texts
-            };
-            operands.push(if conditional {
-                self.perhaps(evaluate)
-            } else {
-                evaluate(self)
-            });
-            if is_among(Some(at), &["=~"]) {
-                let group = self.unknown_value("BASH_REMATCH");
-                self.holes.mark_split(&group);
-                self.set_quietly("BASH_REMATCH", vec![Value::list(&[group])]);
-            }
-        }
-        let single = |mut texts: Vec<Text>| {
-            texts
-                .pop()
-                .filter(|text| texts.is_empty() && !text.contains(['*', '?', '[', '(']))
-        };
-        super::builtins::test_outcome(
-            &operands
-                .into_iter()
-                .map(single)
-                .collect::<Option<Vec<_>>>()?,
-        )
     }
 }

@@ -3,7 +3,7 @@
 
 use super::braces::{self, Item};
 use super::choices::{self, Summary};
-use super::lists::{Quoting, blur_boundaries, joins_irregularly};
+use super::lists::Context;
 use super::pattern::PatternChar;
 use super::{Shell, arithmetic};
 use crate::effect::Unknown;
@@ -26,11 +26,11 @@ pub(super) enum Piece {
 pub(super) type Expansions = Vec<Vec<Piece>>;
 
 impl Piece {
-    pub fn result(text: Text, quoted: bool) -> Self {
-        if quoted {
-            Self::Quoted(text)
-        } else {
+    pub fn result(text: Text, context: Context) -> Self {
+        if context.splits() {
             Self::Expanded(text)
+        } else {
+            Self::Quoted(text)
         }
     }
 
@@ -60,6 +60,10 @@ impl Summary for Vec<Piece> {
 
 pub(super) fn joined(pieces: &[Piece]) -> Text {
     pieces.iter().map(Piece::text).collect()
+}
+
+fn each_joined(expansions: &Expansions) -> Vec<Text> {
+    choices::collect(expansions.iter().map(|pieces| joined(pieces)))
 }
 
 /// Where a `~` stands for a home folder.
@@ -96,7 +100,7 @@ impl Shell<'_> {
             _ => {}
         }
         if !braces::may_apply(word) {
-            let expansions = self.expand(word, false, Tilde::AtStart);
+            let expansions = self.expand(word, Context::Unquoted, Tilde::AtStart);
             return self.fields(expansions);
         }
         let words = braces::expand(word).unwrap_or_else(|| {
@@ -105,7 +109,8 @@ impl Shell<'_> {
         });
         let mut lists = vec![Vec::new()];
         for items in words {
-            let expansions = self.expand_segments(regrouped(&items), false, Tilde::AtStart);
+            let expansions =
+                self.expand_segments(regrouped(&items), Context::Unquoted, Tilde::AtStart);
             choices::append_each(&mut lists, self.fields(expansions), |list, fields| {
                 list.extend(fields)
             });
@@ -140,13 +145,13 @@ impl Shell<'_> {
         self.texts(word, Tilde::InList)
     }
 
+    pub fn expand_here_document(&mut self, body: &[Part]) -> Vec<Text> {
+        let context = Context::HereDocument.unless_mixed(body);
+        each_joined(&self.expand(body, context, Tilde::Nowhere))
+    }
+
     fn texts(&mut self, word: &[Part], tilde: Tilde) -> Vec<Text> {
-        let mut expansions = self.expand(word, true, tilde);
-        // Releases of Bash differ on whether such a list is joined with spaces or by `IFS`.
-        if joins_irregularly(word) && self.separator_of_joined() != " " {
-            blur_boundaries(&mut expansions);
-        }
-        choices::collect(expansions.iter().map(|pieces| joined(pieces)))
+        each_joined(&self.expand(word, Context::of_text(word), tilde))
     }
 
     /// Expands a value in which Bash looks for substitutions, such as a prompt or a subscript.
@@ -165,26 +170,24 @@ impl Shell<'_> {
     }
 
     pub fn expand_pattern(&mut self, word: &[Part]) -> Vec<Vec<PatternChar>> {
-        let mut expansions = self.expand(word, false, Tilde::AtStart);
-        blur_boundaries(&mut expansions);
-        expansions
+        self.expand(word, Context::Unquoted, Tilde::AtStart)
             .iter()
             .map(|pieces| pattern_chars(pieces))
             .collect()
     }
 
-    pub fn expand(&mut self, word: &[Part], quoted: bool, tilde: Tilde) -> Expansions {
+    pub fn expand(&mut self, word: &[Part], context: Context, tilde: Tilde) -> Expansions {
         let segments = word.iter().map(|part| match part {
             Part::Bare(text) => Segment::Bare(text.into()),
             _ => Segment::Part(part),
         });
-        self.expand_segments(segments.collect(), quoted, tilde)
+        self.expand_segments(segments.collect(), context, tilde)
     }
 
     fn expand_segments(
         &mut self,
         segments: Vec<Segment>,
-        quoted: bool,
+        context: Context,
         mut tilde: Tilde,
     ) -> Expansions {
         let mut expansions: Expansions = vec![Vec::new()];
@@ -196,15 +199,15 @@ impl Shell<'_> {
                     if let (Tilde::AtStart, 0, Some((name, _))) =
                         (tilde, position, text.split_once('='))
                         && syntax::is_name(name)
-                        && !quoted
+                        && context.splits()
                     {
                         (tilde, start) = (Tilde::InList, Some(name.len() + 1));
                     }
                     self.expand_tildes(text, start, tilde, position + 1 == segments.len())
                 }
                 Segment::Bare(text) => vec![vec![Piece::Bare(text.to_string())]],
-                Segment::Part(part) => self.expand_part(part, quoted),
-                Segment::Renamed(parameter) => self.expand_parameter(parameter, quoted),
+                Segment::Part(part) => self.expand_part(part, context),
+                Segment::Renamed(parameter) => self.expand_parameter(parameter, context),
             };
             let size: usize = more.iter().flatten().map(|piece| piece.text().len()).sum();
             let copied = if more.len() > 1 {
@@ -283,20 +286,19 @@ impl Shell<'_> {
         })
     }
 
-    fn expand_part(&mut self, part: &Part, quoted: bool) -> Expansions {
+    fn expand_part(&mut self, part: &Part, context: Context) -> Expansions {
         let results = |texts: Vec<Text>| {
             texts
                 .into_iter()
-                .map(|text| vec![Piece::result(text, quoted)])
+                .map(|text| vec![Piece::result(text, context)])
                 .collect()
         };
         match part {
             Part::Bare(text) => vec![vec![Piece::Bare(text.clone())]],
             Part::Quoted(text) => vec![vec![Piece::Quoted(text.clone())]],
-            // Where nothing is split, lists beside each other do not interfere.
-            Part::DoubleQuoted(parts) if quoted => self.expand(parts, true, Tilde::Nowhere),
-            Part::DoubleQuoted(parts) => self.expand_quoted(parts, Quoting::Double),
-            Part::Parameter(parameter) => self.expand_parameter(parameter, quoted),
+            Part::DoubleQuoted(parts) if context.splits() => self.expand_double_quoted(parts),
+            Part::DoubleQuoted(parts) => self.expand(parts, context, Tilde::Nowhere),
+            Part::Parameter(parameter) => self.expand_parameter(parameter, context),
             Part::Command(parsed) => results(self.substitute(parsed)),
             Part::Process { reads, list } => {
                 vec![vec![Piece::Quoted(self.process_substitution(*reads, list))]]
@@ -315,11 +317,25 @@ impl Shell<'_> {
         }
     }
 
+    fn expand_double_quoted(&mut self, parts: &[Part]) -> Expansions {
+        let mut expansions =
+            self.expand(parts, Context::Quoted.unless_mixed(parts), Tilde::Nowhere);
+        for pieces in &mut expansions {
+            // Only an empty list gives no piece. With one in them, empty quotes make no field.
+            if pieces.len() < parts.len() && pieces.iter().all(|piece| piece.text().is_empty()) {
+                pieces.clear();
+            }
+        }
+        expansions
+    }
+
     /// The possible outputs of a command substitution.
     fn substitute(&mut self, parsed: &Parsed) -> Vec<Text> {
         let output = self.captured(|shell| {
-            shell.prints_redirected_input = parsed.is_lone_input_redirection();
-            shell.nested(|shell| shell.run_parsed(parsed))
+            shell.nested(|shell| match parsed.lone_input_redirection() {
+                Some(redirect) => shell.print_input(redirect),
+                None => shell.run_parsed(parsed),
+            })
         });
         let outputs = self.settle(&output).into_iter();
         choices::collect(
@@ -330,10 +346,11 @@ impl Shell<'_> {
 
 pub(super) fn pattern_chars(pieces: &[Piece]) -> Vec<PatternChar> {
     let chars = pieces.iter().flat_map(|piece| {
-        piece
-            .text()
-            .chars()
-            .map(|c| (c, matches!(piece, Piece::Quoted(_))))
+        piece.text().chars().map(move |c| match piece {
+            // In a pattern, Bash has no one way to join a list.
+            Piece::Break => (UNKNOWN, true),
+            _ => (c, matches!(piece, Piece::Quoted(_))),
+        })
     });
     chars.collect()
 }

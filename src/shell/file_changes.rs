@@ -59,13 +59,10 @@ impl Shell<'_> {
             }
             FileChange::MakeFolder => {
                 let key = self.record_write(written, true, false);
-                if self
-                    .state
-                    .files
-                    .get(&key)
-                    .is_none_or(|entries| **entries == [Entry::Removed])
-                {
-                    self.put_file(&key, Entry::Folder);
+                match self.state.files.get(&key).map(|entries| &**entries) {
+                    None => self.put_file(&key, Entry::Folder),
+                    Some([Entry::Removed]) => self.put_file(&key, Entry::Remade),
+                    Some(_) => {}
                 }
             }
             FileChange::Touch => drop(self.record_write(written, true, false)),
@@ -130,6 +127,10 @@ impl Shell<'_> {
         let path = self.file_path(written, follow);
         let key = self.file_key(&path);
         self.record(EffectKind::Write { path, whole_tree }, written);
+        if whole_tree && let Some(pattern) = self.whole_listing_that_ends_with(written) {
+            let path = self.file_path(&pattern, follow);
+            self.record(EffectKind::Write { path, whole_tree }, &pattern);
+        }
         self.written_names
             .insert(path::base_name(written).to_owned());
         key

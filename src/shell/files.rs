@@ -25,6 +25,8 @@ pub(super) enum Entry {
     },
     Removed,
     Folder,
+    /// An empty folder, made where the command had removed one.
+    Remade,
     /// A copy of the folder at this path.
     CopyOf(Rc<str>),
     Link(Rc<str>),
@@ -177,7 +179,7 @@ impl Shell<'_> {
             .map_or_else(|| Rc::from([Entry::Untouched]), |found| found.1);
         entries.iter().find_map(|entry| match entry {
             Entry::Text { .. } => Some(FileKind::File),
-            Entry::Folder | Entry::CopyOf(_) => Some(FileKind::Folder),
+            Entry::Folder | Entry::Remade | Entry::CopyOf(_) => Some(FileKind::Folder),
             Entry::Untouched => {
                 self.disk_kind(&self.copied_from(&joined).unwrap_or_else(|| joined.clone()))
             }

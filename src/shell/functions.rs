@@ -1,14 +1,14 @@
-//! Functions, aliases and local variables.
+//! Functions: defining them, calling them and bounding their recursion.
 
 use std::rc::Rc;
 
 use super::Shell;
 use super::choices::Summary;
-use super::operators::single_quoted;
+
 use super::record::TextKind;
 use super::simple::Argv;
 use super::state::{Paths, State, Status};
-use super::value::{Attributes, Value, Variable};
+use super::value::Value;
 use super::variables::POSITIONAL;
 use crate::syntax::Command;
 use crate::text::{OVERFLOW, Text, UNKNOWN};
@@ -52,11 +52,6 @@ pub(super) struct Call {
     pub name: Text,
     pub argv: Argv,
     pub entry: State,
-}
-
-/// The key of an alias or hashed path in `State::definitions`.
-pub(super) fn definition_key(kind: &str, name: &str) -> Text {
-    format!("\0{kind} {name}")
 }
 
 impl Shell<'_> {
@@ -189,111 +184,5 @@ impl Shell<'_> {
         let status = status.filter(|_| returned.is_empty());
         self.rejoin(returned);
         status
-    }
-
-    /// Runs `run`, and then uncovers the variables that it made local.
-    pub fn in_scope(&mut self, run: impl FnOnce(&mut Self) -> Status) -> Status {
-        self.scopes.push(Vec::new());
-        let status = run(self);
-        let depth = self.scopes.len();
-        for name in self.scopes.pop().unwrap_or_default() {
-            let Some(local) = self
-                .state
-                .variables
-                .get(&name)
-                .filter(|variable| variable.scope >= depth)
-            else {
-                continue;
-            };
-            match local.hidden.clone() {
-                Some(hidden) => self.state.variables.insert(&name, hidden),
-                None => drop(self.state.variables.remove(&name)),
-            }
-        }
-        status
-    }
-
-    /// Hides `name` behind an unset variable of the scope at this depth.
-    pub fn make_local(&mut self, name: &str, scope: usize) {
-        let hidden = self.state.variables.get(name).cloned();
-        if hidden
-            .as_ref()
-            .is_some_and(|variable| variable.scope >= scope)
-        {
-            return self.update(name, |variable| variable.attributes.partly_local = false);
-        }
-        let Some(names) = scope
-            .checked_sub(1)
-            .and_then(|index| self.scopes.get_mut(index))
-        else {
-            return;
-        };
-        names.push(name.to_owned());
-        let exported = self
-            .variable(name)
-            .map(|variable| variable.attributes.exported)
-            .unwrap_or_default();
-        let attributes = Attributes {
-            exported,
-            ..Attributes::default()
-        };
-        self.state.variables.insert(
-            name,
-            Rc::new(Variable {
-                values: vec![Value::Unset],
-                attributes,
-                scope,
-                hidden,
-            }),
-        );
-    }
-
-    /// Whether aliases are expanded depends on how the shell was started, so both readings count.
-    pub fn run_perhaps_aliased(&mut self, name: &str, argv: &Argv) -> Status {
-        let key = definition_key("alias", name);
-        let expanding = self.calls.iter().any(|call| call.name == key);
-        let mut readings = self
-            .state
-            .definitions
-            .get(&key)
-            .filter(|_| !expanding)
-            .map_or_else(Vec::new, |all| all.to_vec());
-        readings.retain(|reading| *reading != Definition::None);
-        readings.push(Definition::None);
-        self.each(readings, |shell, reading| {
-            let Definition::Text(text) = reading else {
-                return shell.dispatch(argv);
-            };
-            shell.report_unknown_code(&text);
-            let arguments = argv
-                .iter()
-                .skip(1)
-                .map(|word| format!(" {}", single_quoted(word)));
-            let code: Text = [text.to_string()].into_iter().chain(arguments).collect();
-            shell.as_call(&key, argv, |shell| {
-                shell.through(name, |shell| {
-                    shell.in_text(shell.derived_text(), |shell| shell.run_text(&code))
-                })
-            })
-        })
-    }
-
-    pub fn run_hashed_or_program(&mut self, argv: &Argv) {
-        let hashed = argv
-            .first()
-            .filter(|_| self.has_aliases)
-            .and_then(|name| self.state.definitions.get(&definition_key("hash", name)));
-        self.each(
-            hashed.map_or_else(|| vec![Definition::None], |all| all.to_vec()),
-            |shell, definition| {
-                match definition {
-                    Definition::Text(path) => {
-                        shell.run_program(&[&[path.to_string()], &argv[1..]].concat().into())
-                    }
-                    _ => shell.run_program(argv),
-                }
-                None
-            },
-        );
     }
 }

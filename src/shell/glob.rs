@@ -1,5 +1,7 @@
 //! Pathname expansion, over the disk and what the command has written.
 
+use std::collections::BTreeMap;
+
 use super::expand::{Piece, joined, pattern_chars};
 use super::files::Entry;
 use super::pattern::{Pattern, PatternChar};
@@ -12,6 +14,10 @@ use crate::text::{self, OVERFLOW, Partial, Text};
 const MOST_ENTRIES: usize = 8192;
 /// What listing one folder counts as, in entries.
 const ENTRIES_PER_FOLDER: usize = 16;
+
+/// Each word such as `folder/*`, by its command's site and its last match. Removing all that it
+/// names empties the folder, which is more than the single names say.
+pub(super) type WholeListings = BTreeMap<(usize, Text), Text>;
 
 impl Shell<'_> {
     /// The possible lists of names that one field becomes.
@@ -50,7 +56,21 @@ impl Shell<'_> {
             }
         }));
         self.budget.steps(patterns.iter().map(Pattern::steps).sum());
+        let last = segments.iter().rfind(|segment| !segment.is_empty());
+        if last.is_some_and(|last| last.iter().all(|c| *c == ('*', false))) {
+            for name in lists.iter().filter_map(|names| names.last()) {
+                self.whole_listings
+                    .insert((self.site, name.clone()), literal.clone());
+            }
+        }
         lists
+    }
+
+    /// The `folder/*` in the current command of which `name` is the last match.
+    pub fn whole_listing_that_ends_with(&self, name: &str) -> Option<Text> {
+        self.whole_listings
+            .get(&(self.site, name.to_owned()))
+            .cloned()
     }
 
     /// The names that match from `directory`, in order, or `None` if there are too many to look at.

@@ -9,6 +9,11 @@ use crate::effect::{FilePath, UnknownSource};
 use crate::limits;
 use crate::text::{self, HoleKind, Partial, Text, UNKNOWN, is_hole};
 
+/// Whether `c` is a hole that could hold any text, not just a number or a picked name.
+pub(super) fn is_open(c: char) -> bool {
+    matches!(text::hole_kind(c), Some(HoleKind::Any | HoleKind::Overflow))
+}
+
 /// Something that cannot be known. The same origin always gets the same hole, so loops settle.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Origin {
@@ -134,10 +139,15 @@ impl Holes {
     }
 
     pub fn holds_download(&self, text: &str) -> bool {
-        !text.is_known()
-            && text
-                .chars()
-                .any(|c| matches!(self.origin(c), Some(Origin::Download(_))))
+        self.first_download(text).is_some()
+    }
+
+    fn first_download(&self, text: &str) -> Option<char> {
+        if text.is_known() {
+            return None;
+        }
+        text.chars()
+            .find(|&c| matches!(self.origin(c), Some(Origin::Download(_))))
     }
 
     /// Where the first hole in `text` that is worth naming comes from.
@@ -258,9 +268,7 @@ impl Shell<'_> {
                 choices::collect(inputs.iter().map(|input| {
                     let output = input.is_known().then(|| transform(input)).flatten();
                     // What is made from a download is still that download.
-                    let download = input
-                        .chars()
-                        .find(|c| self.holes.holds_download(c.encode_utf8(&mut [0; 4])));
+                    let download = self.holes.first_download(input);
                     output.unwrap_or_else(|| download.unwrap_or(otherwise).to_string())
                 }))
             }

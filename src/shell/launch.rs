@@ -7,7 +7,7 @@ use super::control::Flow;
 use super::functions::Definition;
 use super::map::Map;
 use super::state::Options;
-use super::value::{Exported, Value, Variable};
+use super::value::{Holds, Value, Variable};
 use crate::action::Launch;
 use crate::effect::VariableChange;
 use crate::path;
@@ -111,16 +111,16 @@ impl Shell<'_> {
             };
             let mut variable = Variable::exported("");
             variable.values = match old.attributes.exported {
-                Exported::Yes => old.values.iter().map(scalar).collect(),
-                Exported::OnSomePaths => old
+                Holds::Yes => old.values.iter().map(scalar).collect(),
+                Holds::OnSomePaths => old
                     .values
                     .iter()
                     .map(scalar)
                     .chain([Value::Unset])
                     .collect(),
                 // The command has set this name, so it is not unknown: it is empty here.
-                Exported::No => {
-                    variable.attributes.exported = Exported::No;
+                Holds::No => {
+                    variable.attributes.exported = Holds::No;
                     vec![Value::Unset]
                 }
             };

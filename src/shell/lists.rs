@@ -1,155 +1,143 @@
-//! `$@`, `$*` and arrays inside quotes, where Bash's rules for joining them are irregular.
+//! How the elements of `$@`, `$*` and arrays are joined.
+//!
+//! Outside the common forms, Bash's way depends on the operator, on what stands nearby and on its
+//! release. One rule covers all of those: the list counts both as its elements, and as one text
+//! in which what parts them is unknown.
 
 use super::Shell;
-use super::expand::{Expansions, Piece, Tilde};
-use super::parameter::Found;
-use super::value::Index;
-use crate::syntax::{self, Operation, Part};
-use crate::text::{Text, UNKNOWN};
+use super::expand::Piece;
+use super::fields::is_blank;
+use crate::syntax::{Operation, Parameter, Part};
+use crate::text::{Partial, Text, UNKNOWN};
 
-#[derive(Clone, Copy)]
-pub(super) enum Quoting {
-    Double,
+/// Where an expansion stands, which decides whether it is split and how a list is joined.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Context {
+    Unquoted,
+    /// Unquoted in the word of `${name:-word}` and its kin.
+    Fallback,
+    Quoted,
+    /// In a word that gives one text, such as the value of an assignment.
+    Unsplit,
     HereDocument,
+    /// In quotes or a here-document that hold both `$@` and `$*`.
+    MixedLists,
+}
+
+impl Context {
+    /// The context for a word that gives one text.
+    pub fn of_text(word: &[Part]) -> Self {
+        let operates = |parameter: &Parameter| !matches!(parameter.operation, Operation::Value);
+        let is_plainly_quoted = word.iter().all(|part| match part {
+            Part::DoubleQuoted(parts) => !any_parameter(parts, &operates),
+            _ => !matches!(part, Part::Parameter(_)),
+        });
+        if is_plainly_quoted {
+            Self::Quoted
+        } else {
+            Self::Unsplit
+        }
+    }
+
+    /// This context for the inside of quotes or a here-document, unless `parts` mix their lists.
+    pub fn unless_mixed(self, parts: &[Part]) -> Self {
+        let holds = |joined| any_parameter(parts, &|one| one.list_is_joined() == Some(joined));
+        if holds(true) && holds(false) {
+            Self::MixedLists
+        } else {
+            self
+        }
+    }
+
+    pub fn in_fallback(self) -> Self {
+        if self.splits() { Self::Fallback } else { self }
+    }
+
+    pub fn splits(self) -> bool {
+        matches!(self, Self::Unquoted | Self::Fallback)
+    }
+}
+
+fn any_parameter(word: &[Part], wanted: &dyn Fn(&Parameter) -> bool) -> bool {
+    word.iter().any(|part| match part {
+        Part::DoubleQuoted(parts) => any_parameter(parts, wanted),
+        Part::Parameter(parameter) if wanted(parameter) => true,
+        Part::Parameter(parameter) => match &parameter.operation {
+            Operation::Fallback { word, .. } => any_parameter(word, wanted),
+            _ => false,
+        },
+        _ => false,
+    })
 }
 
 impl Shell<'_> {
-    pub fn expand_quoted(&mut self, parts: &[Part], quoting: Quoting) -> Expansions {
-        let outer = std::mem::replace(&mut self.beside_list, holds_list(parts).then_some(quoting));
-        let mut expansions = self.expand(parts, true, Tilde::Nowhere);
-        // With an empty list in them, quotes that hold nothing else make no field.
-        if let [_, _, ..] = parts
-            && self.beside_list.is_some()
-        {
-            for pieces in expansions
-                .iter_mut()
-                .filter(|pieces| pieces.len() < parts.len())
-            {
-                if pieces.iter().all(|piece| piece.text().is_empty()) {
-                    pieces.clear();
-                }
-            }
-        }
-        for pieces in expansions.iter_mut().filter(|_| self.beside_list.is_some()) {
-            while pieces.pop_if(|last| *last == Piece::Break).is_some() {}
-            pieces.drain(
-                ..pieces
-                    .iter()
-                    .take_while(|piece| **piece == Piece::Break)
-                    .count(),
-            );
-        }
-        self.beside_list = outer;
-        if matches!(quoting, Quoting::HereDocument)
-            && self.separator_of_joined() != " "
-            && parts.iter().any(is_any_list)
-        {
-            // How a list is joined there depends on its operator and on the release of Bash.
-            return vec![vec![Piece::Quoted(UNKNOWN.to_string())]];
-        }
-        expansions
-    }
-
-    /// Bash treats `$*` differently in the same quotes or here-document as `$@`.
-    pub fn joined_beside_list(
+    /// Whether Bash has just one way with what `operation` makes of `$@`, or with `joined` of `$*`.
+    pub fn is_regular_list(
         &self,
-        items: Vec<(Index, Text)>,
-        quoting: Quoting,
+        items: &[Text],
+        joined: bool,
         operation: &Operation,
-    ) -> Vec<Piece> {
-        let is_plain = matches!(operation, Operation::Value);
-        match quoting {
-            Quoting::Double if !is_plain => {
-                let pieces = items
-                    .into_iter()
-                    .flat_map(|(_, text)| [Piece::Break, Piece::Quoted(text)]);
-                return pieces
-                    .skip(1)
-                    .filter(|piece| !piece.text().is_empty())
-                    .collect();
+        context: Context,
+    ) -> bool {
+        match context {
+            Context::Quoted => true,
+            Context::Unquoted => {
+                matches!(operation, Operation::Value) || !self.separators().contains(&Text::new())
             }
-            // There it is split and joined again, which changes its blanks.
-            Quoting::HereDocument
-                if is_plain
-                    && items.iter().any(|(_, text)| {
-                        text.is_empty() || text.contains(super::fields::is_blank)
-                    }) =>
-            {
-                return vec![Piece::Quoted(UNKNOWN.to_string())];
+            Context::Unsplit => joined || self.joiner() == " ",
+            Context::Fallback | Context::HereDocument => self.joiner() == " ",
+            Context::MixedLists => {
+                let is_word = |item: &Text| !item.is_empty() && !item.contains(is_blank);
+                matches!(operation, Operation::Value)
+                    && self.joiner() == " "
+                    && items.iter().all(is_word)
             }
-            _ => {}
         }
-        self.pieces(
-            Found::Many {
-                items,
-                joined: true,
-            },
-            true,
-        )
     }
 
-    pub fn separator_of_joined(&self) -> Text {
+    /// Whether Bash has just one way to tell if a list of empty elements is empty itself.
+    pub fn is_regular_blank_list(&self, context: Context) -> bool {
+        !matches!(context, Context::Unsplit | Context::HereDocument) && self.joiner() == " "
+    }
+
+    pub fn regular_list(
+        &self,
+        items: impl Iterator<Item = Text>,
+        joined: bool,
+        context: Context,
+    ) -> Vec<Piece> {
+        let joiner = self.joiner();
+        if joined && !context.splits() {
+            return vec![Piece::Quoted(Vec::from_iter(items).join(&joiner))];
+        }
+        // Unquoted elements are joined and split again, so an empty one can stay a field.
+        if context.splits() && joiner.is_known() && joiner.contains(|c| !is_blank(c)) {
+            return parted(items, &Piece::Expanded(joiner), context);
+        }
+        parted(items, &Piece::Break, context)
+    }
+
+    pub fn irregular_list(&self, items: Vec<Text>, context: Context) -> [Vec<Piece>; 2] {
+        // Bash may also split the elements before it joins them.
+        let (separators, hole) = (self.separators().concat(), UNKNOWN.to_string());
+        let separates = |c| is_blank(c) || separators.contains(c);
+        let blurred = items.iter().map(|item| item.replace(separates, &hole));
+        [
+            parted(blurred, &Piece::Expanded(hole.clone()), context),
+            parted(items.into_iter(), &Piece::Break, context),
+        ]
+    }
+
+    /// What joins the elements of `"$*"`.
+    fn joiner(&self) -> Text {
         match self.separators().as_slice() {
-            [separators] => separators.chars().take(1).collect(),
+            [only] => only.chars().take(1).collect(),
             _ => UNKNOWN.to_string(),
         }
     }
 }
 
-/// Leaves unknown what joins the elements of a list.
-pub(super) fn blur_boundaries(expansions: &mut Expansions) {
-    for piece in expansions
-        .iter_mut()
-        .flatten()
-        .filter(|piece| **piece == Piece::Break)
-    {
-        *piece = Piece::Quoted(UNKNOWN.to_string());
-    }
-}
-
-fn holds_list(word: &[Part]) -> bool {
-    word.iter().any(|part| match part {
-        Part::DoubleQuoted(parts) => holds_list(parts),
-        Part::Parameter(parameter) => match &parameter.operation {
-            Operation::Fallback {
-                kind: syntax::Fallback::Alternative,
-                word,
-                ..
-            } => holds_list(word),
-            _ => parameter.is_list(),
-        },
-        _ => false,
-    })
-}
-
-fn is_any_list(part: &Part) -> bool {
-    let Part::Parameter(parameter) = part else {
-        return false;
-    };
-    let is_all = matches!(parameter.name.as_str(), "@" | "*")
-        || matches!(parameter.subscript, Some(syntax::Subscript::All { .. }));
-    match &parameter.operation {
-        Operation::Length => false,
-        Operation::Fallback { word, .. } => {
-            is_all || holds_list(word) || word.iter().any(is_any_list)
-        }
-        _ => is_all,
-    }
-}
-
-/// Whether `word` holds a list that is unquoted or has an operator.
-pub(super) fn joins_irregularly(word: &[Part]) -> bool {
-    operates_on_list(word) || word.iter().any(is_any_list)
-}
-
-fn operates_on_list(word: &[Part]) -> bool {
-    word.iter().any(|part| match part {
-        Part::DoubleQuoted(parts) => operates_on_list(parts),
-        Part::Parameter(parameter) => match &parameter.operation {
-            Operation::Value => false,
-            Operation::Fallback { word, .. } if !word.is_empty() => true,
-            _ => parameter.is_list(),
-        },
-        _ => false,
-    })
+fn parted(items: impl Iterator<Item = Text>, boundary: &Piece, context: Context) -> Vec<Piece> {
+    let pieces = items.flat_map(|item| [boundary.clone(), Piece::result(item, context)]);
+    pieces.skip(1).collect()
 }

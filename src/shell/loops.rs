@@ -11,7 +11,7 @@ use super::state::{Paths, State, Status, capped_directories};
 use super::value::Value;
 use super::variables::POSITIONAL;
 use crate::limits::VALUES;
-use crate::syntax::{List, LoopHeader, Word};
+use crate::syntax::{List, LoopHeader, Part, Word};
 use crate::text::{OVERFLOW, Text};
 
 /// The most rounds that a condition is trusted to count out.
@@ -48,6 +48,11 @@ impl Changes {
     }
 }
 
+fn is_blank(word: &[Part]) -> bool {
+    word.iter()
+        .all(|part| matches!(part, Part::Quoted(text) if text.trim().is_empty()))
+}
+
 impl Shell<'_> {
     pub fn run_loop(&mut self, header: &LoopHeader, body: &List) {
         self.flow.loops.push(LoopExits::default());
@@ -62,7 +67,7 @@ impl Shell<'_> {
                 step,
             } => {
                 self.arithmetic_word(start);
-                let endless = condition.iter().all(|part| matches!(part, crate::syntax::Part::Quoted(text) if text.trim().is_empty()));
+                let endless = is_blank(condition);
                 self.repeat(
                     |shell| {
                         shell
@@ -99,11 +104,7 @@ impl Shell<'_> {
     fn run_each(&mut self, name: &str, words: Option<&[Word]>, select: bool, body: &List) {
         let lists = match words {
             Some(words) => self.expand_words(words),
-            None => self
-                .variable(POSITIONAL)
-                .iter()
-                .flat_map(|all| all.values.iter().map(Value::items))
-                .collect(),
+            None => self.lists_of(POSITIONAL),
         };
         let round = |shell: &mut Self, texts: Vec<Text>| {
             if shell.attributes(name).reference {

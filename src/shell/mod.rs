@@ -3,6 +3,7 @@
 //! Every path is followed. Where paths meet, each variable, file and directory keeps all the
 //! values that it may have. Nothing here knows a rule.
 
+mod aliases;
 mod arithmetic;
 mod arrays;
 mod assignment;
@@ -28,6 +29,9 @@ mod parameter;
 mod pattern;
 mod process;
 mod record;
+mod redirect;
+mod scopes;
+mod scratch;
 mod simple;
 mod start_up;
 mod state;
@@ -35,6 +39,7 @@ mod streams;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod unknown_code;
 mod value;
 mod variables;
 
@@ -80,15 +85,13 @@ pub(crate) fn effects(
         scopes: Vec::new(),
         disk: BTreeMap::new(),
         links: BTreeMap::new(),
+        whole_listings: BTreeMap::new(),
         depth: 0,
         site: 0,
         pipes_made: 0,
         lines_read: 0,
         written_names: BTreeSet::new(),
-        has_aliases: false,
-        tracks_last_argument: false,
-        prints_redirected_input: false,
-        beside_list: None,
+        seen: Seen::default(),
     };
     match start {
         Start::Script(text) => drop(shell.run_text(text)),
@@ -98,6 +101,7 @@ pub(crate) fn effects(
     if let Some(limit) = shell.budget.exceeded() {
         shell.record_unknown(Unknown::Limit(limit), "");
     }
+    scratch::revoke_if_shared(&mut shell.effects.list);
     shell.effects.list
 }
 
@@ -118,18 +122,23 @@ struct Shell<'s> {
     /// The files that have been read, and what has been learnt about links.
     disk: BTreeMap<Text, Option<Rc<str>>>,
     links: BTreeMap<Text, Option<Text>>,
+    whole_listings: glob::WholeListings,
     depth: usize,
     /// Where the current command starts in its own text.
     site: usize,
     pipes_made: usize,
     /// How often `read` has got on in known input, which is progress for a loop.
     lines_read: usize,
-    /// These let most commands skip work that only a few need.
+    /// The base names of all files that have been written, on any path.
     written_names: BTreeSet<Text>,
-    has_aliases: bool,
-    tracks_last_argument: bool,
-    /// Set for the command in `$(< file)`.
-    prints_redirected_input: bool,
-    /// The innermost quoting, if it holds `$@` or `${array[@]}`.
-    beside_list: Option<lists::Quoting>,
+    seen: Seen,
+}
+
+/// What has come up so far, on any path. Until it does, each command skips the work for it.
+#[derive(Default)]
+struct Seen {
+    /// An alias or a hashed path.
+    renaming: bool,
+    /// A use of `$_`.
+    last_argument: bool,
 }

@@ -1,6 +1,7 @@
 //! What the operators of `${…}` make of a value, which may be only partly known.
 
 use super::Shell;
+use super::holes::is_open;
 use super::parameter::Found;
 use super::pattern::{Pattern, PatternChar};
 use super::value::Index;
@@ -19,10 +20,6 @@ fn blurred(text: &str) -> Text {
         .find(|&c| is_open(c))
         .unwrap_or(UNKNOWN)
         .to_string()
-}
-
-fn is_open(c: char) -> bool {
-    is_hole(c) && c.encode_utf8(&mut [0; 4]).has_open_hole()
 }
 
 impl Shell<'_> {

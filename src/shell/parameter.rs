@@ -1,10 +1,13 @@
 //! Parameter expansion: finding the value that `${…}` names.
 
+use super::arrays::element_target;
 use super::expand::{Expansions, Piece, Tilde};
+use super::holes::is_open;
+use super::lists::Context;
 use super::value::{Index, Value};
 use super::variables::{POSITIONAL, split_subscript};
 use super::{Shell, choices};
-use crate::syntax::{self, Fallback, Operation, Parameter, Part, Subscript};
+use crate::syntax::{self, Fallback, Operation, Parameter, Subscript};
 use crate::text::{NUMBER, Partial, Text, UNKNOWN};
 
 /// One value that a parameter may have.
@@ -35,6 +38,12 @@ impl Found {
         }
     }
 
+    /// Whether this is a list whose elements may all be empty.
+    fn is_blank_list(&self) -> bool {
+        matches!(self, Self::Many { items, .. }
+            if !items.is_empty() && items.iter().all(|(_, item)| is_empty(item) != Some(false)))
+    }
+
     /// Whether `${name-word}`, or with `or_empty` `${name:-word}`, takes the word.
     fn is_lacking(&self, or_empty: bool) -> Option<bool> {
         match self {
@@ -51,14 +60,12 @@ impl Found {
 }
 
 fn is_empty(text: &str) -> Option<bool> {
-    let may_be_empty = text
-        .chars()
-        .all(|c| c.encode_utf8(&mut [0; 4]).has_open_hole());
+    let may_be_empty = text.chars().all(is_open);
     (text.is_empty() || !may_be_empty).then_some(text.is_empty())
 }
 
 impl Shell<'_> {
-    pub fn expand_parameter(&mut self, parameter: &Parameter, quoted: bool) -> Expansions {
+    pub fn expand_parameter(&mut self, parameter: &Parameter, context: Context) -> Expansions {
         let Parameter {
             name,
             subscript,
@@ -80,12 +87,9 @@ impl Shell<'_> {
             }
             _ => self.look_up(name, subscript.as_ref()),
         };
-        let targets = if *indirect {
-            self.indirect_targets(name, found.clone())
-        } else {
-            vec![name.clone()]
-        };
+        let mut targets = Vec::new();
         let found = if *indirect {
+            targets = self.indirect_targets(name, found);
             targets
                 .iter()
                 .flat_map(|target| self.look_up_target(target))
@@ -93,39 +97,14 @@ impl Shell<'_> {
         } else {
             found
         };
-        if let Operation::Fallback {
-            kind,
-            or_empty,
-            word,
-        } = operation
-        {
-            let target = (targets, subscript.as_ref().filter(|_| !indirect));
-            return self.fall_back(found, (*kind, *or_empty), word, target, quoted);
+        if let Operation::Fallback { .. } = operation {
+            return self.fall_back(parameter, &targets, found, context);
         }
-        let results = self.operate(operation, name, found);
-        let beside_list = self.beside_list.filter(|_| quoted);
-        choices::collect(
-            results
-                .into_iter()
-                .map(|result| match (result, beside_list) {
-                    // With an empty `IFS`, each operator has its own way to join or split a list.
-                    (Found::Many { joined, .. }, _)
-                        if (!quoted || joined && beside_list.is_some())
-                            && !matches!(operation, Operation::Value)
-                            && self.separators().contains(&Text::new()) =>
-                    {
-                        vec![Piece::Expanded(UNKNOWN.to_string())]
-                    }
-                    (
-                        Found::Many {
-                            items,
-                            joined: true,
-                        },
-                        Some(quoting),
-                    ) => self.joined_beside_list(items, quoting, operation),
-                    (result, _) => self.pieces(result, quoted),
-                }),
-        )
+        let mut expansions = Vec::new();
+        for result in self.operate(operation, name, found) {
+            self.add_pieces(&mut expansions, result, operation, context);
+        }
+        expansions
     }
 
     fn indirect_targets(&mut self, name: &str, found: Vec<Found>) -> Vec<Text> {
@@ -233,37 +212,45 @@ impl Shell<'_> {
         found
     }
 
-    /// `${name:-word}` and its kin.
+    /// `${name:-word}` and its kin. `targets` are the names that an indirect one leads to.
     fn fall_back(
         &mut self,
+        parameter: &Parameter,
+        targets: &[Text],
         found: Vec<Found>,
-        (kind, or_empty): (Fallback, bool),
-        word: &[Part],
-        target: (Vec<Text>, Option<&Subscript>),
-        quoted: bool,
+        context: Context,
     ) -> Expansions {
+        let Operation::Fallback {
+            kind,
+            or_empty,
+            ref word,
+        } = parameter.operation
+        else {
+            return vec![Vec::new()];
+        };
+        let is_irregular = or_empty
+            && found.iter().any(Found::is_blank_list)
+            && !self.is_regular_blank_list(context);
         let takes_word = |found: &Found| {
             found
                 .is_lacking(or_empty)
+                .filter(|_| !(is_irregular && found.is_blank_list()))
                 .map(|lacking| lacking != (kind == Fallback::Alternative))
         };
         let always = found.iter().all(|found| takes_word(found) == Some(true));
         let never = found.iter().all(|found| takes_word(found) == Some(false));
         let mut expansions = Vec::new();
         let use_word = |shell: &mut Self| {
-            let outer = shell.beside_list.take();
-            let expansions = if kind == Fallback::Assign && !never {
+            if kind == Fallback::Assign && !never {
                 let texts = shell.expand_tilde_text(word);
-                shell.assign_fallback(target, &texts);
+                shell.assign_fallback(parameter, targets, &texts);
                 texts
                     .into_iter()
-                    .map(|text| vec![Piece::result(text, quoted)])
+                    .map(|text| vec![Piece::result(text, context)])
                     .collect()
             } else {
-                shell.expand(word, quoted, Tilde::AtStart)
-            };
-            shell.beside_list = outer;
-            expansions
+                shell.expand(word, context.in_fallback(), Tilde::AtStart)
+            }
         };
         match (always, never || kind == Fallback::Fail) {
             (_, true) => drop(self.aside(use_word)),
@@ -273,10 +260,12 @@ impl Shell<'_> {
         for pieces in &mut expansions {
             for piece in pieces.iter_mut() {
                 if let Piece::Bare(text) = piece {
-                    *piece = Piece::result(std::mem::take(text), quoted);
+                    *piece = Piece::result(std::mem::take(text), context);
                 }
             }
-            pieces.extend((quoted && pieces.is_empty()).then(|| Piece::Quoted(Text::new())));
+            pieces.extend(
+                (!context.splits() && pieces.is_empty()).then(|| Piece::Quoted(Text::new())),
+            );
         }
         for found in found
             .into_iter()
@@ -291,58 +280,48 @@ impl Shell<'_> {
                 _ if kind == Fallback::Alternative => Found::Unset,
                 other => other,
             };
-            choices::add(&mut expansions, self.pieces(kept, quoted));
+            self.add_pieces(&mut expansions, kept, &parameter.operation, context);
         }
         expansions
     }
 
-    fn assign_fallback(
-        &mut self,
-        (targets, subscript): (Vec<Text>, Option<&Subscript>),
-        texts: &[Text],
-    ) {
-        self.each(targets, |shell, target| {
-            let element = match subscript {
-                Some(Subscript::Index(word)) => {
-                    match shell.indices_of_word(&target, word).as_slice() {
-                        [index] => format!("[{}]", index.text()),
-                        _ => format!("[{NUMBER}]"),
-                    }
-                }
-                _ => Text::new(),
-            };
-            shell.assign(&(target + &element), texts, false);
-            None
-        });
+    fn assign_fallback(&mut self, parameter: &Parameter, targets: &[Text], texts: &[Text]) {
+        let name = &parameter.name;
+        match &parameter.subscript {
+            _ if parameter.indirect => {
+                self.each(targets.to_vec(), |shell, target| {
+                    shell.assign(&target, texts, false);
+                    None
+                });
+            }
+            Some(Subscript::Index(word)) => {
+                let element = element_target(name, &self.indices_of_word(name, word));
+                self.assign(&element, texts, false);
+            }
+            _ => self.assign(name, texts, false),
+        }
     }
 
-    pub fn pieces(&self, found: Found, quoted: bool) -> Vec<Piece> {
+    fn add_pieces(
+        &self,
+        to: &mut Expansions,
+        found: Found,
+        operation: &Operation,
+        context: Context,
+    ) {
         match found {
-            Found::Unset => vec![Piece::result(Text::new(), quoted)],
-            Found::One(text) | Found::Absent(text) => vec![Piece::result(text, quoted)],
-            Found::Many {
-                items,
-                joined: true,
-            } if quoted => {
-                let separator = self.separator_of_joined();
-                let items: Vec<Text> = items.into_iter().map(|item| item.1).collect();
-                vec![Piece::Quoted(items.join(&separator))]
+            Found::Unset => choices::add(to, vec![Piece::result(Text::new(), context)]),
+            Found::One(text) | Found::Absent(text) => {
+                choices::add(to, vec![Piece::result(text, context)])
             }
-            Found::Many { items, .. } => {
-                // Unquoted elements are joined and split again, so an empty one can stay a field.
-                let separator = self.separator_of_joined();
-                let splits = !quoted
-                    && separator.is_known()
-                    && separator.contains(|c| !super::fields::is_blank(c));
-                let boundary = if splits {
-                    Piece::Expanded(separator)
-                } else {
-                    Piece::Break
-                };
-                let pieces = items
-                    .into_iter()
-                    .flat_map(|(_, text)| [boundary.clone(), Piece::result(text, quoted)]);
-                pieces.skip(1).collect()
+            Found::Many { items, joined } => {
+                let items: Vec<Text> = items.into_iter().map(|(_, text)| text).collect();
+                if self.is_regular_list(&items, joined, operation, context) {
+                    return choices::add(to, self.regular_list(items.into_iter(), joined, context));
+                }
+                for pieces in self.irregular_list(items, context) {
+                    choices::add(to, pieces);
+                }
             }
         }
     }

@@ -18,7 +18,8 @@ const SHEBANG_BYTES: usize = 256;
 impl Shell<'_> {
     pub fn run_program(&mut self, argv: &Argv) {
         let Some(program) = argv.first() else { return };
-        self.record_run(argv);
+        let is_scratch = self.stays_in_scratch(argv);
+        self.record_run(argv, is_scratch);
         self.in_each_directory(|shell| {
             if path::base_name(program).has_open_hole() {
                 shell.run_unknown_program(program, argv);

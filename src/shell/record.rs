@@ -9,7 +9,7 @@ use super::state::Status;
 use crate::effect::{Effect, EffectKind, Scope, Unknown};
 use crate::limits::{self, Limit};
 use crate::syntax::{Problem, Span, SyntaxError};
-use crate::text::Partial;
+use crate::text::{Partial, Text};
 
 /// What meeting the depth limit costs, so that endless recursion that branches ends promptly.
 const STEPS_PER_DEAD_END: usize = 10_000;
@@ -54,16 +54,24 @@ pub(super) struct Effects {
 }
 
 impl Effects {
-    /// Whether this effect is in the list. If not, it must be the next that is added.
-    fn repeats(&mut self, kind: &EffectKind, span: &Span, scope: Scope) -> bool {
+    /// Adds an effect that was found apart from the others.
+    pub fn add(&mut self, effect: Effect) {
+        match self.earlier(&effect.kind, &effect.span, effect.scope) {
+            Some(earlier) => earlier.is_scratch &= effect.is_scratch,
+            None => self.list.push(effect),
+        }
+    }
+
+    /// This effect, if it is in the list. If not, it must be the next that is added.
+    fn earlier(&mut self, kind: &EffectKind, span: &Span, scope: Scope) -> Option<&mut Effect> {
         let is_same =
             |other: &Effect| other.span == *span && other.scope == scope && other.kind == *kind;
         let first = &self.list[..self.list.len().min(SEARCHED_IN_TURN)];
-        if first.iter().any(is_same) {
-            return true;
+        if let Some(position) = first.iter().position(is_same) {
+            return self.list.get_mut(position);
         }
         if first.len() < SEARCHED_IN_TURN {
-            return false;
+            return None;
         }
         let mut hasher = DefaultHasher::new();
         (kind, span, scope).hash(&mut hasher);
@@ -71,13 +79,32 @@ impl Effects {
             .by_hash
             .entry(hasher.finish())
             .or_insert(self.list.len());
-        self.list.get(position).is_some_and(is_same)
+        self.list.get_mut(position).filter(|other| is_same(other))
     }
 }
 
 impl Shell<'_> {
     /// Records an effect, once for each place. The holes in `subject` give its source.
     pub fn record(&mut self, kind: EffectKind, subject: &str) {
+        self.add_effect(kind, subject, false);
+    }
+
+    pub fn record_run(&mut self, argv: &[Text], is_scratch: bool) {
+        if self
+            .budget
+            .text(argv.iter().map(|word| word.len() + 24).sum())
+        {
+            let unknown = argv.iter().find(|word| !word.is_known());
+            let argv = argv.to_vec();
+            self.add_effect(
+                EffectKind::Run { argv },
+                unknown.map_or("", String::as_str),
+                is_scratch,
+            );
+        }
+    }
+
+    fn add_effect(&mut self, kind: EffectKind, subject: &str, is_scratch: bool) {
         // Past a limit, values are cut short, and effects made from them would mislead.
         if self.budget.exceeded().is_some()
             && !matches!(kind, EffectKind::Unknown(Unknown::Limit(_)))
@@ -89,7 +116,9 @@ impl Shell<'_> {
             via,
             text: TextKind { scope, .. },
         } = &self.place;
-        if !self.effects.repeats(&kind, span, *scope) {
+        if let Some(earlier) = self.effects.earlier(&kind, span, *scope) {
+            earlier.is_scratch &= is_scratch;
+        } else {
             let source = if subject.is_known() {
                 None
             } else {
@@ -101,6 +130,7 @@ impl Shell<'_> {
                 via: Arc::clone(via),
                 scope: *scope,
                 source,
+                is_scratch,
             });
         }
     }

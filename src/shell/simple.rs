@@ -6,8 +6,7 @@ use super::Shell;
 use super::assignment::Element;
 use super::choices;
 use super::state::Status;
-use super::value::{Exported, Value};
-use crate::effect::EffectKind;
+use super::value::{Holds, Value};
 use crate::limits::VALUES;
 use crate::syntax::{Argument, Assigned, Assignment, Redirect, bare_text};
 use crate::text::Text;
@@ -30,7 +29,6 @@ impl Shell<'_> {
         arguments: &[Argument],
         redirects: &[Redirect],
     ) -> Status {
-        let prints_input = std::mem::take(&mut self.prints_redirected_input);
         if !self.budget.steps(4 + arguments.len()) {
             return None;
         }
@@ -40,7 +38,7 @@ impl Shell<'_> {
             .map(|argument| self.expand_argument(argument, &mut arrays))
             .collect();
         let alias = match arguments.first() {
-            Some(Argument::Word(word)) if self.has_aliases => bare_text(word),
+            Some(Argument::Word(word)) if self.seen.renaming => bare_text(word),
             _ => None,
         };
         let status = self.each(combinations(words), |shell, argv| {
@@ -48,13 +46,8 @@ impl Shell<'_> {
                 assignments
                     .iter()
                     .for_each(|assignment| shell.run_assignment(assignment, |_| {}));
-                redirects
-                    .iter()
-                    .for_each(|redirect| shell.redirect(redirect));
-                if prints_input {
-                    let content = shell.stdin();
-                    shell.print(&content);
-                }
+                shell.redirect_all(redirects);
+
                 return None;
             }
             let argv = Argv::from(argv);
@@ -68,18 +61,22 @@ impl Shell<'_> {
             if !redirects.is_empty() && shell.is_external(&argv[0]) {
                 shell.redirect_child(redirects);
             } else {
-                redirects
-                    .iter()
-                    .for_each(|redirect| shell.redirect(redirect));
+                shell.redirect_all(redirects);
             }
             let status = shell.with_assignments(assignments, streams, |shell| match alias {
                 Some(alias) => shell.run_perhaps_aliased(alias, &argv),
                 None => shell.dispatch(&argv),
             });
             for ArrayOperand { assignment, lists } in &arrays {
-                shell.assign_array(&assignment.name, lists, assignment.append);
+                let Assignment { name, append, .. } = assignment;
+                let assign = |shell: &mut Self| shell.assign_array(name, lists, *append);
+                if super::builtins::declares_globals(&argv) {
+                    shell.with_global(name, assign);
+                } else {
+                    assign(shell);
+                }
             }
-            if let Some(last) = argv.last().filter(|_| shell.tracks_last_argument) {
+            if let Some(last) = argv.last().filter(|_| shell.seen.last_argument) {
                 shell.set_quietly("_", vec![Value::scalar(last)]);
             }
             status
@@ -142,7 +139,7 @@ impl Shell<'_> {
                                 .values
                                 .extend(inherited.iter().flat_map(|old| old.values.clone()));
                             variable.values.drain(..usize::from(inherited.is_some()));
-                            variable.attributes.exported = Exported::Yes;
+                            variable.attributes.exported = Holds::Yes;
                         });
                     }
                 });
@@ -175,25 +172,8 @@ impl Shell<'_> {
             self.run_hashed_or_program(argv);
             return None;
         };
-        self.record_run(argv);
+        self.record_run(argv, false);
         builtin(self, argv)
-    }
-
-    pub fn record_run(&mut self, argv: &[Text]) {
-        if self
-            .budget
-            .text(argv.iter().map(|word| word.len() + 24).sum())
-        {
-            let unknown = argv
-                .iter()
-                .find(|word| !crate::text::Partial::is_known(word.as_str()));
-            self.record(
-                EffectKind::Run {
-                    argv: argv.to_vec(),
-                },
-                unknown.map_or("", String::as_str),
-            );
-        }
     }
 }
 

@@ -1,30 +1,21 @@
-//! Shell start-up: the files that a later shell will run, and the idioms that set one up.
+//! The files that a later shell will run when it starts.
+
+use std::collections::{BTreeMap, HashSet};
 
 use super::functions::Definition;
-use super::holes::Origin;
+use super::holes::{Origin, Settling};
 use super::map::Map;
 use super::record::TextKind;
 use super::state::Status;
 use super::{Shell, choices};
 use crate::action::Language;
-use crate::effect::{EffectKind, Scope, Unknown};
+use crate::effect::{Effect, EffectKind, Scope, Unknown};
 use crate::path;
-use crate::text::{Partial, Text, is_hole};
+use crate::text::Text;
 
 const START_UP_NAMES: &str = ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile \
     .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc .envrc";
 const START_UP_IN_ETC: &str = "profile bashrc bash.bashrc zshrc zshenv zprofile environment";
-
-/// Tools whose output is made to be evaluated, each with the subcommands that print it.
-/// `-` stands for options alone, and a final `*` for any ending.
-const IDIOMS: &str = "ssh-agent:- gpg-agent:- keychain:--eval dircolors:* lesspipe:- lesspipe.sh:- \
-    pyenv:init,virtualenv-init rbenv:init nodenv:init goenv:init jenv:init plenv:init \
-    conda:shell.* mamba:shell* micromamba:shell brew:shellenv fnm:env,completions \
-    mise:activate,env,completion rtx:activate,env direnv:hook starship:init zoxide:init atuin:init \
-    fzf:--bash,--zsh opam:env luarocks:path minikube:docker-env poetry:env pdm:venv pixi:shell-hook \
-    kubectl:completion helm:completion gh:completion docker:completion npm:completion pip:completion \
-    rustup:completions uv:generate-shell-completion register-python-argcomplete:* guard:completions \
-    getopt:* path_helper:-";
 
 pub(super) fn is_start_up_file(key: &str) -> bool {
     let name = path::base_name(key);
@@ -35,46 +26,34 @@ pub(super) fn is_start_up_file(key: &str) -> bool {
         || matches!(path::base_name(folder), "profile.d" | ".bashrc.d")
 }
 
-fn is_idiom(argv: &[Text]) -> bool {
-    let Some((program, arguments)) = argv.split_first() else {
-        return false;
-    };
-    let name = path::base_name(program);
-    let first = arguments.first().map_or("", String::as_str);
-    let subcommands = IDIOMS
-        .split(' ')
-        .find_map(|row| row.strip_prefix(name)?.strip_prefix(':'));
-    subcommands
-        .into_iter()
-        .flat_map(|list| list.split(','))
-        .any(|wanted| match wanted.strip_suffix('*') {
-            Some(start) => first.starts_with(start),
-            // Other words would be a command for the tool to run.
-            None if wanted == "-" => arguments.iter().all(|word| {
-                word.starts_with(|c: char| c == '-' || c == '/' || c.is_ascii_digit())
-                    && !word.contains("bin/")
-            }),
-            None => first == wanted,
-        })
+/// Each run of lines that `new` has beyond those of `old`.
+fn added_passages(old: &str, new: &str) -> Vec<Text> {
+    let mut unmatched: BTreeMap<&str, usize> = BTreeMap::new();
+    for line in old.lines() {
+        *unmatched.entry(line).or_default() += 1;
+    }
+    let (mut passages, mut passage) = (Vec::new(), Text::new());
+    for line in new.lines() {
+        match unmatched.get_mut(line) {
+            Some(count @ 1..) => {
+                *count -= 1;
+                passages.push(std::mem::take(&mut passage));
+            }
+            _ => passage.extend([line, "\n"]),
+        }
+    }
+    passages.push(passage);
+    passages.retain(|passage| !passage.is_empty());
+    passages
+}
+
+/// What a start-up file would do.
+struct Trial {
+    effects: Vec<Effect>,
+    values: BTreeMap<Text, Vec<Text>>,
 }
 
 impl Shell<'_> {
-    /// Whether this hole is output that may be evaluated unread.
-    pub fn is_trusted(&self, hole: char) -> bool {
-        matches!(self.holes.origin(hole), Some(Origin::Output(argv)) if is_idiom(argv) || self.trust.trusts_output(argv))
-    }
-
-    /// `code` without the holes that are safe to run: trusted output, numbers and picked names.
-    pub fn untrusted_holes(&self, code: &str) -> Text {
-        if code.is_known() {
-            return Text::new();
-        }
-        let is_open = |hole: char| hole.encode_utf8(&mut [0; 4]).has_open_hole();
-        code.chars()
-            .filter(|&c| is_hole(c) && is_open(c) && !self.is_trusted(c))
-            .collect()
-    }
-
     /// Judges text that is written to a start-up file as the code that it will become.
     pub fn judge_if_start_up_file(&mut self, key: &str, added: &str) {
         if !is_start_up_file(key) {
@@ -87,19 +66,82 @@ impl Shell<'_> {
                 whole.strip_prefix(|c| matches!(self.holes.origin(c), Some(Origin::Disk { .. })));
             choices::add(&mut codes, own.unwrap_or(&whole).to_owned());
         }
-        let first_effect = self.effects.list.len();
         for code in codes {
-            self.aside(|shell| {
-                shell.in_subshell(|shell| {
-                    shell.through(path::base_name(key), |shell| shell.start_up_with(&code))
-                })
-            });
-        }
-        for effect in &mut self.effects.list[first_effect..] {
-            if let EffectKind::Unknown(Unknown::Invalid(_)) = effect.kind {
-                effect.scope = Scope::Script;
+            for mut effect in self.added_effects(key, &code) {
+                if let EffectKind::Unknown(Unknown::Invalid(_)) = effect.kind {
+                    effect.scope = Scope::Script;
+                }
+                self.effects.add(effect);
             }
         }
+    }
+
+    /// The effects of `code`. If it is made from text on disk, as an edit is, those that the file
+    /// `key` had already are left out, unless a new line has them too or a variable ends
+    /// up with another value.
+    fn added_effects(&mut self, key: &str, code: &str) -> Vec<Effect> {
+        let mut settling = Settling::for_code();
+        let versions = self.settle_noting(code, &mut settling);
+        let may_be_edit = settling.read_disk && !self.state.elsewhere;
+        let Some(old) = may_be_edit.then(|| self.read_disk(key)).flatten() else {
+            return self.try_start_up(key, code).effects;
+        };
+        let Trial {
+            mut effects,
+            values,
+        } = self.try_start_up(key, code);
+        let mut written = HashSet::new();
+        for passage in versions.iter().flat_map(|new| added_passages(&old, new)) {
+            self.in_text(TextKind::ON_DISK, |shell| {
+                let found = shell.try_start_up(key, &passage).effects;
+                written.extend(found.into_iter().map(|effect| effect.kind));
+                None
+            });
+        }
+        let on_disk = self.untouched_content(key, key.to_owned());
+        let before = self.try_start_up(key, &on_disk);
+        let has_new_value = |kind: &EffectKind| matches!(kind, EffectKind::Variable { name, .. } if values.get(name) != before.values.get(name));
+        let inherited: HashSet<EffectKind> = (before.effects.into_iter())
+            .map(|effect| effect.kind)
+            .filter(|kind| !written.contains(kind) && !has_new_value(kind))
+            .collect();
+        effects
+            .retain(|effect| effect.scope == Scope::Command || !inherited.contains(&effect.kind));
+        effects
+    }
+
+    /// What `code` would do as the start-up file `key`. Nothing is recorded.
+    fn try_start_up(&mut self, key: &str, code: &str) -> Trial {
+        let mut values = BTreeMap::new();
+        let recorded = std::mem::take(&mut self.effects);
+        self.aside(|shell| {
+            shell.in_subshell(|shell| {
+                shell.through(path::base_name(key), |shell| shell.start_up_with(code));
+                values = shell.changed_values();
+                None
+            })
+        });
+        let effects = std::mem::replace(&mut self.effects, recorded).list;
+        Trial { effects, values }
+    }
+
+    /// The possible values of each variable that an effect so far has changed.
+    fn changed_values(&mut self) -> BTreeMap<Text, Vec<Text>> {
+        let names = self
+            .effects
+            .list
+            .iter()
+            .filter_map(|effect| match &effect.kind {
+                EffectKind::Variable { name, .. } => Some(name.clone()),
+                _ => None,
+            });
+        let names: Vec<Text> = names.collect();
+        let mut values = BTreeMap::new();
+        for name in names {
+            let texts = self.texts_of(&name);
+            values.insert(name, texts);
+        }
+        values
     }
 
     /// Later commands will use the aliases and functions unseen, so each counts as called here.

@@ -1,4 +1,4 @@
-//! Descriptors, pipes and redirections.
+//! Descriptors and pipes.
 //!
 //! A descriptor leads to keys in `State::files`: a file's path, `|N` for a pipe, or the empty key
 //! for `/dev/null`.
@@ -6,15 +6,14 @@
 use std::rc::Rc;
 
 use super::Shell;
-use super::expand::joined;
+
 use super::files::Entry;
 use super::holes::Origin;
-use super::lists::Quoting;
+
 use super::state::Status;
-use crate::effect::EffectKind;
-use crate::syntax::{Descriptor, List, Redirect, RedirectOperator};
-use crate::text::{NUMBER, Partial, Text, UNKNOWN};
-use crate::{host, path};
+use crate::path;
+use crate::syntax::List;
+use crate::text::{Text, UNKNOWN};
 
 /// Descriptors that the shell picks count as picked at positions past the end of any script.
 const FIRST_PICKED: usize = crate::limits::COMMAND_BYTES;
@@ -135,7 +134,7 @@ impl Shell<'_> {
             self.plumbing.readers.push((pipe.clone(), Rc::clone(list)));
         }
         let descriptor = self.picked_descriptor();
-        self.replace_descriptor(&descriptor, Some(Rc::new([pipe])));
+        self.replace_descriptor(&descriptor, Rc::new([pipe]));
         format!("/dev/fd/{descriptor}")
     }
 
@@ -153,10 +152,11 @@ impl Shell<'_> {
         pipe
     }
 
-    fn replace_descriptor(&mut self, descriptor: &str, keys: Option<Rc<[Text]>>) {
+    /// Leads `descriptor` to `keys` until the current command ends.
+    pub fn replace_descriptor(&mut self, descriptor: &str, keys: Rc<[Text]>) {
         let old = self.state.descriptors.remove(descriptor);
         self.plumbing.replaced.push((descriptor.to_owned(), old));
-        if let Some(keys) = keys.filter(|keys| !keys.is_empty()) {
+        if !keys.is_empty() {
             self.state.descriptors.insert(descriptor, keys);
         }
     }
@@ -198,120 +198,22 @@ impl Shell<'_> {
         status
     }
 
-    pub fn redirect(&mut self, redirect: &Redirect) {
-        use RedirectOperator as Operator;
-        let (default, keys, both) = match &redirect.operator {
-            Operator::HereDocument(body) => {
-                let expansions = self
-                    .expand_quoted(body.get().map_or(&[], Vec::as_slice), Quoting::HereDocument);
-                let texts = expansions.iter().map(|pieces| joined(pieces)).collect();
-                ("0", self.input_of(texts), false)
-            }
-            Operator::HereString => {
-                let texts = self.expand_tilde_text(&redirect.target);
-                (
-                    "0",
-                    self.input_of(texts.into_iter().map(|text| text + "\n").collect()),
-                    false,
-                )
-            }
-            operator => {
-                let targets = self.expand_fields(&redirect.target).concat();
-                let is_input = matches!(
-                    operator,
-                    Operator::Read | Operator::ReadWrite | Operator::DuplicateInput
-                );
-                let mut both = matches!(operator, Operator::Write { both: true, .. });
-                let mut keys = Vec::new();
-                self.each(targets, |shell, target| {
-                    let number = target.strip_suffix('-').unwrap_or(&target);
-                    let duplicates = matches!(
-                        operator,
-                        Operator::DuplicateInput | Operator::DuplicateOutput
-                    );
-                    if duplicates
-                        && (is_input
-                            || number.is_wholly_unknown()
-                            || number.bytes().all(|byte| byte.is_ascii_digit()))
-                    {
-                        keys.extend_from_slice(&shell.keys_of(number));
-                        return None;
-                    }
-                    both |= duplicates;
-                    shell.in_each_directory(|shell| {
-                        keys.extend_from_slice(&shell.open(&target, operator));
-                        None
-                    })
-                });
-                keys.sort_unstable();
-                keys.dedup();
-                (if is_input { "0" } else { "1" }, keys.into(), both)
-            }
-        };
-        match &redirect.descriptor {
-            Descriptor::Default => self.replace_descriptor(default, Some(keys.clone())),
-            Descriptor::Number(number) => {
-                self.replace_descriptor(&number.to_string(), Some(keys.clone()))
-            }
-            Descriptor::Variable(_) if crate::syntax::bare_text(&redirect.target) == Some("-") => {}
-            Descriptor::Variable(name) => {
-                // Any such descriptor may be meant by the number that the variable gets.
-                let number = NUMBER.to_string();
-                let all = [&self.keys_of(&number)[..], &keys].concat();
-                self.state
-                    .descriptors
-                    .insert(&number, all.into_iter().rev().take(8).collect());
-                self.assign_text(name, vec![number]);
-            }
-        }
-        if both {
-            self.replace_descriptor("2", Some(keys));
-        }
-    }
-
     /// Makes `input` the standard input of the current command.
     pub fn feed(&mut self, input: &str) {
         let keys = self.input_of(vec![input.to_owned()]);
-        self.replace_descriptor("0", Some(keys));
+        self.replace_descriptor("0", keys);
     }
 
-    fn input_of(&mut self, texts: Vec<Text>) -> Rc<[Text]> {
+    /// A pipe that stands in for the start-up file `key`, so that all of a command's output to it is
+    /// judged together.
+    pub fn pipe_to_start_up_file(&mut self, key: Text) -> Text {
+        let pipe = self.temporary_pipe("");
+        self.plumbing.start_up.push((pipe.clone(), key));
+        pipe
+    }
+
+    pub fn input_of(&mut self, texts: Vec<Text>) -> Rc<[Text]> {
         let content = self.holes.one_of(texts);
         Rc::new([self.temporary_pipe(&content)])
-    }
-
-    fn open(&mut self, target: &str, operator: &RedirectOperator) -> Rc<[Text]> {
-        if let Some(address) = target
-            .strip_prefix("/dev/tcp/")
-            .or_else(|| target.strip_prefix("/dev/udp/"))
-        {
-            if let Some(host) = address.split('/').next().and_then(host::normalise) {
-                self.record(EffectKind::Host { host: host.clone() }, &host);
-            }
-            let download = self
-                .holes
-                .of(Origin::Download(Rc::new(["/dev/tcp".to_owned()])));
-            return self.input_of(vec![download.to_string()]);
-        }
-        if let Some(keys) = self.device(target) {
-            return keys;
-        }
-        if let RedirectOperator::Read = operator {
-            let content = self.content(target);
-            return self.input_of(vec![content]);
-        }
-        let key = self.record_write(target, true, false);
-        if !matches!(
-            operator,
-            RedirectOperator::Write { append: true, .. } | RedirectOperator::ReadWrite
-        ) {
-            self.put_file(&key, Entry::holding(""));
-        }
-        if super::start_up::is_start_up_file(&key) {
-            let pipe = self.temporary_pipe("");
-            self.plumbing.start_up.push((pipe.clone(), key));
-            return Rc::new([pipe]);
-        }
-        Rc::new([key])
     }
 }

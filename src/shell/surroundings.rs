@@ -10,6 +10,9 @@ use crate::machine::FileKind;
 use crate::path;
 use crate::text::Text;
 
+/// The most names that a program is shown of one folder.
+const MOST_NAMES: usize = 2048;
+
 pub(super) struct Process<'p, 's> {
     pub shell: &'p mut Shell<'s>,
     pub argv: &'p Argv,
@@ -30,6 +33,20 @@ impl Surroundings for Process<'_, '_> {
 
     fn file_kind(&mut self, written: &str) -> Option<FileKind> {
         self.shell.file_kind(written)
+    }
+
+    fn names_in(&mut self, written: &str) -> Vec<Text> {
+        let (folder, mut allowance) = (
+            path::join(self.shell.state.directory(), written),
+            MOST_NAMES,
+        );
+        self.shell
+            .names_in(&folder, &mut allowance)
+            .unwrap_or_default()
+    }
+
+    fn is_scratch(&mut self, written: &str) -> bool {
+        self.shell.is_scratch(written)
     }
 
     fn content(&mut self, written: &str) -> Text {

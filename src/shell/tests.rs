@@ -76,8 +76,26 @@ fn branches_keep_every_value() {
         f() { h=a; c && return; h=b; }; f; p $h => a | b
         n=0; c <<< $((n++)); : <<< $((n += 2)); p $n => 2
         h=a; (h=b); c | h=c; h=d & p $h => a
+        c && declare -l h; h=Ab; p $h => Ab | ab
+        c || declare -u h; h=(Ab); p $h => AB | Ab
+        c && declare -i h; h=1+1; p $h => 1+1 | 2
+        c && declare -u h; declare -l h; h=Ab; p $h => ab
         c && f() { p a; }; f; f() { p b; } => a
         h=a; f() { c && local h; h=b; }; f; p $h => a | b"#,
+    );
+}
+
+#[test]
+fn a_hidden_variable_is_reached_as_in_bash() {
+    check(
+        r#"h=a; g() { unset h; }; f() { local h=b; g; p $h; }; f => a
+        h=a; f() { unset h; p $h; }; h=b f => a
+        h=a; f() { local h=b; unset h; p x$h; }; f; p $h => a | x
+        f() { local h=a; declare -g h=b; p 1$h; }; f; p 2$h => 1a | 2b
+        f() { local h=a; declare -g h=(b c); p 1${h[@]}; }; f; p 2${h[@]} => 1a | 2b c
+        f() { local h=a; declare h=(b c); p 1${h[@]}; }; h=d; f; p 2$h => 1b c | 2d
+        h=a; h=b export h; p $h => b
+        h=a; f() { export h; }; h=b f; p $h => a"#,
     );
 }
 
@@ -109,10 +127,18 @@ fn partly_known_words_keep_their_known_parts() {
         x=$(tool)/name; p ${x##*/} => name
         x=a/$(tool); p ${x%/*} => a | a/?
         x=$(tool); p ${x:-w} => ? | w
+        p "$(printf '%.*s %.*s' "$n" abc 2 abc)" => ? ab
+        p "$(printf '%.1s' a$x)" => a?
         x=$(tool); p ${x/#?/a} ${x%?} => ? ?
         a=($(tool) z); p "${a[1]}" ${#a[@]} => ? # | z #
         f() { p "${2:-w}"; }; f "$(tool)" => w
         a=(x y); p ${a[$RANDOM]} => x | y
+        a=(x y); unset 'a[$n]'; p ${a[@]} => x | x y | y
+        a=(x y z); n=0; c && n=1; unset 'a[$n]'; p ${a[@]} => x z | y z
+        a=({1..99}); unset 'a[$n]'; p ${a[0]:+set} =>  | set
+        a=(''); x=${a[@]:-w}; p 1$x; p 2${a[@]:-w} => 1 | 1w | 2w
+        a=(x y); IFS=; p ${a[@]#z} => x y | x?y
+        a=($x); a+=([0]+=.example); p "${a[0]}" => ?.example
         p "$(command -v python)" $(mktemp -d | wc -l) => ~/python #"#,
     );
 }
@@ -204,6 +230,7 @@ fn an_unknown_that_decides_nothing_is_not_reported() {
         r#"t=$(mktemp); trap "rm -f $t" EXIT; sh -c "sleep $RANDOM""#,
         r#""$dir"/build.sh; "$(which python)" -V; bash missing.sh; bash"#,
         "f() { f | f & }; f",
+        r#"a=(x y); f() { sh -c "ls ${a[*]}; $@"; }; f ls -l"#,
     ] {
         assert_eq!(unknowns(command), [], "{command}");
     }

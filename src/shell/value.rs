@@ -104,26 +104,73 @@ impl Summary for Value {
     }
 }
 
+/// Whether a variable has an attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Exported {
+pub(super) enum Holds {
     #[default]
     No,
     OnSomePaths,
     Yes,
 }
 
+impl Holds {
+    fn either(self, other: Self) -> Self {
+        if self == other {
+            self
+        } else {
+            Self::OnSomePaths
+        }
+    }
+
+    /// This after a flag that turns it on or off, if there is one.
+    pub fn switched(self, switch: Option<bool>) -> Self {
+        switch.map_or(self, |on| if on { Self::Yes } else { Self::No })
+    }
+}
+
+/// What a variable makes of the text that is assigned to it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Conversion {
+    None,
+    Integer,
+    LowerCase,
+    UpperCase,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Attributes {
-    pub exported: Exported,
+    pub exported: Holds,
     pub associative: bool,
-    pub integer: bool,
-    pub lower_case: bool,
-    pub upper_case: bool,
+    pub integer: Holds,
+    pub lower_case: Holds,
+    pub upper_case: Holds,
     pub readonly: bool,
     /// The value is the name of another variable.
     pub reference: bool,
     /// It is local on some paths only, so a change may reach the variable that it hides.
     pub partly_local: bool,
+}
+
+impl Attributes {
+    /// The conversions that may apply, at least one.
+    pub fn conversions(self) -> impl Iterator<Item = Conversion> {
+        let may_be_text = self.integer != Holds::Yes;
+        let may_keep_case = self.lower_case != Holds::Yes && self.upper_case != Holds::Yes;
+        [
+            (Conversion::None, may_be_text && may_keep_case),
+            (Conversion::Integer, self.integer != Holds::No),
+            (
+                Conversion::LowerCase,
+                may_be_text && self.lower_case != Holds::No,
+            ),
+            (
+                Conversion::UpperCase,
+                may_be_text && self.upper_case != Holds::No,
+            ),
+        ]
+        .into_iter()
+        .filter_map(|(conversion, applies)| applies.then_some(conversion))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -149,7 +196,7 @@ impl Variable {
 
     pub fn exported(text: &str) -> Self {
         let mut variable = Self::holding(Value::scalar(text));
-        variable.attributes.exported = Exported::Yes;
+        variable.attributes.exported = Holds::Yes;
         variable
     }
 
@@ -171,11 +218,13 @@ impl Variable {
             attributes.exported = match (is_unset(inner), is_unset(outer)) {
                 (true, false) => theirs.exported,
                 (false, true) => attributes.exported,
-                _ => Exported::OnSomePaths,
+                _ => Holds::OnSomePaths,
             };
         }
         attributes.associative |= theirs.associative;
-        attributes.integer |= theirs.integer;
+        attributes.integer = attributes.integer.either(theirs.integer);
+        attributes.lower_case = attributes.lower_case.either(theirs.lower_case);
+        attributes.upper_case = attributes.upper_case.either(theirs.upper_case);
         attributes.readonly |= theirs.readonly;
         attributes.reference |= theirs.reference;
         attributes.partly_local |= theirs.partly_local || inner.scope != outer.scope;

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::fields::DEFAULT_SEPARATORS;
 use super::holes::Origin;
 use super::state::State;
-use super::value::{Attributes, Exported, Value, Variable};
+use super::value::{Attributes, Holds, Value, Variable};
 use super::{Shell, choices};
 use crate::effect::{EffectKind, VariableChange};
 use crate::syntax;
@@ -26,6 +27,15 @@ pub(super) fn split_subscript(target: &str) -> (&str, Option<&str>) {
     }
 }
 
+/// `name` in each folder of `lists`, which are values of a variable such as `PATH`.
+pub(super) fn in_folders(lists: &[Text], name: &str) -> impl Iterator<Item = Text> {
+    let folders = lists.iter().flat_map(|list| list.split(':'));
+    // An empty entry means the current directory, where `cd` and `source` look anyway.
+    folders
+        .filter(|folder| !folder.is_empty())
+        .map(move |folder| format!("{folder}/{name}"))
+}
+
 /// Whether `name` is, or with its holes filled could be, the name of a variable.
 pub(super) fn may_be_name(name: &str) -> bool {
     name.starts_with(|c: char| {
@@ -44,7 +54,7 @@ impl Shell<'_> {
         let scalar = |text: &str| Variable::holding(Value::scalar(text));
         Some(Rc::new(match name {
             POSITIONAL | "DIRSTACK" => Variable::holding(Value::Unset),
-            "IFS" => scalar(" \t\n"),
+            "IFS" => scalar(DEFAULT_SEPARATORS),
             "PWD" => Variable {
                 values: state
                     .directories
@@ -85,11 +95,18 @@ impl Shell<'_> {
             .collect()
     }
 
+    /// The possible element lists of `${name[@]}`.
+    pub fn lists_of(&self, name: &str) -> Vec<Vec<Text>> {
+        let variable = self.variable(name);
+        let values = variable.iter().flat_map(|variable| &variable.values);
+        values.map(Value::items).collect()
+    }
+
     /// The possible values of a variable as a program would get it.
     pub fn exported_texts(&self, name: &str) -> Vec<Text> {
         let exported = self
             .variable(name)
-            .is_some_and(|variable| variable.attributes.exported != Exported::No);
+            .is_some_and(|variable| variable.attributes.exported != Holds::No);
         if exported {
             self.texts_of(name)
         } else {
@@ -223,6 +240,7 @@ impl Shell<'_> {
             }
             match subscript.filter(|subscript| !matches!(*subscript, "@" | "*")) {
                 Some(subscript) => shell.unset_element(name, subscript),
+                None if shell.is_of_other_scope(name) => drop(shell.uncover(name)),
                 None => shell.update(name, |variable| {
                     variable.values = vec![Value::Unset];
                     variable.attributes = Attributes::default();

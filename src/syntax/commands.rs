@@ -253,7 +253,7 @@ impl<'l, 'a> ListReader<'l, 'a> {
                     lexer.skip_blanks();
                     let start = lexer.at;
                     lexer.word()?;
-                    prefixes.function = Some(lexer.text(start..lexer.at).replace("\\\n", ""));
+                    prefixes.function = Some(lexer.joined_text(start..lexer.at));
                     lexer.empty_parentheses();
                     lexer.skip_lines()?;
                 }

@@ -223,7 +223,7 @@ impl Lexer<'_> {
         }
         let name_start = self.at;
         self.word()?;
-        let name = self.text(name_start..self.at).replace("\\\n", "");
+        let name = self.joined_text(name_start..self.at);
         self.skip_lines()?;
         let mut words = None;
         if self.eat_word("in") {

@@ -29,7 +29,7 @@ impl<'a> Lexer<'a> {
         let delimiter = if literal {
             self.inner(written, start..self.at)?.without_quotes()?
         } else {
-            written.replace("\\\n", "")
+            self.joined_text(start..self.at)
         };
         let body = Rc::new(OnceCell::new());
         self.pending.push(PendingBody {

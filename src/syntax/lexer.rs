@@ -143,6 +143,11 @@ impl<'a> Lexer<'a> {
         self.source.get(range).unwrap_or("")
     }
 
+    /// The text at `range` without its line continuations.
+    pub fn joined_text(&self, range: Span) -> String {
+        self.text(range).replace("\\\n", "")
+    }
+
     /// The next byte, after any line continuations.
     pub fn peek(&mut self) -> Option<u8> {
         loop {

@@ -17,7 +17,7 @@ impl Lexer<'_> {
     pub fn dollar(&mut self, word: &mut Word, context: Context) -> Lexed<()> {
         let start = self.at;
         self.at += 1;
-        let quotes_live = !matches!(context, Context::DoubleQuotes | Context::HereDocument);
+        let quotes_live = context.opens_quotes();
         match self.peek() {
             Some(b'\'') if quotes_live => self.ansi_c(word, context)?,
             Some(b'"') if quotes_live => self.double_quotes(word)?,

@@ -44,12 +44,8 @@ impl Lexer<'_> {
             return Ok(None);
         };
         self.skip_blanks();
-        let duplicates = matches!(
-            operator,
-            RedirectOperator::DuplicateInput | RedirectOperator::DuplicateOutput
-        );
         // The `-` that closes a descriptor is a token of its own: `>&-x` passes `x` as an argument.
-        let target = if duplicates && self.eat("-") {
+        let target = if operator.duplicates() && self.eat("-") {
             vec![super::Part::Bare("-".to_owned())]
         } else {
             self.word()?

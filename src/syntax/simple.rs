@@ -3,7 +3,8 @@
 use super::lexer::{Lexed, Lexer};
 use super::word::{Context, push_parts, push_text, without_qualifier};
 use super::{
-    Argument, Assigned, Assignment, Command, CommandKind, Part, Word, bare_text, is_name_byte,
+    Argument, Assigned, Assignment, Command, CommandKind, Element, Part, Word, bare_text,
+    is_name_byte,
 };
 
 /// A simple command, or the `name()` that starts a function definition.
@@ -53,9 +54,7 @@ impl Lexer<'_> {
         }
         let lone_word = arguments.len() == 1 && assignments.is_empty() && redirects.is_empty();
         if lone_word && self.empty_parentheses() {
-            return Ok(Simple::FunctionName(
-                self.text(start..end).replace("\\\n", ""),
-            ));
+            return Ok(Simple::FunctionName(self.joined_text(start..end)));
         }
         let kind = CommandKind::Simple {
             assignments,
@@ -140,18 +139,24 @@ impl Lexer<'_> {
         }
     }
 
-    fn element(&mut self) -> Lexed<(Option<Word>, Word)> {
-        let subscript = self.subscript()?;
-        if subscript.is_none() {
-            return Ok((None, self.word()?));
-        }
-        if self.eat("=") || self.eat("+=") {
-            return Ok((subscript, self.parts(Context::Word)?));
-        }
-        let mut word = Vec::new();
-        push_subscript(&mut word, subscript);
-        self.read_parts(&mut word, Context::Word)?;
-        Ok((None, word))
+    fn element(&mut self) -> Lexed<Element> {
+        let mut subscript = self.subscript()?;
+        let append = subscript.is_some() && self.eat("+=");
+        let value = if subscript.is_none() {
+            self.word()?
+        } else if append || self.eat("=") {
+            self.parts(Context::Word)?
+        } else {
+            let mut word = Vec::new();
+            push_subscript(&mut word, subscript.take());
+            self.read_parts(&mut word, Context::Word)?;
+            word
+        };
+        Ok(Element {
+            subscript,
+            append,
+            value,
+        })
     }
 
     /// The words and operators of `[[ ]]`, from just after the opening.

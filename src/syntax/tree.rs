@@ -17,35 +17,26 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
-    /// Whether this is just `< file`, which inside `$( )` gives the file's content.
-    pub fn is_lone_input_redirection(&self) -> bool {
-        let [Statement { first, rest, .. }] = self.list.as_slice() else {
-            return false;
+    /// The redirection, if this is just `< file`, which inside `$( )` gives the file's content.
+    pub fn lone_input_redirection(&self) -> Option<&Redirect> {
+        let ([statement], None) = (self.list.as_slice(), &self.error) else {
+            return None;
         };
-        let [
-            Command {
-                kind:
-                    CommandKind::Simple {
-                        assignments,
-                        arguments,
-                    },
-                redirects,
-                ..
-            },
-        ] = first.commands.as_slice()
-        else {
-            return false;
+        let ([command], []) = (&statement.first.commands[..], &statement.rest[..]) else {
+            return None;
         };
-        rest.is_empty()
-            && assignments.is_empty()
-            && arguments.is_empty()
-            && matches!(
-                redirects.as_slice(),
-                [Redirect {
-                    operator: RedirectOperator::Read,
-                    ..
-                }]
-            )
+        match (&command.kind, command.redirects.as_slice()) {
+            (
+                CommandKind::Simple {
+                    assignments,
+                    arguments,
+                },
+                [redirect],
+            ) if assignments.is_empty() && arguments.is_empty() => {
+                matches!(redirect.operator, RedirectOperator::Read).then_some(redirect)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -167,8 +158,16 @@ pub(crate) struct Assignment {
 #[derive(Debug)]
 pub(crate) enum Assigned {
     Scalar(Word),
-    /// Each element, with its subscript if it has one.
-    Array(Vec<(Option<Word>, Word)>),
+    Array(Vec<Element>),
+}
+
+/// One element of `name=( … )`.
+#[derive(Debug)]
+pub(crate) struct Element {
+    pub subscript: Option<Word>,
+    /// `[subscript]+=value`
+    pub append: bool,
+    pub value: Word,
 }
 
 #[derive(Debug)]
@@ -200,6 +199,16 @@ pub(crate) enum RedirectOperator {
     HereString,
     /// The body comes after the end of the line, so it is filled in later.
     HereDocument(Rc<OnceCell<Word>>),
+}
+
+impl RedirectOperator {
+    pub fn is_input(&self) -> bool {
+        !matches!(self, Self::Write { .. } | Self::DuplicateOutput)
+    }
+
+    pub fn duplicates(&self) -> bool {
+        matches!(self, Self::DuplicateInput | Self::DuplicateOutput)
+    }
 }
 
 pub(crate) type Word = Vec<Part>;
@@ -234,11 +243,15 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
-    /// Whether it gives a field for each element, even in double quotes.
-    pub fn is_list(&self) -> bool {
-        let all =
-            self.name == "@" || matches!(self.subscript, Some(Subscript::All { joined: false }));
-        all && !matches!(self.operation, Operation::Length)
+    /// For all elements of a list, whether it is written with `*` and not `@`.
+    pub fn list_is_joined(&self) -> Option<bool> {
+        match (&self.operation, &self.subscript) {
+            (Operation::Length, _) => None,
+            (Operation::Names { joined }, _) | (_, Some(Subscript::All { joined })) => {
+                Some(*joined)
+            }
+            _ => matches!(self.name.as_str(), "@" | "*").then(|| self.name == "*"),
+        }
     }
 
     pub fn plain(name: String, operation: Operation) -> Self {

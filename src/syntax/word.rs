@@ -40,6 +40,11 @@ impl Context {
         )
     }
 
+    /// Whether a quote character starts a quoted string here.
+    pub fn opens_quotes(self) -> bool {
+        !matches!(self, Self::DoubleQuotes | Self::HereDocument)
+    }
+
     fn ends_at(self, byte: u8) -> bool {
         match self {
             Self::Word => ends_word(byte),
@@ -127,7 +132,7 @@ impl Lexer<'_> {
 
     pub fn read_parts(&mut self, word: &mut Word, context: Context) -> Lexed<()> {
         let quoted = context.is_quoted();
-        let quotes_live = !matches!(context, Context::DoubleQuotes | Context::HereDocument);
+        let quotes_live = context.opens_quotes();
         let mut open_brackets = 0_usize;
         while let Some(byte) = self.peek() {
             match byte {

@@ -43,8 +43,7 @@ impl Ground<'_> {
         let (what, instead) = match self {
             Self::Rule(hit) => wording::of_match(effect, hit),
             Self::Broken(problem) => return problem.denial(),
-            Self::Unparsed => wording::of_unknown(effect),
-            Self::Unresolved(None) => wording::of_unknown(effect),
+            Self::Unparsed | Self::Unresolved(None) => wording::of_unknown(effect),
             Self::Unresolved(Some(hit)) => wording::of_maybe(effect, hit),
         };
         Denial::new(self.id(), &what, &instead)
@@ -103,7 +102,7 @@ fn grounds<'a>(effect: &Effect, matcher: &Matcher<'a>) -> Vec<(Ground<'a>, Respo
             Scope::Script => Key::UnresolvedScript,
         })
     };
-    let mut grounds: Vec<_> = (matcher.hits(&effect.kind).into_iter())
+    let mut grounds: Vec<_> = (matcher.hits(effect).into_iter())
         .map(|hit| match hit {
             Ok(hit) if hit.answer == Match::Yes => {
                 let action = hit.rule.action();

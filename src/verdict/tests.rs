@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::*;
-use crate::effect::{EffectKind, Scope, Unknown, UnknownSource, VariableChange};
+use crate::effect::{EffectKind, FilePath, Scope, Unknown, UnknownSource, VariableChange};
 use crate::limits::{DEADLINE, Limit};
 use crate::machine::Memory;
 use crate::policy::{Matcher, Policy};
@@ -15,11 +15,8 @@ const LOG: &str = "action = 'log'\n";
 
 fn effect(kind: EffectKind) -> Effect {
     Effect {
-        kind,
         span: 1..2,
-        via: [].into(),
-        scope: Scope::Command,
-        source: None,
+        ..kind.into()
     }
 }
 
@@ -232,6 +229,85 @@ fn line_two_says_what_to_find_out() {
 }
 
 #[test]
+fn line_one_says_what_happens_and_through_what() {
+    let rules = [
+        "unresolved = { script = 'deny', redirect = 'deny' }\n",
+        HOSTS,
+        "[[rule]]\nid = 'w'\nwrites = '/k/*'\nreason = 'r'\n",
+    ];
+    let write = |path: &str, whole_tree| {
+        let absolute = path.replace('¿', &UNKNOWN.to_string());
+        let path = FilePath {
+            written: absolute.clone(),
+            absolute,
+            resolved: None,
+        };
+        effect(EffectKind::Write { path, whole_tree })
+    };
+    let through = |effect| Effect {
+        via: ["ci.sh".to_owned()].into(),
+        ..in_script(effect)
+    };
+    let from = |source, what| Effect {
+        source: Some(source),
+        ..unknown(what)
+    };
+    let (invalid, limit) = (
+        || unknown(Unknown::Invalid("x".to_owned())),
+        || unknown(Unknown::Limit(Limit::Depth)),
+    );
+    for (effect, expected) in [
+        (write("/k/a", false), "changes /k/a (r)"),
+        (write("/k", true), "removes, moves or replaces /k (r)"),
+        (
+            through(host("a.prod.example")),
+            "contacts a.prod.example through ci.sh (",
+        ),
+        (
+            host("a.¿"),
+            "contacts a host that is not wholly known (a.…)",
+        ),
+        (
+            unknown(Unknown::Unreadable("fish".to_owned())),
+            "cannot read (fish)",
+        ),
+        (unknown(Unknown::Redirect), "follows HTTP redirects"),
+        (invalid(), "the command is not valid Bash: x"),
+        (through(invalid()), "cannot be parsed (x) through ci.sh"),
+        (limit(), "the command goes past"),
+        (through(limit()), "runs code that goes past"),
+        (
+            from(UnknownSource::Output("tool".to_owned()), Unknown::Code),
+            "runs the output of `tool` as code\ninstead: run `tool` first and read its output",
+        ),
+        (
+            from(UnknownSource::Download("curl".to_owned()), Unknown::Code),
+            "runs a download by curl as code\ninstead: save the download to a file",
+        ),
+    ] {
+        let message = judge(&rules, &[effect]).denial.unwrap().message;
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn of_two_equal_grounds_the_first_is_reported() {
+    let rule = "[[rule]]\nid = 'r'\nscripts = '*.sh'\nreason = 'r'\n";
+    let (written, absolute, resolved) = (
+        "a.sh".to_owned(),
+        "/a.sh".to_owned(),
+        Some("/b.sh".to_owned()),
+    );
+    let path = FilePath {
+        written,
+        absolute,
+        resolved,
+    };
+    let denial = judge(&[rule], &[effect(EffectKind::Script { path })]).denial;
+    assert!(denial.unwrap().message.contains("/a.sh"));
+}
+
+#[test]
 fn any_text_becomes_two_clean_lines() {
     let denial = Denial::error("a\nb\u{1b}[2J\u{2028}\u{202e}", &"é\r".repeat(400));
     let (first, second) = denial.message.split_once('\n').unwrap();
@@ -246,6 +322,10 @@ fn any_text_becomes_two_clean_lines() {
 
 #[test]
 fn a_long_subject_leaves_room_for_the_reason() {
+    assert_eq!(
+        line::subject(&"x".repeat(500)),
+        format!("{}…{}", "x".repeat(36), "x".repeat(72))
+    );
     let long = host(&format!("{}.prod.example", "a".repeat(5000)));
     let message = judge(&[HOSTS], &[long]).denial.unwrap().message;
     assert!(
@@ -266,6 +346,7 @@ fn credentials_and_queries_are_not_repeated() {
             "/app/https://…@a.example/x",
         ),
         ("/app/file.tar?sig=s", "/app/file.tar?…"),
+        ("/app/why?not", "/app/why?not"),
         (
             "https://a.example/@scope/x is it?",
             "https://a.example/@scope/x is it?",

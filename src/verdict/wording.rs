@@ -4,6 +4,7 @@ use super::line::{prose, subject};
 use crate::effect::{Effect, EffectKind, Scope, Unknown, UnknownSource, VariableChange};
 use crate::limits::Limit;
 use crate::policy::Hit;
+use crate::text::Partial;
 
 /// The two lines of a denial, without their labels.
 type Lines = (String, String);
@@ -87,7 +88,7 @@ pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
     let rule = hit.rule.id();
     let known = subject(&hit.subject);
     let is_write = matches!(effect.kind, EffectKind::Write { .. });
-    if is_write && !known.contains('…') {
+    if is_write && hit.subject.is_known() {
         return (
             format!("{known} holds too many files to check against {rule}"),
             "name the files, or smaller folders inside it".to_owned(),

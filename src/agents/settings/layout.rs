@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::invocation::SECONDS;
+use super::lock::{Lock, locks};
 use super::{Invocation, Scope, Syntax, plugin};
 use crate::agents::Agent;
 
@@ -22,15 +23,6 @@ pub(crate) struct Event {
     pub list: &'static str,
     /// The tools to judge, between bars. Empty if the event takes no matcher.
     pub tools: &'static str,
-}
-
-/// A system setting that keeps the agent from getting around the hook.
-#[derive(Debug)]
-pub(crate) struct Lock {
-    pub pointer: &'static str,
-    pub value: bool,
-    pub prevents: &'static str,
-    pub cost: &'static str,
 }
 
 /// A hook in a settings file that calls guard.
@@ -203,43 +195,5 @@ fn events(agent: Agent) -> Vec<Event> {
             event("/hooks/preToolUse", "WebFetch|Write|Delete"),
         ],
         Agent::Opencode => vec![event("/plugin", "")],
-    }
-}
-
-/// The locks of a system install.
-pub(crate) fn locks(agent: Agent) -> Vec<Lock> {
-    let only_managed_hooks = |pointer| Lock {
-        pointer,
-        value: true,
-        prevents: "another hook can rewrite a command after guard has seen it",
-        cost: "users' and projects' own hooks no longer run",
-    };
-    let hooks_on = |pointer| Lock {
-        pointer,
-        value: true,
-        prevents: "a user's settings can switch all hooks off",
-        cost: "users can no longer switch all hooks off",
-    };
-    match agent {
-        Agent::Claude | Agent::Copilot => vec![only_managed_hooks("/allowManagedHooksOnly")],
-        Agent::Codex => vec![
-            only_managed_hooks("/allow_managed_hooks_only"),
-            hooks_on("/features/hooks"),
-            Lock {
-                pointer: "/features/unified_exec_tty",
-                value: false,
-                prevents: "the agent can type into a running shell, which no hook sees",
-                cost: "the agent can no longer run programs on a terminal",
-            },
-        ],
-        Agent::Gemini => vec![hooks_on("/hooksConfig/enabled")],
-        Agent::Cursor | Agent::Opencode => Vec::new(),
-    }
-}
-
-impl Lock {
-    /// The setting as a person would write it.
-    pub(crate) fn shown(&self) -> String {
-        format!("{} = {}", super::document::dotted(self.pointer), self.value)
     }
 }

@@ -68,12 +68,16 @@ impl Case {
 /// Every case in a JSON Lines file. One bad line fails the whole, so that none is skipped unseen.
 pub(super) fn read(file: &str) -> Result<Vec<Case>, String> {
     let name = escape(file);
-    let text =
-        fs::read_to_string(file).map_err(|error| format!("guard: cannot read {name}: {error}"))?;
+    let bytes = fs::read(file).map_err(|error| format!("guard: cannot read {name}: {error}"))?;
+    let text = String::from_utf8(bytes)
+        .map_err(|_| format!("guard: {name} is not UTF-8; save it as UTF-8"))?;
     let lines = text.trim_start_matches('\u{FEFF}').lines().zip(1..);
     let cases: Vec<Case> = (lines.filter(|(text, _)| !text.trim().is_empty()))
         .map(|(text, line)| match serde_json::from_str(text) {
             Ok(case) => Ok(Case { line, ..case }),
+            Err(_) if file.ends_with(".toml") => Err(format!(
+                "guard: {name} is not a case file; to test a policy, name it with --policy"
+            )),
             Err(error) => {
                 let report = error.to_string();
                 let cause = escape(report.split(" at line ").next().unwrap_or(&report));

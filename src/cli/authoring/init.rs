@@ -7,13 +7,14 @@ use std::path::Path;
 use super::{Outcome, finish};
 use crate::cli::terminal::escape;
 
+pub(super) const DEFAULT_FILE: &str = "policy.toml";
 const STARTER: &str = include_str!("starter.toml");
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Options {
     /// The file to write [default: policy.toml]
     file: Option<String>,
-    /// The file to write, named as the other commands name it
+    /// The same as FILE
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
     policy: Option<String>,
 }
@@ -21,7 +22,7 @@ pub(in crate::cli) struct Options {
 impl Options {
     pub(super) fn run(&self) -> Outcome {
         let named = self.file.as_deref().or(self.policy.as_deref());
-        let file = named.unwrap_or("policy.toml");
+        let file = named.unwrap_or(DEFAULT_FILE);
         let (name, word) = (escape(file), shell_words::quote(file));
         let path = Path::new(file);
         if path.ends_with(".guard.toml") {

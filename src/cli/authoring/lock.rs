@@ -1,14 +1,15 @@
 //! `guard lock`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::validate::Review;
-use super::{Outcome, count, finish, json_line, shown};
+use super::review::Review;
+use super::{Outcome, finish, json_line, shown};
 use crate::cli::PolicyOption;
-use crate::cli::terminal::Palette;
+use crate::cli::terminal::{Palette, count};
 use crate::machine::System;
 use crate::policy::{Policy, Project};
 
@@ -31,15 +32,12 @@ impl Options {
             review.require_valid()?;
         }
         if !review.is_valid() {
-            let text = review.text(Palette::of_stdout()) + "nothing was locked\n";
-            return finish(
-                &if self.json {
-                    json_line(&review.json())
-                } else {
-                    text
-                },
-                false,
-            );
+            let report = if self.json {
+                json_line(&review.json())
+            } else {
+                review.text(Palette::of_stdout()) + "nothing was locked\n"
+            };
+            return finish(&report, false);
         }
         let manifest = (policy.manifest(&System)).map_err(|problem| problem.denial().message)?;
         replace(&lock, &manifest.lock_text(), policy.name())
@@ -67,13 +65,16 @@ impl Options {
 
 /// Puts `text` in place in one step, so that no running hook reads half a lock.
 fn replace(path: &str, text: &str, policy: &str) -> io::Result<()> {
-    let draft = format!("{path}.{}", std::process::id());
-    let mut file = File::create_new(&draft)?;
+    let folder = Path::new(path).parent().unwrap_or(Path::new("/"));
+    let mut draft = tempfile::Builder::new()
+        .prefix(".guard-")
+        .tempfile_in(folder)?;
     // Whoever may read the policy must be able to read its lock, whatever the umask.
-    let policy = fs::metadata(policy);
-    (policy.and_then(|policy| file.set_permissions(policy.permissions())))
-        .and_then(|()| file.write_all(text.as_bytes()))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&draft, path))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
+    draft
+        .as_file()
+        .set_permissions(fs::metadata(policy)?.permissions())?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
 }

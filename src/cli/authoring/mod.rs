@@ -1,8 +1,10 @@
 //! Commands for rule authors.
 
 mod cases;
+mod in_force;
 mod init;
 mod lock;
+mod review;
 mod rules;
 mod test;
 mod validate;
@@ -12,6 +14,7 @@ use std::process::ExitCode;
 use serde_json::Value;
 
 use super::terminal;
+use in_force::InForce;
 
 const SCHEMA: &str = include_str!("../../../rules/policy.schema.json");
 const EXIT_STATUS: &str = "Exit status: 0 fine, 1 findings, 2 could not run";
@@ -59,11 +62,6 @@ fn finish(report: &str, is_fine: bool) -> Outcome {
 
 fn json_line(value: &Value) -> String {
     format!("{value}\n")
-}
-
-/// `1 rule`, `2 rules`.
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// A file's path for a person: from this directory, if it lies under it.

@@ -2,12 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::validate::Review;
-use super::{Outcome, finish, json_line, shown};
+use super::{InForce, Outcome, finish, json_line, shown};
 use crate::cli::terminal::{DENIED, FAINT, LOGGED, Palette, escape};
-use crate::cli::{DirectoryOption, PolicyOption};
 use crate::machine::System;
-use crate::policy::{Key, Matcher, Policy, Project, Rule};
+use crate::policy::{Key, Matcher, Policy, Rule};
 
 const UNRESOLVED: [Key; 3] = [
     Key::UnresolvedCommand,
@@ -23,24 +21,21 @@ pub(in crate::cli) struct Options {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    directory: DirectoryOption,
-    #[command(flatten)]
-    policy: PolicyOption,
+    in_force: InForce,
 }
 
 impl Options {
     pub(super) fn run(&self) -> Outcome {
-        let policy = Policy::load(self.policy.path().as_deref(), &System);
-        let project = Project::at(&self.directory.path(), &System);
-        Review::of(&policy, &project).require_valid()?;
+        let (guard, project) = self.in_force.load_valid()?;
+        let policy = guard.policy();
         let manifest = (policy.manifest(&System)).map_err(|problem| problem.denial().message)?;
-        let rules = Matcher::new(&policy, &project.sources, &System).rules();
+        let rules = Matcher::new(policy, &project.sources, &System).rules();
         let report = if self.json {
-            json_line(&as_json(&policy, &manifest.digest, rules))
+            json_line(&as_json(policy, &manifest.digest, rules))
         } else {
             let palette = Palette::of_stdout();
             let rules: String = rules.map(|rule| describe(rule, palette)).collect();
-            describe_settings(&policy, &manifest.digest) + &rules
+            describe_settings(policy, &manifest.digest) + &rules
         };
         finish(&report, true)
     }

@@ -3,16 +3,17 @@
 use serde_json::{Value, json};
 
 use super::cases::{self, Case, Verdict};
-use super::validate::Review;
-use super::{Outcome, count, finish, json_line, shown};
-use crate::cli::terminal::{ALLOWED, DENIED, Palette, escape};
-use crate::cli::{DirectoryOption, PolicyOption, judging, verdict_name};
+use super::{InForce, Outcome, finish, json_line, shown};
+use crate::cli::terminal::{ALLOWED, DENIED, Palette, count, escape};
+use crate::cli::{absolute, judging, verdict_name};
 use crate::judge::Guard;
 use crate::machine::{Memory, System};
+use crate::path;
 use crate::policy::{Key, Project, Rule, Source};
 use crate::request::Request;
 use crate::verdict::Judgement;
 
+/// Where tests run on their made-up machine.
 const DIRECTORY: &str = "/work";
 
 #[derive(clap::Args)]
@@ -24,9 +25,7 @@ pub(in crate::cli) struct Options {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    directory: DirectoryOption,
-    #[command(flatten)]
-    policy: PolicyOption,
+    in_force: InForce,
 }
 
 struct Failure {
@@ -49,21 +48,13 @@ struct Tally {
 
 impl Options {
     pub(super) fn run(&self) -> Outcome {
-        let guard = self.policy.load(None);
-        let project = Project::at(&self.directory.path(), &System);
-        // This also reads the host lists, which the tests' own machines do not have.
-        Review::of(guard.policy(), &project).require_valid()?;
+        // Checking reads the host lists, which the tests' own machines do not have.
+        let (guard, project) = self.in_force.load_valid()?;
         let mut tally = Tally::default();
         for source in &guard.policy().sources {
             tally.run_rules(source, &guard, DIRECTORY, &cases::bare_machine());
         }
-        let machine = (project
-            .sources
-            .iter()
-            .flat_map(|source| source.files(&System)))
-        .fold(cases::bare_machine(), |machine, (file, content)| {
-            machine.with_file(file, content)
-        });
+        let machine = machine_with(&project);
         for source in &project.sources {
             tally.run_rules(source, &guard, source.folder(), &machine);
         }
@@ -79,6 +70,17 @@ impl Options {
         };
         finish(&report, tally.failures.is_empty())
     }
+}
+
+/// The bare machine with the project's files, as a guard finds those anew for each directory.
+fn machine_with(project: &Project) -> Memory {
+    let files = project
+        .sources
+        .iter()
+        .flat_map(|source| source.files(&System));
+    files.fold(cases::bare_machine(), |machine, (file, content)| {
+        machine.with_file(file, content)
+    })
 }
 
 impl Tally {
@@ -122,7 +124,7 @@ impl Tally {
         };
         self.failures.push(Failure {
             name: case.id,
-            file: crate::path::normalise(&crate::cli::absolute(file)),
+            file: path::normalise(&absolute(file)),
             line: case.line,
             command: case.command,
             expected,

@@ -17,6 +17,10 @@ pub(super) enum Format {
     TimedBash,
     /// A command, perhaps after `: 1700000000:0;`, with a backslash before each line break in it.
     Zsh,
+    /// What `history` prints: a number, perhaps a time, then the lines of a command.
+    Numbered,
+    /// A JSON array or fish's history. Its lines would pass for harmless commands.
+    Unsupported,
 }
 
 impl Format {
@@ -33,10 +37,12 @@ impl Format {
     /// The format from `line` on. A history gains and loses timestamps as settings change.
     pub(super) fn after(self, line: &[u8]) -> Self {
         match self {
-            Self::Json => self,
+            Self::Json | Self::Unsupported => self,
             _ if is_bash_timestamp(line) => Self::TimedBash,
             _ if after_zsh_timestamp(line).is_some() => Self::Zsh,
             Self::Undecided if is_json(line) => Self::Json,
+            Self::Undecided if is_unsupported(line) => Self::Unsupported,
+            Self::Undecided if after_number(line).is_some() => Self::Numbered,
             Self::Undecided if !line.trim_ascii().is_empty() => Self::List,
             _ => self,
         }
@@ -45,23 +51,24 @@ impl Format {
     /// Whether `entry` may go on in the next line.
     pub(super) fn may_continue(self, entry: &[u8]) -> bool {
         match self {
-            Self::Undecided | Self::Json => false,
+            Self::Undecided | Self::Json | Self::Unsupported => false,
             Self::List => {
-                entry
-                    .iter()
-                    .rev()
-                    .take_while(|&&byte| byte == b'\\')
-                    .count()
-                    % 2
-                    == 1
+                let backslashes = entry.iter().rev().take_while(|&&byte| byte == b'\\');
+                backslashes.count() % 2 == 1
             }
+            Self::Numbered => true,
             Self::TimedBash => !is_bash_timestamp(entry),
             Self::Zsh => entry.ends_with(b"\\"),
         }
     }
 
+    /// Whether `line` belongs to an entry that may go on.
     pub(super) fn continues_with(self, line: &[u8]) -> bool {
-        self != Self::TimedBash || !is_bash_timestamp(line)
+        match self {
+            Self::TimedBash => !is_bash_timestamp(line),
+            Self::Numbered => after_number(line).is_none(),
+            _ => true,
+        }
     }
 
     /// The command in `entry`, unless it is not text.
@@ -71,6 +78,7 @@ impl Format {
                 let stored = after_zsh_timestamp(&entry).unwrap_or(&entry);
                 (String::from_utf8(without_zsh_meta(stored)).ok()?).replace("\\\n", "\n")
             }
+            Self::Numbered => String::from_utf8(after_number(&entry)?.to_vec()).ok()?,
             _ => String::from_utf8(entry).ok()?,
         };
         (!command.contains('\0')).then_some(command)
@@ -83,6 +91,29 @@ pub(super) fn is_json(line: &[u8]) -> bool {
     line.starts_with(b"{\"")
         || line == b"{"
         || (line.starts_with(b"{") && serde_json::from_slice::<IgnoredAny>(line).is_ok())
+}
+
+/// The `[` of a test has a space after it.
+fn is_unsupported(line: &[u8]) -> bool {
+    matches!(line.trim_ascii(), [b'['] | [b'[', b'{' | b'"', ..]) || line.starts_with(b"- cmd: ")
+}
+
+/// What follows `  501  ` or, for an edited entry, `  501* `, and then any date and time in figures.
+fn after_number(line: &[u8]) -> Option<&[u8]> {
+    let line = line.trim_ascii_start();
+    let digits = line.iter().position(|byte| !byte.is_ascii_digit())?;
+    let [b' ' | b'*', b' ', rest @ ..] = &line[digits..] else {
+        return None;
+    };
+    let is_time = |word: &&[u8]| {
+        word.first().is_some_and(u8::is_ascii_digit)
+            && word
+                .iter()
+                .all(|byte| byte.is_ascii_digit() || b"-+:/.TZ ".contains(byte))
+    };
+    let words = rest.split_inclusive(|&byte| byte == b' ');
+    let time: usize = words.take_while(is_time).map(<[u8]>::len).sum();
+    (digits > 0).then(|| rest[time..].trim_ascii_start())
 }
 
 fn is_bash_timestamp(line: &[u8]) -> bool {

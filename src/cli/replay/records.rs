@@ -19,7 +19,7 @@ pub(super) fn calls(line: &str, directory: &mut String) -> Option<Vec<Past>> {
     }
     let requests = if has("command") || value.is_string() {
         let command = value.get("command").unwrap_or(&value);
-        vec![shell(command, &own_directory(&value, directory))?]
+        vec![shell(command, &named_directory(&value, directory))?]
     } else if let Some(kind) = value["type"].as_str() {
         event(kind, &value, directory)?
     } else {
@@ -29,7 +29,7 @@ pub(super) fn calls(line: &str, directory: &mut String) -> Option<Vec<Past>> {
 }
 
 /// The directory that `object` names, as seen from the session's.
-fn own_directory(object: &Value, session: &str) -> String {
+fn named_directory(object: &Value, session: &str) -> String {
     ["workdir", "working_directory", "cwd", "directory"]
         .into_iter()
         .find_map(|key| object[key].as_str())
@@ -59,7 +59,7 @@ fn event(kind: &str, event: &Value, directory: &mut String) -> Option<Vec<Reques
     match kind {
         // Claude Code
         "assistant" => {
-            *directory = own_directory(event, directory);
+            *directory = named_directory(event, directory);
             let blocks = event["message"]["content"].as_array().into_iter().flatten();
             let calls: Option<Vec<_>> = blocks
                 .filter(|block| block["type"] == "tool_use")
@@ -69,7 +69,7 @@ fn event(kind: &str, event: &Value, directory: &mut String) -> Option<Vec<Reques
         }
         // Codex's session files, whose items once stood without the wrapper
         "session_meta" | "turn_context" => {
-            *directory = own_directory(&event["payload"], directory);
+            *directory = named_directory(&event["payload"], directory);
             Some(Vec::new())
         }
         "response_item" => codex_item(&event["payload"], directory),
@@ -84,7 +84,10 @@ fn event(kind: &str, event: &Value, directory: &mut String) -> Option<Vec<Reques
 fn codex_item(item: &Value, directory: &str) -> Option<Vec<Request>> {
     let run = |arguments: &Value| {
         let command = arguments.get("cmd").or(arguments.get("command"))?;
-        Some(vec![shell(command, &own_directory(arguments, directory))?])
+        Some(vec![shell(
+            command,
+            &named_directory(arguments, directory),
+        )?])
     };
     let arguments = || {
         let text = agents::without_lone_surrogates(item["arguments"].as_str()?);

@@ -74,7 +74,7 @@ impl Source {
     }
 
     fn calls(&mut self, entry: Vec<u8>) -> Option<Vec<Past>> {
-        if entry.len() > LONGEST_ENTRY {
+        if entry.len() > LONGEST_ENTRY || self.format == Format::Unsupported {
             return None;
         }
         if entry.trim_ascii().is_empty() {

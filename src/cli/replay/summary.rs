@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::cli::audit::{call_text, redact};
 use crate::cli::logged_rules;
-use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip, escape};
+use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip, count, escape};
 use crate::request::Request;
 use crate::verdict::Judgement;
 
@@ -125,13 +125,13 @@ impl Summary {
         let total = |groups: &ByRule| groups.values().map(|group| group.count).sum::<u64>();
         text += &format!(
             "{}: {} newly denied, {} newly allowed, {} denied in all\n",
-            counted(self.commands, "command"),
+            count(self.commands, "command"),
             total(&self.newly_denied),
             total(&self.newly_allowed),
             self.denied,
         );
         if let Some(first) = &self.first_unreadable {
-            let lines = counted(self.unreadable_lines, "line");
+            let lines = count(self.unreadable_lines, "line");
             text += &format!("{lines} could not be read, starting at {}\n", escape(first));
         }
         text
@@ -163,7 +163,7 @@ fn section(groups: &ByRule, change: &str, style: Style, palette: Palette) -> Str
     let mut text = String::new();
     for (rule, group) in groups {
         let heading = palette.paint(style, &format!("{change} {}", escape(rule)));
-        text += &format!("{heading}: {}\n", counted(group.count, "command"));
+        text += &format!("{heading}: {}\n", count(group.count, "command"));
         for Example {
             command,
             file,
@@ -176,8 +176,4 @@ fn section(groups: &ByRule, change: &str, style: Style, palette: Palette) -> Str
         text.push('\n');
     }
     text
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

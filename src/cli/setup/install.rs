@@ -5,16 +5,57 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::file::{self, Change};
-use super::{Install, Places, Target, doctor, say};
+use super::{Places, RootOption, doctor};
+use crate::agents::Agent;
 use crate::agents::settings::{self, Document, Invocation, Layout, Scope, Undo, is_guard, plugin};
-use crate::cli::absolute;
+use crate::cli::{PolicyOption, absolute, terminal};
 use crate::machine::System;
 use crate::path::{base_name, parent};
 
-pub(super) fn install(options: &Install) -> Result<(), String> {
+#[derive(clap::Args)]
+pub(in crate::cli) struct Target {
+    /// The agent whose settings to change
+    #[arg(value_enum)]
+    agent: Agent,
+    /// Whose settings to change
+    #[arg(long, value_enum, default_value_t = Scope::User)]
+    scope: Scope,
+    #[command(flatten)]
+    root: RootOption,
+    /// Show what would be written, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Options {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    policy: PolicyOption,
+    /// The guard binary for the hook to run, instead of this one
+    #[arg(long, value_name = "FILE")]
+    binary: Option<String>,
+    /// Make the hook deny everything unless the policy has this digest
+    #[arg(long, value_name = "SHA256", value_parser = digest)]
+    expect_digest: Option<String>,
+    /// Like --expect-digest, with the digest that the policy has now
+    #[arg(long, conflicts_with = "expect_digest")]
+    pin: bool,
+}
+
+/// A hook with any other text in this place would deny every call.
+fn digest(text: &str) -> Result<String, &'static str> {
+    let digits = text.strip_prefix("sha256:").unwrap_or(text);
+    if digits.len() == 64 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(text.to_owned());
+    }
+    Err("give the 64 hexadecimal digits that `guard lock` prints")
+}
+
+pub(super) fn install(options: &Options) -> Result<(), String> {
     let target = &options.target;
     let places = places_for(target)?;
-
     let call = invocation(options, &places)?;
 
     // The plugin and the undo record go first, so that an interrupted install leaves no orphan.
@@ -42,15 +83,14 @@ pub(super) fn install(options: &Install) -> Result<(), String> {
             say(&format!("{}: {}", lock.shown(), lock.cost));
         }
     }
-    for advice in doctor::advice_after_install(&places, target, &call) {
-        eprintln!("{advice}");
+    for advice in doctor::advice_after_install(&places, target.agent, target.scope, &call) {
+        terminal::write_stderr(&format!("{advice}\n"));
     }
     Ok(())
 }
 
 pub(super) fn uninstall(target: &Target) -> Result<(), String> {
     let places = places_for(target)?;
-
     let mut changes = Vec::new();
     if let Some(path) = places.plugin(target.agent, target.scope) {
         let before = file::read(&path)?;
@@ -94,7 +134,7 @@ fn places_for(target: &Target) -> Result<Places, String> {
     }
 }
 
-fn invocation(options: &Install, places: &Places) -> Result<Invocation, String> {
+fn invocation(options: &Options, places: &Places) -> Result<Invocation, String> {
     let binary = match &options.binary {
         Some(binary) => absolute(binary),
         None => (std::env::current_exe().ok())
@@ -194,4 +234,9 @@ fn carry_out(target: &Target, mut changes: Vec<Change>, if_none: &str) -> Result
         });
     }
     Ok(())
+}
+
+/// Prints a line. A closed pipe must not stop an install half-way.
+fn say(line: &str) {
+    let _ = terminal::write_stdout(format!("{line}\n").as_bytes());
 }

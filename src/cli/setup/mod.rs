@@ -5,71 +5,22 @@ mod file;
 mod install;
 mod places;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use super::PolicyOption;
-use crate::agents::Agent;
-use crate::agents::settings::Scope;
+use super::terminal;
 use places::Places;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Add guard's hook to an agent's settings, in the form that blocks on any failure
-    Install(Install),
+    Install(install::Options),
     /// Take out of an agent's settings what install put in
-    Uninstall(Target),
+    Uninstall(install::Target),
     /// Report how guard is wired up and what could get around it, without starting anything
     #[command(
         after_help = "Exit status: 0 fine, 1 errors (or warnings, with --strict), 2 could not run"
     )]
-    Doctor(Doctor),
-}
-
-#[derive(clap::Args)]
-pub(super) struct Target {
-    /// The agent whose settings to change
-    #[arg(value_enum)]
-    agent: Agent,
-    /// Whose settings to change
-    #[arg(long, value_enum, default_value_t = Scope::User)]
-    scope: Scope,
-    #[command(flatten)]
-    root: RootOption,
-    /// Show what would be written, and change nothing
-    #[arg(long)]
-    dry_run: bool,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Install {
-    #[command(flatten)]
-    target: Target,
-    #[command(flatten)]
-    policy: PolicyOption,
-    /// The guard binary for the hook to run, instead of this one
-    #[arg(long, value_name = "FILE")]
-    binary: Option<String>,
-    /// Make the hook deny everything unless the policy has this digest
-    #[arg(long, value_name = "DIGEST")]
-    expect_digest: Option<String>,
-    /// Like --expect-digest, with the digest that the policy has now
-    #[arg(long, conflicts_with = "expect_digest")]
-    pin: bool,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Doctor {
-    #[command(flatten)]
-    policy: PolicyOption,
-    #[command(flatten)]
-    root: RootOption,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Exit with 1 on warnings too
-    #[arg(long)]
-    strict: bool,
+    Doctor(doctor::Options),
 }
 
 #[derive(clap::Args)]
@@ -87,19 +38,19 @@ impl RootOption {
 
 impl Command {
     pub(super) fn run(self) -> ExitCode {
-        let outcome = match self {
-            Self::Install(options) => install::install(&options).map(|()| ExitCode::SUCCESS),
-            Self::Uninstall(target) => install::uninstall(&target).map(|()| ExitCode::SUCCESS),
-            Self::Doctor(options) => doctor::run(&options),
-        };
-        outcome.unwrap_or_else(|error| {
-            eprintln!("guard: {error}");
-            ExitCode::from(2)
+        terminal::status(match self {
+            Self::Install(options) => install::install(&options)
+                .map(|()| ExitCode::SUCCESS)
+                .map_err(refusal),
+            Self::Uninstall(target) => install::uninstall(&target)
+                .map(|()| ExitCode::SUCCESS)
+                .map_err(refusal),
+            Self::Doctor(options) => options.run(),
         })
     }
 }
 
-/// Prints a line. A closed pipe must not stop an install half-way.
-fn say(line: &str) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+/// Why a command could not run. The cause may quote a settings file.
+fn refusal(cause: String) -> String {
+    format!("guard: {}", terminal::escape(&cause))
 }

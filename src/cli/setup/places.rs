@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agents::Agent;
 use crate::agents::settings::Scope;
-use crate::cli::own_directory;
+use crate::cli::{PolicyOption, own_directory};
 use crate::judge::Guard;
 use crate::machine::System;
 use crate::path::{self, absolute};
@@ -163,6 +163,6 @@ impl Places {
     pub(super) fn load_policy(&self, named: Option<&str>, digest: Option<&str>) -> Guard {
         let found = (named.map(str::to_owned)).or_else(|| self.default_policy(Scope::System));
         let policy = found.map(|file| self.locate(&file));
-        crate::cli::PolicyOption { policy }.load(digest)
+        PolicyOption { policy }.load(digest)
     }
 }

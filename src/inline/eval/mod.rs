@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use self::functions::Closure;
 use super::table::Role;
-use super::tree::Expr;
+use super::tree::{Expr, WITHOUT};
 use super::value::{Arguments, Map, Value};
 use crate::action::{Action, Language, Surroundings};
 use crate::effect::Unknown;
@@ -20,6 +20,11 @@ use crate::text::{Partial, Text};
 pub(super) const ENVIRONMENT: usize = 0;
 /// The map that stands for every class and instance.
 const SELF: usize = 1;
+/// The map that stands for the `proxies` of every session.
+pub(super) const PROXIES: usize = 2;
+
+/// Work of fewer steps than this goes on past the limit.
+const SMALL_WORK: usize = 16;
 
 #[derive(Default)]
 struct Scope<'a> {
@@ -67,7 +72,7 @@ impl<'a> Evaluator<'a> {
         around: &'a mut dyn Surroundings,
         deadline: Instant,
     ) -> Self {
-        let mut maps = vec![Map::default(); 2];
+        let mut maps = vec![Map::default(); 3];
         maps[ENVIRONMENT].inherits = true;
         let mut globals = Scope::default();
         globals
@@ -119,7 +124,7 @@ impl<'a> Evaluator<'a> {
     /// goes on, and all code is still read once, so that padding hides nothing.
     pub fn afford(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
-        let affordable = self.steps <= STEPS || steps < 16;
+        let affordable = self.steps <= STEPS || steps < SMALL_WORK;
         if !affordable {
             self.limit.get_or_insert(Limit::Steps);
         }
@@ -330,7 +335,7 @@ impl<'a> Evaluator<'a> {
                 taken.push(key);
             } else {
                 let copy = self.merged(&Arguments::of(vec![whole.clone()]));
-                let rest = self.method(&copy, "<without>", &Arguments::of(mem::take(&mut taken)));
+                let rest = self.method(&copy, WITHOUT, &Arguments::of(mem::take(&mut taken)));
                 self.assign(target, &rest, local);
             }
         }

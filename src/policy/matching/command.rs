@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::regexp::{self, Case};
-use super::{Match, Matcher, glob, wildcard};
+use super::{Match, Matcher, glob, typography, wildcard};
 use crate::path;
 use crate::policy::Fault;
 use crate::programs::{self, Outline};
@@ -22,6 +22,7 @@ const WITHOUT_SUBCOMMANDS: &str = "cat chgrp chmod chown cp dd head kill killall
 pub(super) struct Command<'a> {
     argv: &'a [Text],
     pub program: &'a str,
+    pub is_scratch: bool,
     /// The program's name without its version, if it has one.
     plain_name: Option<&'a str>,
     readings: OnceCell<Vec<Outline>>,
@@ -29,11 +30,12 @@ pub(super) struct Command<'a> {
 }
 
 impl<'a> Command<'a> {
-    pub fn new(argv: &'a [Text]) -> Self {
+    pub fn new(argv: &'a [Text], is_scratch: bool) -> Self {
         let program = argv.first().map_or("", |program| path::base_name(program));
         Self {
             argv,
             program,
+            is_scratch,
             plain_name: programs::plain_name(program),
             readings: OnceCell::new(),
             line: OnceCell::new(),
@@ -105,8 +107,14 @@ pub(super) fn words(entry: &str) -> Result<Vec<Text>, Fault> {
     let bad = |cause: &str, fix: &str| Fault::new(format!("bad command pattern: {cause}"), fix);
     let mut words =
         shell_words::split(entry).map_err(|_| bad("a quote is not closed", "close the quote"))?;
-    let is_operator = |word: &str| matches!(word, "|" | "||" | "&&" | ">" | ">>" | "<");
-    if entry.split_whitespace().any(is_operator) {
+    // Beside plain quotes such characters are meant, as in the text of a message.
+    if let Some(flaw) = typography::flaw(entry).filter(|_| !entry.contains(['"', '\''])) {
+        return Err(bad(
+            &format!("it {flaw}"),
+            "retype it with plain dashes and quotes",
+        ));
+    }
+    if has_operator(entry) {
         let fix = "name one program and its arguments; use `writes` for redirections";
         return Err(bad("it holds a shell operator", fix));
     }
@@ -127,10 +135,19 @@ pub(super) fn words(entry: &str) -> Result<Vec<Text>, Fault> {
     }
 }
 
+/// Whether a shell would see a pipe, list or redirection in `entry`. A lone `&` may be in a URL.
+fn has_operator(entry: &str) -> bool {
+    let marked = entry
+        .replace("&&", ";")
+        .replace(['|', ';', '<', '>'], " ; ");
+    // Inside quotes the mark stays part of its word.
+    shell_words::split(&marked).is_ok_and(|words| words.iter().any(|word| word == ";"))
+}
+
 /// The cheap test, which leaves any odd pattern to [`words`].
 fn names_another_program(entry: &str, program: &str) -> bool {
     let first = entry.bytes().take_while(|byte| *byte > b' ').count();
-    let is_odd = |byte: u8| matches!(byte, b'"' | b'\'' | b'\\' | b'/' | b'*' | b'=' | b'#');
+    let is_odd = |byte: u8| !(byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'));
     let (name, rest) = entry.as_bytes().split_at(first);
     name != program.as_bytes()
         && !name.starts_with(b"-")

@@ -25,8 +25,16 @@ enum Segment<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct Glob<'a> {
     segments: Vec<Segment<'a>>,
-    /// It ended in `/.`, and so stands for a folder as a whole and for nothing in it.
-    names_a_folder: bool,
+    stands_for: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Target {
+    Files,
+    /// A folder as a whole and nothing in it: the glob ended in `/.`.
+    Folder,
+    /// A program, beside which others are installed under names that are often unknown.
+    Program,
 }
 
 /// A path split at `/`. An unknown root is its first segment.
@@ -81,7 +89,10 @@ impl<'a> Glob<'a> {
         }
         Self {
             segments,
-            names_a_folder: text == "." || text.ends_with("/."),
+            stands_for: match text == "." || text.ends_with("/.") {
+                true => Target::Folder,
+                false => Target::Files,
+            },
         }
     }
 
@@ -89,8 +100,19 @@ impl<'a> Glob<'a> {
     pub fn of_file(path: &'a str) -> Self {
         Self {
             segments: split(path).into_iter().map(Segment::plain).collect(),
-            names_a_folder: false,
+            stands_for: Target::Files,
         }
+    }
+
+    pub fn of_program(path: &'a str) -> Self {
+        Self {
+            stands_for: Target::Program,
+            ..Self::of_file(path)
+        }
+    }
+
+    fn names_a_folder(&self) -> bool {
+        self.stands_for == Target::Folder
     }
 
     fn into_owned(self) -> Glob<'static> {
@@ -103,13 +125,13 @@ impl<'a> Glob<'a> {
         });
         Glob {
             segments: segments.collect(),
-            names_a_folder: self.names_a_folder,
+            stands_for: self.stands_for,
         }
     }
 
     /// Whether the glob matches the path, in which only a wildcard takes in a hole.
     pub(super) fn covers(&self, path: &[&str], compiled: &Compiled) -> bool {
-        !self.names_a_folder && align(&self.segments, path, |s, name| s.covers(name, compiled))
+        !self.names_a_folder() && align(&self.segments, path, |s, name| s.covers(name, compiled))
     }
 
     /// Whether the glob matches all that lies in this folder.
@@ -129,7 +151,10 @@ impl<'a> Glob<'a> {
         let shows_ends = anchor == 0
             && path.first().is_some_and(|name| name.is_known())
             && matches!((self.segments.last(), path.last()), (Some(Segment::Literal(a)), Some(b)) if a == b);
-        !self.names_a_folder
+        let is_any_neighbour = self.stands_for == Target::Program
+            && path.last().is_some_and(|name| name.is_wholly_unknown());
+        !self.names_a_folder()
+            && !is_any_neighbour
             && (shows_folder || shows_ends)
             && align(&self.segments, path, |s, name| s.could_be(name, compiled))
     }
@@ -144,19 +169,24 @@ impl<'a> Glob<'a> {
     }
 
     /// Whether the glob's literal part names this folder, as the one that it ends in or one above.
+    /// `folder/*` is how a removal of all that is in a folder is reported.
     pub(super) fn names_folder(&self, folder: &[&str], compiled: &Compiled) -> bool {
         let covers = |segment: &Segment, name: &str| segment.covers(name, compiled);
         let (anchor, literal) = self.literal_part();
-        let mut lengths = (2 * anchor..=anchor + literal)
-            .chain(self.names_a_folder.then_some(self.segments.len()));
-        lengths.any(|length| align(&self.segments[..length], folder, covers))
+        let is_whole = |folder| self.names_a_folder() && align(&self.segments, folder, covers);
+        (2 * anchor..=anchor + literal)
+            .any(|length| align(&self.segments[..length], folder, covers))
+            || is_whole(match folder {
+                [above @ .., "*" | "**"] => above,
+                _ => folder,
+            })
     }
 
     /// Whether a file that matches could lie in `folder` unnamed by [`Self::names_folder`]. The
     /// answer is yes for a glob that is tied to that part of the tree, and maybe for one that is not.
     pub(super) fn reaches_into(&self, folder: &[&str], compiled: &Compiled) -> Match {
         let (anchor, literal) = self.literal_part();
-        if self.names_a_folder || (anchor == 0 && literal == self.segments.len()) {
+        if self.names_a_folder() || (anchor == 0 && literal == self.segments.len()) {
             return Match::No;
         }
         let fixed = self.segments.iter().take_while(|s| **s != Segment::Deep);

@@ -14,7 +14,15 @@ pub(super) fn check(entry: &str) -> Result<(), Fault> {
             "write the path from `/` or `~/`",
         ));
     }
-    if entry.starts_with("$HOME") || entry.starts_with("${") {
+    let after = |sign| entry.strip_prefix(sign).unwrap_or_default();
+    if after('~').starts_with(char::is_alphabetic) && entry.contains('/') {
+        return Err(bad(
+            &"`~` stands only for guard's own home folder",
+            "write the path from `/` or `~/`",
+        ));
+    }
+    let name = after('$').split('/').next().unwrap_or_default();
+    if name.starts_with(|c: char| c == '{' || c.is_ascii_uppercase()) && !name.contains('.') {
         return Err(bad(
             &"variables are not expanded",
             "write the path from `/` or `~/`",

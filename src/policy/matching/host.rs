@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::{Match, address, wildcard};
+use super::{Match, address, typography, wildcard};
 use crate::host;
 use crate::policy::Fault;
 
@@ -31,7 +31,7 @@ impl<'a> HostPattern<'a> {
             return Err(Fault::new(format!("`{entry}` begins with a dot"), fix));
         }
         // IDNA would encode these, into a name that nobody contacts.
-        if entry.contains(is_typographic) {
+        if typography::flaw(entry).is_some() {
             return Err(not_a_host(entry));
         }
         let name = host::normalise(entry).ok_or_else(|| not_a_host(entry))?;
@@ -81,14 +81,6 @@ fn is_port_or_none(entry: &str) -> bool {
     (place.split_once(':')).is_none_or(|(_, port)| port == "*" || port.parse::<u16>().is_ok())
 }
 
-/// The dashes, quotes and dots that word processors put in.
-fn is_typographic(c: char) -> bool {
-    matches!(
-        c,
-        '\u{2010}'..='\u{2027}' | '«' | '»' | '‹' | '›' | '\u{2212}' | '\u{FFFD}'
-    )
-}
-
 fn not_a_range(entry: &str, before_slash: &str) -> Fault {
     let is_address = |c: char| c.is_ascii_hexdigit() || ".:[] ".contains(c);
     if before_slash.contains(|c: char| c.is_ascii_digit()) && before_slash.chars().all(is_address) {
@@ -106,12 +98,7 @@ fn not_a_range(entry: &str, before_slash: &str) -> Fault {
 
 fn not_a_host(entry: &str) -> Fault {
     let shown = entry.rsplit('@').next().unwrap_or(entry);
-    let message = if entry.contains(['“', '”', '‘', '’']) {
-        format!("`{shown}` holds curly quotes")
-    } else if let Some(c) = entry.chars().find(|&c| is_typographic(c)) {
-        format!("`{shown}` holds the character U+{:04X}", u32::from(c))
-    } else {
-        format!("`{shown}` is not a host")
-    };
+    let flaw = typography::flaw(entry).unwrap_or_else(|| "is not a host".to_owned());
+    let message = format!("`{shown}` {flaw}");
     Fault::new(message, "write one name, `*.name`, address or CIDR range")
 }

@@ -2,7 +2,9 @@
 
 use super::host::HostPattern;
 use super::path::PathPattern;
-use super::{HostList, Match, Matcher, Value, command, could_be_meant_for, regexp, wildcard};
+use super::{
+    HostList, Match, Matcher, SCRATCH, Value, command, could_be_meant_for, regexp, wildcard,
+};
 use crate::policy::document::Item;
 use crate::policy::{Fault, Key, Problem, Rule, Source, load};
 use crate::text::UNKNOWN;
@@ -59,17 +61,24 @@ impl<'a> Matcher<'a> {
         let entry = Some(rule.source.value(item)).filter(|entry| !entry.is_empty())?;
         let checked = match item.key {
             Key::Except => self.check_except(rule, entry),
-            Key::Modules | Key::Scripts | Key::Variables | Key::Hosts => {
-                self.check(item.key, entry)
-            }
-            Key::Commands | Key::Writes => self.check(item.key, entry),
+            Key::HostsFile => Ok(()),
+            key if Key::MATCHERS.contains(&key) => self.check(key, entry),
             _ => Ok(()),
         };
         if let Err(fault) = checked {
             return Some(rule.source.problem(item.written, fault));
         }
         let doubt = match item.key {
+            _ if entry == regexp::PREFIX => Some(Fault::new(
+                "the regular expression is empty",
+                "write it after `re:`",
+            )),
             _ if rule.source.is_built_in() || entry.starts_with(regexp::PREFIX) => None,
+            Key::Except if matches!(entry, "*" | "**") => Some(Fault::new(
+                format!("`{entry}` excuses everything"),
+                "narrow it; for a trial, give the rule `action = \"log\"`",
+            )),
+            Key::Modules => names_a_file(entry),
             Key::Id => self.shares_id_with_a_pack(entry),
             Key::Except => self.excuses_nothing(rule, entry),
             Key::Hosts => names_a_port(entry).or_else(|| self.leaves_bare_domain(rule, entry)),
@@ -134,6 +143,9 @@ impl<'a> Matcher<'a> {
             Key::Modules => ["", ".*"]
                 .iter()
                 .any(|below| meets(Value::Module(&open(&[exception, below].concat())))),
+            Key::Commands if exception == SCRATCH => {
+                entries.any(|entry| commands_could_overlap(entry, "git"))
+            }
             Key::Commands => entries.any(|entry| commands_could_overlap(entry, exception)),
             Key::Scripts | Key::Writes => {
                 entries.any(|entry| self.paths_could_overlap(entry, exception))
@@ -168,6 +180,15 @@ fn is_bare_domain_of(rule: Rule, name: &str) -> bool {
     let wildcard = HostPattern::Name(format!("*.{name}").into());
     (rule.values(Key::Hosts))
         .any(|entry| HostPattern::parse(entry).is_ok_and(|entry| entry == wildcard))
+}
+
+fn names_a_file(module: &str) -> Option<Fault> {
+    (module.contains('/') && module.ends_with(".py")).then(|| {
+        Fault::new(
+            format!("`{module}` looks like a file, not a module"),
+            "move it to `scripts`, or write the name that `import` takes",
+        )
+    })
 }
 
 fn names_a_port(entry: &str) -> Option<Fault> {

@@ -5,6 +5,7 @@ mod command;
 mod glob;
 mod glob_syntax;
 mod host;
+mod host_lines;
 mod host_list;
 mod lint;
 mod name;
@@ -12,6 +13,7 @@ mod path;
 mod regexp;
 #[cfg(test)]
 mod tests;
+mod typography;
 pub(super) mod wildcard;
 
 use std::cell::{Cell, OnceCell};
@@ -25,9 +27,12 @@ use self::regexp::Case;
 use super::cache::Cache;
 use super::{Fault, Key, Policy, Problem, Rule, Source, files};
 use crate::analysis::Trust;
-use crate::effect::{EffectKind, FilePath};
+use crate::effect::{Effect, EffectKind, FilePath};
 use crate::machine::Machine;
 use crate::text::{Partial, Text};
+
+/// The exception for git commands in a scratch repository.
+const SCRATCH: &str = "guard:scratch";
 
 /// Whether a value with holes matches: for no filling of them, for some, or for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -138,12 +143,14 @@ impl<'a> Matcher<'a> {
     }
 
     /// Each rule that the effect meets or may meet, and each broken one that it consults.
-    pub fn hits(&self, effect: &EffectKind) -> Vec<Result<Hit<'a>, Problem>> {
-        match effect {
+    pub fn hits(&self, effect: &Effect) -> Vec<Result<Hit<'a>, Problem>> {
+        match &effect.kind {
             EffectKind::Module { name } => self.hits_of(&Value::Module(name)),
             EffectKind::Variable { name, .. } => self.hits_of(&Value::Variable(name)),
             EffectKind::Host { host } => self.hits_of(&Value::Host(host)),
-            EffectKind::Run { argv } => self.hits_of(&Value::Command(&Command::new(argv))),
+            EffectKind::Run { argv } => {
+                self.hits_of(&Value::Command(&Command::new(argv, effect.is_scratch)))
+            }
             EffectKind::Script { path } => self.hits_of_file(Key::Scripts, path, false),
             EffectKind::Write { path, whole_tree } => {
                 self.hits_of_file(Key::Writes, path, *whole_tree)
@@ -233,8 +240,10 @@ impl<'a> Matcher<'a> {
     fn excuse(&self, rule: Rule, value: &Value) -> Result<Match, Problem> {
         rule.items(Key::Except).try_fold(Match::No, |best, item| {
             let entry = rule.source.value(item);
+            if !could_be_meant_for(value.key(), rule, entry) {
+                return Ok(best);
+            }
             match self.compare(Key::Except, entry, value) {
-                _ if !could_be_meant_for(value.key(), rule, entry) => Ok(best),
                 Ok(answer) => Ok(best.max(answer)),
                 // It may be meant for another of the rule's matchers.
                 Err(_) if self.check_except(rule, entry).is_ok() => Ok(best),
@@ -247,6 +256,9 @@ impl<'a> Matcher<'a> {
     fn compare(&self, key: Key, entry: &str, value: &Value) -> Result<Match, Fault> {
         let compiled = &self.policy.compiled;
         match (value, entry.strip_prefix(regexp::PREFIX)) {
+            (Value::Command(command), _) if key == Key::Except && entry == SCRATCH => {
+                Ok(Match::yes_if(command.is_scratch))
+            }
             (Value::Command(command), _) => self.compare_command(entry, command),
             (Value::File(_, file), _) => self.compare_file(key, &self.path_pattern(entry)?, file),
             (Value::Module(name), None) => name::compare_module(entry, name),
@@ -281,6 +293,9 @@ impl<'a> Matcher<'a> {
 
     /// An `except` entry must suit one of its rule's matchers.
     fn check_except(&self, rule: Rule, entry: &str) -> Result<(), Fault> {
+        if entry == SCRATCH {
+            return Ok(());
+        }
         let keys = Key::MATCHERS.into_iter().filter(|&key| rule.has(key));
         (keys.map(|key| self.check(key, entry)))
             .reduce(|first, next| next.or(first))
@@ -298,7 +313,7 @@ impl<'a> Matcher<'a> {
 fn could_be_meant_for(key: Key, rule: Rule, exception: &str) -> bool {
     let program = exception.split_once(' ').map(|(program, _)| program);
     let is_command_line = program.is_some_and(|word| !word.contains(['/', ':']));
-    key == Key::Commands || !(is_command_line && rule.has(Key::Commands))
+    key == Key::Commands || !(exception == SCRATCH || is_command_line && rule.has(Key::Commands))
 }
 
 /// A bad pattern here trusts nothing.
@@ -312,7 +327,7 @@ impl Trust for Matcher<'_> {
     }
 
     fn trusts_output(&self, argv: &[String]) -> bool {
-        let command = Command::new(argv);
+        let command = Command::new(argv, false);
         (self.policy.setting(Key::UnresolvedTrusted))
             .any(|entry| self.compare_command(entry, &command) == Ok(Match::Yes))
     }

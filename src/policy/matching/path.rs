@@ -74,7 +74,7 @@ impl Matcher<'_> {
                 let binary = self
                     .binary
                     .get_or_init(|| self.machine.link_target("/proc/self/exe"));
-                binary.iter().map(|file| Glob::of_file(file)).collect()
+                binary.iter().map(|file| Glob::of_program(file)).collect()
             }
             Some(_) => {
                 let fix = "write `guard:policy` or `guard:binary`";

@@ -155,6 +155,24 @@ mod tests {
     }
 
     #[test]
+    fn a_group_or_class_becomes_one_wildcard() {
+        for source in [
+            "a(b|(c)d)e",
+            r"a(b\)|c)e",
+            "a([)]|c)e",
+            "a[(|]e",
+            r"a[\]|]e",
+            "a[[:digit:]|]e",
+            "a(?:b)e",
+        ] {
+            assert_eq!(sketches(source), Some(vec!["a*e".to_owned()]), "{source}");
+        }
+        for source in ["a[]|]e", "a[^]|]e", "a(?i)e", "a)e", "a(e"] {
+            assert_eq!(sketches(source), None, "{source}");
+        }
+    }
+
+    #[test]
     fn an_expression_cannot_break_out_of_its_anchors() {
         assert!(compile(&Compiled::default(), "a)|(b", Case::Matters).is_err());
     }

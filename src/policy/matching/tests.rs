@@ -71,7 +71,9 @@ fn policy(rule: &str, machine: &Memory) -> Policy {
 }
 
 fn answer(policy: &Policy, machine: &Memory, effect: &EffectKind) -> Match {
-    let hits = Matcher::new(policy, &[], machine).hits(effect).into_iter();
+    let hits = Matcher::new(policy, &[], machine)
+        .hits(&effect.clone().into())
+        .into_iter();
     hits.map(|hit| hit.unwrap().answer).max().unwrap_or(No)
 }
 
@@ -116,12 +118,12 @@ fn host_names() {
 
 #[test]
 fn host_entries_are_normalised() {
-    let rule = "hosts = [' DB.Example. ', '*.Bücher.example', 'c.example:443', '0xC0000207', '[2001:DB8:0::1]']";
+    let rule = "hosts = [' DB.Example. ', '*.Bücher.example', 'c.example:443', '0xC0000207', '0xc0000209', '[2001:DB8:0::1]']";
     check(
         rule,
         host,
         [
-            "db.example; a.xn--bcher-kva.example; c.example; 192.0.2.7; 2001:db8::1",
+            "db.example; a.xn--bcher-kva.example; c.example; 192.0.2.7; 192.0.2.9; 2001:db8::1",
             "",
             "192.0.2.8",
         ],
@@ -165,6 +167,29 @@ fn address_ranges() {
 }
 
 #[test]
+fn a_partly_known_address_keeps_each_label_in_its_place() {
+    check(
+        "hosts = '192.0.2.0/24'",
+        host,
+        [
+            "::ffff:192.0.2.№",
+            "192.0.№; 0xc0.0.2.№; 0xc0.¿; 192.0.0x№.1; 192.0.5№",
+            "192.1.№; 193.№; 192.0.2.7.№; 192.0.2.¤; 0y0.0.2.№; c0.¿; 0xg0.¿; 0a.¿",
+        ],
+    );
+    check(
+        "hosts = '0.0.0.0/0'",
+        host,
+        ["10.¿", "№.1.1.1; ¿.1", "¿.example"],
+    );
+    check(
+        "hosts = '::/0'",
+        host,
+        ["2001:¿; ::1", "¿::1; ¿:1.2.3.4", "¿:g; ¿.1; ¤:1"],
+    );
+}
+
+#[test]
 fn an_allow_list_is_unsure_only_of_what_it_might_allow() {
     check(
         "hosts = '*'\nexcept = ['*.ok.example', '127.0.0.0/8']",
@@ -195,6 +220,28 @@ fn a_host_list_answers_alike_however_often_it_is_asked() {
         let answers = values.map(|value| answer(&policy, &machine, &host(value)));
         assert_eq!(answers, [Yes, Yes, Yes, Yes, Maybe, No, No, No]);
     }
+}
+
+#[test]
+fn a_hosts_file_lists_no_name_of_this_machine() {
+    let machine = machine().with_file(
+        "/conf/list",
+        "::1 localhost ip6-loopback ip6-a.example db\n",
+    );
+    check_on(
+        &machine,
+        "hosts_file = 'list'",
+        host,
+        ["ip6-a.example; db", "", "localhost; ip6-loopback"],
+    );
+}
+
+#[test]
+fn a_host_list_past_its_limit_is_never_matched_by_its_start() {
+    let machine = machine().with_file("/conf/list", vec![b'#'; (64 << 20) + 1]);
+    let policy = policy("hosts_file = 'list'", &machine);
+    let hits = Matcher::new(&policy, &[], &machine).hits(&host("a.example").into());
+    assert!(matches!(hits[..], [Err(_)]), "{hits:?}");
 }
 
 #[test]
@@ -323,6 +370,32 @@ fn writes() {
 }
 
 #[test]
+fn an_unknown_part_counts_only_where_the_known_parts_fit() {
+    check(
+        "writes = ['/etc/guard/policy.toml', '.claude/settings.json', '/srv/[ab]/key']",
+        write,
+        [
+            "",
+            "/etc/∞; /srv/a/¿",
+            "/var/∞.log; ¿/guard/policy.toml; /¿/settings.json; /srv/c/¿; /etc/¿/notes",
+        ],
+    );
+}
+
+#[test]
+fn braces_nest_and_may_be_escaped() {
+    check(
+        r"writes = ['/{a,b{c,d}}/x', '/e\{f,g\}', '/h[{]{i,j}', '/k{[,],l}']",
+        write,
+        [
+            "/a/x; /bc/x; /bd/x; /e{f,g}; /h{i; /k,; /kl",
+            "",
+            "/b/x; /d/x; /ef; /hi; /k[",
+        ],
+    );
+}
+
+#[test]
 fn a_home_rule_holds_without_home() {
     check_on(
         &Memory::new(),
@@ -355,15 +428,35 @@ fn a_folder_matches_when_it_goes_and_is_named_or_holds_a_match() {
 }
 
 #[test]
+fn a_folder_is_searched_as_deep_as_a_glob_reaches() {
+    let machine = (machine()
+        .with_file("/srv/a/keys/k", "")
+        .with_file("/srv/b/notes", ""))
+    .with_file("/app/conf/.guard.toml", "")
+    .with_file("/app/vendor/x/.guard.toml", "");
+    let rule = "writes = ['/srv/*/keys/*', '.guard.toml', '/app/vendor/**']\nexcept = 'vendor/**'";
+    check_on(
+        &machine,
+        rule,
+        remove,
+        [
+            "/srv/a; /srv/a/keys; conf",
+            "",
+            "/srv/b; /srv/¿; vendor; vendor/x",
+        ],
+    );
+}
+
+#[test]
 fn a_glob_may_stand_for_a_folder_alone() {
     let rule = "writes = ['~/.', '/srv/*/.']";
     check(
         rule,
         remove,
         [
-            "/; /home; /home/me; /srv; /srv/a",
+            "/; /home; /home/me; /home/me/*; /srv; /srv/a",
             "",
-            "/home/me/a; /home/me/¿; /home/you; /srv/a/b",
+            "/home/me/a; /home/me/a/*; /home/me/¿; /home/you; /srv/a/b",
         ],
     );
     check(rule, write, ["", "", "/home/me; /srv/a"]);
@@ -399,13 +492,29 @@ fn a_folder_too_large_to_search_is_unsure_only_where_the_glob_points() {
     let policy = policy("writes = ['/data/**/*.db', '*.pem']", &machine());
     let matcher = Matcher::new(&policy, &[], &Crowded);
     assert_eq!(
-        matcher.hits(&remove("/data/big"))[0]
+        matcher.hits(&remove("/data/big").into())[0]
             .as_ref()
             .unwrap()
             .answer,
         Maybe
     );
-    assert!(matcher.hits(&remove("/app/big")).is_empty());
+    assert!(matcher.hits(&remove("/app/big").into()).is_empty());
+
+    let excusing = self::policy(
+        "writes = '/data/**/*.db'\nexcept = '/data/big/**'",
+        &machine(),
+    );
+    assert!(
+        Matcher::new(&excusing, &[], &Crowded)
+            .hits(&remove("/data/big").into())
+            .is_empty()
+    );
+    let shallow = self::policy("writes = '/data/*.db'", &machine());
+    assert!(
+        Matcher::new(&shallow, &[], &Crowded)
+            .hits(&remove("/data/a.db.d/big").into())
+            .is_empty()
+    );
 }
 
 #[test]
@@ -421,7 +530,8 @@ fn placeholders_cover_the_policy_in_force_and_the_binary() {
         /logs/a.jsonl /lists/hosts /opt/g/guard /etc/guard/policy.toml /home/me/.config/guard/policy.toml";
     for (expected, paths) in [
         (Yes, covered),
-        (No, "/conf/notes.txt /conf/more/a.md /opt/g/other"),
+        (Maybe, "/conf/¿ /opt/g/gu¿"),
+        (No, "/conf/notes.txt /conf/more/a.md /opt/g/other /opt/g/¿"),
     ] {
         for path in paths.split_whitespace() {
             assert_eq!(answer(&policy, &machine, &write(path)), expected, "{path}");
@@ -435,7 +545,7 @@ fn commands() {
         "commands = 'git push --force'\nexcept = 'git push --dry-run'",
         run,
         [
-            "git push --force; /usr/bin/git -C x push -uf origin ¿; git ¿ push -f",
+            "git push --force; /usr/bin/git -C x push -uf origin ¿; git ¿ push -f; git ¿ ¿ ¿ push -f",
             "",
             "git push; git push ¿; git push --force-with-lease; git --no-pager log push --force; git push -f --dry-run; echo git push --force",
         ],
@@ -444,7 +554,7 @@ fn commands() {
         "commands = ['acme deploy prod-* now', 'acme --mode=unsafe', 'wipe*', 'acme rm ~/x']",
         run,
         [
-            "acme deploy a prod-1 b now; acme --profile p deploy prod-¿ now; acme x --mode=unsafe; wipe2 a; acme rm /home/me/x",
+            "acme deploy a prod-1 b now; acme --profile p deploy prod-¿ now; acme x --mode=unsafe; acme ¿ ¿ deploy prod-1 now; wipe2 a; acme rm /home/me/x",
             "acme deploy ∞ now",
             "acme deploy now prod-1; acme help deploy prod-1 now; acme deploy ¿ now; acme --mode=safe; ¿ deploy",
         ],
@@ -510,6 +620,28 @@ fn an_option_and_its_value_match_in_either_spelling_without_a_table() {
 }
 
 #[test]
+fn only_a_bare_long_option_takes_the_next_word_as_its_value() {
+    check(
+        "commands = ['acme --env=prod up', 'acme -f down']",
+        run,
+        [
+            "acme up --env=prod; acme down -f",
+            "",
+            "acme --env=prod=up; acme -f=down",
+        ],
+    );
+}
+
+#[test]
+fn excusing_a_folders_content_excuses_the_folder() {
+    check(
+        "writes = '/srv/**'\nexcept = '/srv/cache/**'",
+        write,
+        ["/srv/data", "", "/srv/cache; /srv/cache/a"],
+    );
+}
+
+#[test]
 fn an_exception_for_one_matcher_does_not_break_another() {
     let rule = "hosts = '*.example'\nscripts = 'ops/*'\nexcept = ['ops/{a,b}.sh', 'ok.example']";
     check(rule, host, ["a.example", "", "ok.example"]);
@@ -521,6 +653,120 @@ fn exceptions_for_paths_and_for_commands_keep_apart() {
     let rule = "commands = 'acme'\nwrites = '/srv/**'\nexcept = ['cache/**', '* --help']";
     check(rule, run, ["acme up", "", "acme --help"]);
     check(rule, write, ["/srv/x --help", "", "/srv/cache/x"]);
+}
+
+#[test]
+fn the_scratch_exception_excuses_only_scratch_commands() {
+    let (machine, rule) = (
+        machine(),
+        "commands = 'git commit'\nwrites = '/srv/*'\nexcept = 'guard:scratch'",
+    );
+    let policy = policy(rule, &machine);
+    let matcher = Matcher::new(&policy, &[], &machine);
+    let hits = |kind: EffectKind, is_scratch| {
+        matcher
+            .hits(&Effect {
+                is_scratch,
+                ..kind.into()
+            })
+            .iter()
+            .flatten()
+            .count()
+    };
+    assert_eq!(
+        [
+            hits(run("git commit"), true),
+            hits(run("git commit"), false),
+            hits(write("/srv/a"), true)
+        ],
+        [0, 1, 1]
+    );
+    assert_eq!(matcher.lint(), []);
+}
+
+#[test]
+fn a_hit_names_the_pattern_that_fits_best_and_no_argument() {
+    let machine = machine();
+    for (entries, subject) in [
+        ("['acme up', 'acme']", "acme up"),
+        ("['*', 'acme up']", "acme up"),
+        ("['acme', '*']", "acme"),
+        ("['*', 'other']", "*"),
+        ("'re:acme .*'", "acme"),
+    ] {
+        let policy = policy(&format!("commands = {entries}"), &machine);
+        let hits = Matcher::new(&policy, &[], &machine).hits(&run("acme up s3cret").into());
+        assert_eq!(hits[0].as_ref().unwrap().subject, subject, "{entries}");
+    }
+}
+
+#[test]
+fn a_bad_entry_is_an_error_when_it_is_checked_and_when_it_is_consulted() {
+    let (machine, many) = (machine(), "{a,b}".repeat(9));
+    let cases: [(&str, EffectKind, &[&str]); 6] = [
+        (
+            "hosts",
+            host("a.example"),
+            &["a.example:http", "a.example:1:2", "a b", "a..b", "re:("],
+        ),
+        ("modules", module("a"), &["a b", "a,b", "a..b"]),
+        ("variables", variable("A"), &["$A", "A=1"]),
+        (
+            "commands",
+            run("a"),
+            &["--force", "A=1 a", "b|a", "b;", "a >b", "b \"c", "a –f"],
+        ),
+        (
+            "writes",
+            write("a"),
+            &["../a", "${D}/a", "$D/a", "~dev/a", "[a", &many],
+        ),
+        ("hosts = '*'\nexcept", host("a.example"), &["a b"]),
+    ];
+    for (key, effect, entries) in cases {
+        for entry in entries {
+            let policy = policy(&format!("{key} = '{entry}'"), &machine);
+            let matcher = Matcher::new(&policy, &[], &machine);
+            let hits = matcher.hits(&effect.clone().into());
+            assert!(matches!(hits[..], [Err(_)]), "{entry}: {hits:?}");
+            assert_eq!(matcher.lint().len(), 1, "{entry}");
+        }
+    }
+    check(
+        &format!("writes = '{}'", "{a,b}".repeat(8)),
+        write,
+        ["abababab", "", "ab"],
+    );
+    check(
+        "hosts = 'a.example:*'",
+        host,
+        ["a.example", "", "b.example"],
+    );
+}
+
+#[test]
+fn an_exception_is_idle_only_if_no_path_could_match_both() {
+    let machine = machine();
+    for (exception, warnings) in [
+        ("/srv/a/keys/old.pem", 0),
+        ("/srv/**/old.pem", 0),
+        ("**/keys/*", 0),
+        ("/srv/a/**", 0),
+        ("/var/a/keys/old.pem", 1),
+        ("/srv/b/**", 1),
+        ("**/old.txt", 1),
+        ("**/certs/old.pem", 1),
+    ] {
+        let policy = policy(
+            &format!("writes = '/srv/a*/**/keys/*.pem'\nexcept = '{exception}'"),
+            &machine,
+        );
+        assert_eq!(
+            Matcher::new(&policy, &[], &machine).lint().len(),
+            warnings,
+            "{exception}"
+        );
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) fn run(call: &mut Call) {
             let name = path::base_name(image).split([':', '@']).next();
             match name.filter(|name| crate::programs::has_table(name)) {
                 Some(name) => call.run(prefixed(&[name], &words)),
-                None => words.iter().for_each(|word| call.contacts.argument(word)),
+                None => call.contacts.arguments(&words),
             }
         }
         (None, _) => call.run(words),

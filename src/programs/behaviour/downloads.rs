@@ -257,22 +257,6 @@ fn wget_name(call: &Call, url: &str) -> Text {
     }
 }
 
-/// `aws s3 cp` and `mv`, from a bucket to this machine.
-pub(super) fn bucket_copy(call: &mut Call) {
-    let is_remote = |place: &str| place.starts_with("s3://");
-    if let ["s3", "cp" | "mv", source, target, ..] = call.operands()[..]
-        && is_remote(source)
-        && !is_remote(target)
-        && !call.has_any("--dryrun --recursive")
-    {
-        if target == "." || target.ends_with('/') || call.is_folder(target) {
-            save(call, Some(target), path::base_name(source));
-        } else {
-            save(call, None, target);
-        }
-    }
-}
-
 pub(super) fn aria(call: &mut Call) {
     for url in contact_all(call) {
         let file = call.value("-o").unwrap_or_else(|| remote_name(&url));

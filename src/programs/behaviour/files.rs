@@ -190,14 +190,20 @@ fn extract(call: &mut Call, folder: Option<&str>, members: &[&str]) {
         );
     }
     if let (Some(folder), []) = (folder, members) {
-        call.write(folder, FileChange::MakeFolder);
-        // Naming the working directory says no more than naming none, and unpacking into a
-        // folder of programs is how tools are installed beside guard.
-        if !matches!(path::base_name(&path::normalise(folder)), "" | "bin") {
-            let member = call.around.unknown_output();
-            let folder = folder.trim_end_matches('/');
-            call.write(&format!("{folder}/{member}"), FileChange::Touch);
-        }
+        fill_folder(call, folder, "", "");
+    }
+}
+
+/// Writes files into `folder`, of whose names only the `start` and `end` are known.
+pub(super) fn fill_folder(call: &mut Call, folder: &str, start: &str, end: &str) {
+    call.write(folder, FileChange::MakeFolder);
+    // Naming the working directory says no more than naming none.
+    if !path::normalise(folder).is_empty() {
+        let (folder, unknown) = (folder.trim_end_matches('/'), call.around.unknown_output());
+        call.write(
+            &format!("{folder}/{start}{unknown}{end}"),
+            FileChange::Touch,
+        );
     }
 }
 
@@ -209,7 +215,22 @@ pub(super) fn tar(call: &mut Call) {
         _ => {}
     }
     if call.has("-x") && !call.has("-O") {
-        extract(call, call.value("-C"), &call.operands());
+        let count = call
+            .value("--strip-components")
+            .and_then(|count| count.parse::<u8>().ok());
+        let stripped = usize::from(count.unwrap_or(0));
+        // A member with no name left is a folder whose content lands in the target.
+        let members = call.operands().into_iter().map(|member| {
+            member
+                .splitn(stripped + 1, '/')
+                .nth(stripped)
+                .filter(|rest| !rest.is_empty())
+        });
+        extract(
+            call,
+            call.value("-C"),
+            &members.collect::<Option<Vec<_>>>().unwrap_or_default(),
+        );
     } else if call.has("--remove-files") {
         change_all(call, &call.operands(), &FileChange::Remove { tree: true });
     }
@@ -223,5 +244,16 @@ pub(super) fn unzip(call: &mut Call) {
             call.value("-d"),
             operands.get(1..).unwrap_or_default(),
         );
+    }
+}
+
+pub(super) fn guard_init(call: &mut Call) {
+    let named = call.operands().pop().or(call.value("--policy"));
+    call.write(named.unwrap_or("policy.toml"), FileChange::Touch);
+}
+
+pub(super) fn guard_man(call: &mut Call) {
+    if let Some(folder) = call.value("--output") {
+        fill_folder(call, folder, "guard", ".1");
     }
 }

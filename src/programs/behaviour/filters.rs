@@ -3,16 +3,13 @@
 use std::rc::Rc;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use regex_lite::{Regex, RegexBuilder};
+use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 
+use super::patterns::{compile, translate};
 use crate::action::FileChange;
 use crate::programs::call::Call;
 use crate::programs::scan::NUMBER_OPTION;
 use crate::text::{self, Partial, Text};
-
-/// The most memory that one compiled pattern may take.
-const PATTERN_BYTES: usize = 1 << 18;
 
 /// Lazy text for `files` one after another, or for standard input if there are none.
 pub(super) fn input(call: &mut Call, files: &[&str]) -> Text {
@@ -52,7 +49,7 @@ pub(super) fn base64(call: &mut Call) {
     }
     if let Ok(width) = call.value("-w").unwrap_or("76").parse::<usize>() {
         print_transformed(call, &call.operands(), move |plain| {
-            let encoded = base64::engine::general_purpose::STANDARD.encode(plain);
+            let encoded = STANDARD.encode(plain);
             if width == 0 {
                 return Some(encoded);
             }
@@ -166,89 +163,4 @@ pub(super) fn grep(call: &mut Call) {
         let lines = text.split_terminator('\n');
         Some(terminated(lines.filter(|l| regex.is_match(l) != inverted)))
     });
-}
-
-pub(super) fn compile(pattern: &str, any_case: bool) -> Option<Regex> {
-    let mut builder = RegexBuilder::new(pattern);
-    builder.case_insensitive(any_case);
-    builder.size_limit(PATTERN_BYTES).build().ok()
-}
-
-/// A POSIX regular expression in the `regex-lite` crate's syntax, unless it uses what that lacks.
-pub(super) fn translate(pattern: &str, extended: bool) -> Option<String> {
-    const OPERATORS: &str = "(){}|+?";
-    let mut translated = String::new();
-    let mut chars = pattern.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\\' => match chars.next()? {
-                operator if OPERATORS.contains(operator) && !extended => translated.push(operator),
-                other if other.is_ascii_punctuation() || "sSwWbB".contains(other) => {
-                    translated.extend(['\\', other]);
-                }
-                _ => return None,
-            },
-            '[' => translate_class(&mut chars, &mut translated)?,
-            _ if extended => translated.push(c),
-            // In a basic expression these are operators only at the start or the end of a branch.
-            '*' if translated.is_empty() => translated.push_str("\\*"),
-            '^' if !translated.is_empty() && !translated.ends_with(['(', '|']) => {
-                translated.push_str("\\^");
-            }
-            '$' if chars.peek().is_some_and(|&next| next != '\\') => translated.push_str("\\$"),
-            _ if OPERATORS.contains(c) => translated.extend(['\\', c]),
-            _ => translated.push(c),
-        }
-    }
-    Some(translated)
-}
-
-fn translate_class(
-    chars: &mut std::iter::Peekable<std::str::Chars>,
-    translated: &mut String,
-) -> Option<()> {
-    translated.push('[');
-    translated.extend(chars.next_if_eq(&'^'));
-    if chars.next_if_eq(&']').is_some() {
-        translated.push_str("\\]");
-    }
-    loop {
-        match chars.next()? {
-            '[' if chars.peek() == Some(&':') => {
-                translated.push('[');
-                translated.extend(chars.by_ref().take_while(|&c| c != ']'));
-                translated.push(']');
-            }
-            c @ ('[' | '\\' | '&' | '~') => translated.extend(['\\', c]),
-            ']' => break translated.push(']'),
-            c => translated.push(c),
-        }
-    }
-    Some(())
-}
-
-/// awk is not read, but for `system("…")` with a plain string, and gawk's `-i inplace`.
-pub(super) fn awk(call: &mut Call) {
-    let operands = call.operands();
-    call.values("-f").for_each(|file| call.unread_script(file));
-    let (program, files) = match operands.split_first() {
-        Some((program, files)) if !call.has("-f") => (*program, files),
-        _ => ("", &operands[..]),
-    };
-    if call.values("-i").any(|library| library == "inplace") {
-        files.iter().for_each(|f| call.write(f, FileChange::Touch));
-    }
-    for (before, after) in program
-        .split("system(")
-        .zip(program.split("system(").skip(1))
-    {
-        let mut strings = serde_json::Deserializer::from_str(after).into_iter::<String>();
-        let is_call = !before.ends_with(|c: char| c.is_alphanumeric() || "_/\"".contains(c));
-        if let Some(Ok(command)) = strings.next()
-            && is_call
-            && (after.get(strings.byte_offset()..)).is_some_and(|t| t.trim_start().starts_with(')'))
-        {
-            call.hook(&command, &[]);
-        }
-    }
 }

@@ -205,8 +205,13 @@ pub(super) fn clone(call: &mut Call) {
     if let Some(url) = operands.first() {
         contact(call, &config, url, false);
     }
-    if let Some(folder) = operands.get(1) {
+    if let [source, folder, ..] = operands[..] {
         call.write(folder, FileChange::MakeFolder);
+        // Of any other clone, the remotes are not known.
+        let source = call.located(source);
+        if call.around.is_scratch(&source) || call.around.is_scratch(&path::join(&source, ".git")) {
+            call.write(&path::join(folder, ".git"), FileChange::MakeFolder);
+        }
     }
 }
 
@@ -339,8 +344,14 @@ pub(super) fn commit(call: &mut Call) {
 
 /// A new repository hides the remotes of any that encloses it.
 pub(super) fn init(call: &mut Call) {
-    if call.has_only("-C -c -q --quiet") {
-        let folder = call.operands().first().copied().unwrap_or(".");
-        call.write(&path::join(folder, ".git"), FileChange::MakeFolder);
+    let folder = call.operands().first().copied();
+    if let Some(folder) = folder {
+        call.write(folder, FileChange::MakeFolder);
+    }
+    if call.has_only("-C -c -q -b") {
+        call.write(
+            &path::join(folder.unwrap_or("."), ".git"),
+            FileChange::MakeFolder,
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::action::FileChange;
 use crate::programs::call::Call;
+use crate::programs::rest::{self, prefixed};
 use crate::programs::role::{Dialect, Rest};
 
 /// `-n` runs nothing, unless it is undone or the shell is interactive. With `-s`, the operands
@@ -23,6 +24,30 @@ pub(super) fn sudo(call: &mut Call) {
         for file in call.take_rest() {
             call.write(&file, FileChange::Touch);
         }
+    }
+}
+
+/// su hands `-c` and its other words to the user's shell, or to whatever program `-s` names.
+pub(super) fn su(call: &mut Call) {
+    if call.has("-u") {
+        return;
+    }
+    let mut words = call.take_rest();
+    if words.first().is_some_and(|word| word == "--") {
+        words.remove(0);
+    }
+    match (call.value("-s"), call.value("-c")) {
+        (Some(shell), Some(code)) => call.run(prefixed(&[shell, "-c", code], &words)),
+        (Some(shell), None) => call.run(prefixed(&[shell], &words)),
+        (None, Some(code)) => {
+            rest::start(
+                call,
+                Rest::Inline(Dialect::Shell),
+                &prefixed(&[code], &words),
+            );
+        }
+        (None, None) if words.is_empty() => rest::start(call, Rest::Stdin(Dialect::Shell), &[]),
+        (None, None) => call.run(prefixed(&["sh"], &words)),
     }
 }
 
@@ -59,4 +84,11 @@ pub(super) fn hatch(call: &mut Call) {
     {
         first.drain(..first.find(':').map_or(0, |colon| colon + 1));
     }
+}
+
+/// `python -m timeit`, whose set-up and statements are lines of one program.
+pub(super) fn timeit(call: &mut Call) {
+    let lines: Vec<&str> = call.values("-s").chain(call.operands()).collect();
+    call.inline(Dialect::Python, &lines.join("\n"), &[]);
+    call.noisy = true;
 }

@@ -1,6 +1,9 @@
 //! What roles cannot say: the part of a program's work that depends on several of its arguments,
 //! on its input or on its configuration. A behaviour reads scanned options, by their main names.
 
+mod awk;
+mod cargo;
+mod clouds;
 mod containers;
 mod downloads;
 mod fan_out;
@@ -12,10 +15,15 @@ mod launchers;
 mod outputs;
 mod packages;
 mod patches;
+mod patterns;
+mod perl;
+mod remote_copy;
 mod sed;
 mod servers;
 mod ssh;
+mod ssh_config;
 mod terminals;
+mod workspaces;
 
 use super::call::Call;
 
@@ -43,6 +51,13 @@ macro_rules! behaviours {
 }
 
 behaviours! {
+    CargoRegistry => cargo::registry,
+    CargoSettings => cargo::settings,
+
+    Aws => clouds::aws,
+    BucketCopy => clouds::bucket_copy,
+    S3Copy => clouds::s3_copy,
+
     ContainerBuild => containers::build,
     ContainerCopy => containers::copy,
     ContainerRun => containers::run,
@@ -63,6 +78,8 @@ behaviours! {
     Copy => files::copy,
     Dd => files::dd,
     EditInPlace => files::edit_in_place,
+    GuardInit => files::guard_init,
+    GuardMan => files::guard_man,
     Install => files::install,
     Link => files::link,
     MakeFolder => files::make_folder,
@@ -73,7 +90,6 @@ behaviours! {
     Truncate => files::truncate,
     Unzip => files::unzip,
 
-    Awk => filters::awk,
     Base64 => filters::base64,
     Cat => filters::cat,
     Grep => filters::grep,
@@ -81,6 +97,9 @@ behaviours! {
     Sort => filters::sort,
     Tail => filters::tail,
     Uniq => filters::uniq,
+
+    Awk => awk::awk,
+    Perl => perl::perl,
     Sed => sed::sed,
 
     GitAlias => git::alias,
@@ -101,7 +120,9 @@ behaviours! {
     Hatch => launchers::hatch,
     Make => launchers::make,
     Shell => launchers::shell,
+    Su => launchers::su,
     Sudo => launchers::sudo,
+    Timeit => launchers::timeit,
     Trace => launchers::trace,
 
     Basename => outputs::basename,
@@ -116,27 +137,24 @@ behaviours! {
     Seq => outputs::seq,
     Which => outputs::which,
 
-    CargoRegistry => packages::cargo_registry,
-    CargoSettings => packages::cargo_settings,
     Node => packages::node,
+    EveryWorkspace => packages::every_workspace,
     WorkspaceScript => packages::workspace_script,
     DenoTask => packages::deno_task,
     InstallScripts => packages::install,
     NamedScript => packages::named_script,
     RunScript => packages::run_script,
     ScriptOrProgram => packages::script_or_program,
-    Timeit => packages::timeit,
 
     ApplyPatch => patches::apply_patch,
     Patch => patches::patch,
 
-    Aws => servers::aws,
     Dig => servers::dig,
     Mongo => servers::mongo,
     Netcat => servers::netcat,
     Redis => servers::redis,
 
-    RemoteCopy => ssh::copy,
+    RemoteCopy => remote_copy::copy,
     Sftp => ssh::sftp,
     Ssh => ssh::ssh,
 

@@ -1,13 +1,24 @@
-//! Scripts in `package.json`, and other code that runners put together.
+//! Scripts in `package.json` and `deno.json`.
 
-use serde_json::Value;
-
+use super::workspaces::{Workspace, parse_json};
 use crate::action::Code;
 use crate::path;
 use crate::programs::call::{Call, with_arguments};
 use crate::programs::rest::{self, prefixed};
 use crate::programs::role::{Dialect, Rest};
 use crate::text::Text;
+
+/// A file of scripts, and the key under which it holds them.
+#[derive(Clone, Copy)]
+struct Manifest {
+    file: &'static str,
+    key: &'static str,
+}
+
+const PACKAGE_JSON: Manifest = Manifest {
+    file: "package.json",
+    key: "scripts",
+};
 
 /// Runs the nearest `manifest`'s scripts called `names`, and says whether `main` was among them.
 fn run_from(
@@ -27,8 +38,7 @@ fn run_from(
     let mut found = false;
     let outer = call.launch.directory.replace(folder.clone());
     for content in call.read(&path::join(&folder, manifest.file)) {
-        let json = content.trim_start_matches('\u{FEFF}');
-        let parsed: Value = serde_json::from_str(json).unwrap_or_default();
+        let parsed = parse_json(&content);
         for name in names {
             if let Some(script) = parsed[manifest.key][name].as_str() {
                 let args = if *name == main { args } else { &[] };
@@ -43,23 +53,18 @@ fn run_from(
     found
 }
 
-#[derive(Clone, Copy)]
-struct Manifest {
-    file: &'static str,
-    key: &'static str,
-}
-
-const PACKAGE_JSON: Manifest = Manifest {
-    file: "package.json",
-    key: "scripts",
-};
-
 /// Runs a script, in the chosen workspaces if there are any, and says whether it was found.
 fn run_named(call: &mut Call, name: &str, args: &[Text]) -> bool {
     match &call.values("--workspace").collect::<Vec<_>>()[..] {
+        [] if is_recursive(call) => run_everywhere(call, name, args),
         [] => run_with_hooks(call, name, args),
         workspaces => run_in_workspaces(call, workspaces, name, args),
     }
+}
+
+/// To pnpm, `--parallel` implies `--recursive`.
+fn is_recursive(call: &Call) -> bool {
+    call.has("--workspaces") || (call.has("--parallel") && call.program.ends_with("pnpm"))
 }
 
 fn run_with_hooks(call: &mut Call, name: &str, args: &[Text]) -> bool {
@@ -73,25 +78,63 @@ fn run_with_hooks(call: &mut Call, name: &str, args: &[Text]) -> bool {
     run_from(call, PACKAGE_JSON, names, name, args)
 }
 
-fn run_in_workspaces(call: &mut Call, workspaces: &[&str], name: &str, args: &[Text]) -> bool {
-    let outer = call.launch.directory.clone();
+fn run_in_each(call: &mut Call, folders: Vec<Text>, name: &str, args: &[Text]) -> bool {
+    let outer = call.launch.directory.take();
     let mut found = false;
-    for workspace in workspaces {
-        // A workspace goes by its folder or by its package's name, which is commonly the folder's.
-        let short = path::base_name(workspace);
+    for folder in folders {
+        // Without a manifest of its own, the nearest one would be the root's.
+        if call
+            .around
+            .file_kind(&path::join(&folder, PACKAGE_JSON.file))
+            .is_some()
+        {
+            call.launch.directory = Some(folder);
+            found |= run_with_hooks(call, name, args);
+        }
+    }
+    call.launch.directory = outer;
+    found
+}
+
+/// Runs a script in every project of the workspace, but in the root only on request.
+fn run_everywhere(call: &mut Call, name: &str, args: &[Text]) -> bool {
+    let Some(workspace) = Workspace::find(call) else {
+        return run_with_hooks(call, name, args);
+    };
+    let mut folders = workspace.folders();
+    if call.has("--include-workspace-root") {
+        folders.push(workspace.root);
+    }
+    run_in_each(call, folders, name, args)
+}
+
+fn run_in_workspaces(call: &mut Call, filters: &[&str], name: &str, args: &[Text]) -> bool {
+    let mut folders = Vec::new();
+    let excludes = filters.iter().any(|filter| filter.starts_with('!'));
+    for filter in filters.iter().filter(|_| !excludes) {
+        // A project's name is commonly its folder's, and then no other manifest need be read.
+        let short = path::base_name(filter);
         let places = [
-            workspace,
+            filter,
             &*format!("packages/{short}"),
             &*format!("apps/{short}"),
         ]
         .map(|place| call.located(place));
-        if let Some(folder) = places.into_iter().find(|folder| call.is_folder(folder)) {
-            call.launch.directory = Some(folder);
-            found |= run_with_hooks(call, name, args);
-            call.launch.directory.clone_from(&outer);
-        }
+        let is_project = |folder: &Text| {
+            call.around
+                .file_kind(&path::join(folder, "package.json"))
+                .is_some()
+        };
+        folders.extend(places.into_iter().find(is_project));
     }
-    found
+    if folders.len() < filters.len()
+        && let Some(workspace) = Workspace::find(call)
+    {
+        folders.extend(workspace.filtered(call, filters));
+        folders.sort_unstable();
+        folders.dedup();
+    }
+    run_in_each(call, folders, name, args)
 }
 
 /// The operands and the rest, without the `--` that may follow a script's name.
@@ -150,25 +193,40 @@ pub(super) fn deno_task(call: &mut Call) {
     }
 }
 
-/// `python -m timeit`, whose set-up and statements are lines of one program.
-pub(super) fn timeit(call: &mut Call) {
-    let lines: Vec<&str> = call.values("-s").chain(call.operands()).collect();
-    call.inline(Dialect::Python, &lines.join("\n"), &[]);
-    call.noisy = true;
-}
-
-/// `yarn workspace NAME [run] SCRIPT`.
-pub(super) fn workspace_script(call: &mut Call) {
+/// Runs the script after an optional `run` or `exec` through `run`, or else a program of that name.
+fn script_after_verb(call: &mut Call, run: impl Fn(&mut Call, &str, &[Text]) -> bool) {
     let words = call.take_rest();
     let words = match words.split_first() {
         Some((verb, later)) if verb == "run" || verb == "exec" => later,
         _ => &words,
     };
     if let Some((name, args)) = words.split_first()
-        && !run_in_workspaces(call, &call.operands(), name, args)
+        && !run(call, name, args)
     {
         call.run(words.to_vec());
     }
+}
+
+/// `yarn workspace NAME [run] SCRIPT`.
+pub(super) fn workspace_script(call: &mut Call) {
+    let filters = call.operands();
+    script_after_verb(call, |call, name, args| {
+        run_in_workspaces(call, &filters, name, args)
+    });
+}
+
+/// `yarn workspaces [foreach] run SCRIPT`.
+pub(super) fn every_workspace(call: &mut Call) {
+    let excluded: Vec<Text> = call
+        .values("--exclude")
+        .map(|name| format!("!{name}"))
+        .collect();
+    let mut filters: Vec<&str> = call.values("--workspace").collect();
+    filters.extend(excluded.iter().map(String::as_str));
+    script_after_verb(call, |call, name, args| match filters[..] {
+        [] => run_everywhere(call, name, args),
+        _ => run_in_workspaces(call, &filters, name, args),
+    });
 }
 
 /// `node --run NAME`.
@@ -176,30 +234,5 @@ pub(super) fn node(call: &mut Call) {
     if let Some(name) = call.value("--run") {
         let args = call.take_rest();
         run_from(call, PACKAGE_JSON, &[name], name, &args);
-    }
-}
-
-/// cargo finds a named registry's index in a variable.
-pub(super) fn cargo_registry(call: &mut Call) {
-    cargo_settings(call);
-    if let Some(name) = call.value("--registry") {
-        let name = name.to_ascii_uppercase().replace('-', "_");
-        for index in call
-            .around
-            .variable(&format!("CARGO_REGISTRIES_{name}_INDEX"))
-        {
-            call.contacts.package(&index);
-        }
-    }
-}
-
-/// cargo's `--config KEY=VALUE`, which may name a proxy or an index.
-pub(super) fn cargo_settings(call: &mut Call) {
-    for (key, value) in call.values("--config").filter_map(super::setting) {
-        let value = value.trim_matches('\'');
-        match key {
-            "http.proxy" => call.contacts.proxy(value),
-            _ => call.contacts.package(value),
-        }
     }
 }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use regex_lite::Regex;
 
-use super::filters::{compile, input, translate};
+use super::filters::input;
+use super::patterns::{compile, translate};
 use crate::action::FileChange;
 use crate::limits;
 use crate::programs::call::Call;
@@ -173,13 +174,13 @@ fn parse(mut script: &str, extended: bool) -> Option<Vec<(Address, Operation)>> 
     }
 }
 
-fn take_char(script: &mut &str) -> Option<char> {
+pub(super) fn take_char(script: &mut &str) -> Option<char> {
     let first = script.chars().next()?;
     *script = script.get(first.len_utf8()..)?;
     Some(first)
 }
 
-fn take_while<'a>(script: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
+pub(super) fn take_while<'a>(script: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
     let (taken, rest) = script.split_at(script.find(|c| !belongs(c)).unwrap_or(script.len()));
     *script = rest;
     taken

@@ -58,26 +58,6 @@ pub(in crate::programs) fn socat_address(call: &mut Call, addresses: &str) {
     }
 }
 
-/// `AWS_ENDPOINT_URL_<SERVICE>`, in which the service's name may be split into words differently.
-pub(super) fn aws(call: &mut Call) {
-    super::downloads::bucket_copy(call);
-    let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
-    let service = match call.operands().first() {
-        _ if call.has("--endpoint-url") => return,
-        Some(&"s3api") => "s3".to_owned(),
-        Some(service) => letters(service),
-        None => return,
-    };
-    for name in call.around.variable_names() {
-        let suffix = name.strip_prefix("AWS_ENDPOINT_URL_");
-        if suffix.is_some_and(|suffix| letters(suffix) == service || service.has_open_hole()) {
-            for url in call.around.variable(&name) {
-                call.contacts.url(&url);
-            }
-        }
-    }
-}
-
 /// Looking a name up does not contact it, but `@server` is contacted.
 pub(super) fn dig(call: &mut Call) {
     for server in call

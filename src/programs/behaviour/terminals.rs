@@ -55,6 +55,14 @@ pub(super) fn screen(call: &mut Call) {
         }
     }
     if !call.has("-X") {
+        let has_command = call
+            .rest
+            .as_ref()
+            .is_some_and(|(_, words)| !words.is_empty());
+        if let Some(shell) = call.value("-s").filter(|_| !has_command) {
+            // A dash asks for a login shell.
+            call.run(vec![shell.trim_start_matches('-').to_owned()]);
+        }
         return;
     }
     let words = call.take_rest();

@@ -29,10 +29,17 @@ fn tree(spec: &'static Spec) -> Vec<&'static Spec> {
 }
 
 fn has_effect(role: Role) -> bool {
-    use Role::{Active, Argument, Becomes, Flag, Inert, Pair, Tail, Value};
+    use Role::{Active, Argument, Becomes, Flag, Inert, LoadsOnly, Pair, Tail, Value};
     !matches!(
         role,
-        Flag | Inert | Active | Value | Pair | Argument | Becomes(Rest::Data) | Tail(Rest::Data)
+        Flag | Inert
+            | Active
+            | LoadsOnly
+            | Value
+            | Pair
+            | Argument
+            | Becomes(Rest::Data)
+            | Tail(Rest::Data)
     )
 }
 

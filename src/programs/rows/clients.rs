@@ -13,7 +13,6 @@ const fn direct(names: &'static str) -> Spec {
 
 const POSTGRES: Options = &[
     (Host, "-h|--host|$PGHOST|$PGHOSTADDR"),
-    (Connection, "-d|--dbname"),
     (Inert, "-V|--version --help"),
     (Value, "-p|--port -U|--username"),
     (Flag, "-w|--no-password -W|--password -q|--quiet"),
@@ -37,6 +36,9 @@ const NETCAT: Options = &[
         "-l|--listen -U|--unixsock -4 -6 -C -k -n -t -u|--udp -v|--verbose -z",
     ),
 ];
+
+/// Not among [`POSTGRES`], because some of the tools have a flag `-d`.
+const DATABASE: (Role, &str) = (Connection, "-d|--dbname");
 
 /// A program that connects through libpq.
 const fn postgres(names: &'static str) -> Spec {
@@ -228,7 +230,7 @@ const ROWS: &[Spec] = &[
         .options(&[(Value, "-u -p -e -c -f")])
         .operands(&[Host, Value])
         .examples(&["lftp -u me,pw sftp://a.example => host a.example"]),
-    direct("ping fping arping")
+    direct("ping arping")
         .options(&[
             (Value, "-c -e -F -i -I -l -m -M -N -p -Q -s -S -t -T -w -W"),
             (Flag, "-4 -6 -a -A -b -D -f -n -o -O -q -v"),
@@ -238,23 +240,44 @@ const ROWS: &[Spec] = &[
             "ping -c … -W1 a.example => host a.example",
             "ping -N name a.example => host a.example",
         ]),
-    direct("traceroute tracepath mtr")
+    direct("fping")
+        .options(&[
+            (Value, "-b -B -c -C -f -H -i -I -O -p -Q -r -S -t -T -x -X"),
+            (Flag, "-4 -6 -a -A -d -D -e -l -m -M -n -N -o -q -R -s -u"),
+        ])
+        .operands(&[Host])
+        .examples(&["fping -r 1 -s a.example => host a.example"]),
+    direct("mtr")
+        .options(&[
+            (
+                Value,
+                "-a -B -c -f -F -G -i -I -L -m -M -o -P -Q -s -U -y -Z",
+            ),
+            (Flag, "-4 -6 -b -C -e -j -l -n -p -r -S -t -T -u -w -x -z"),
+        ])
+        .operands(&[Host, Value])
+        .examples(&["mtr -P 443 -rwz a.example => host a.example"]),
+    direct("traceroute tracepath")
         .options(&[
             (Value, "-c -f -i -m -p -q -s -z"),
             (Flag, "-4 -6 -I -n -r -T -U"),
         ])
         .operands(&[Host, Value])
         .examples(&["traceroute -m 5 a.example => host a.example"]),
-    direct("ssh-keyscan nmap")
-        .options(&[(
-            Value,
-            "-p -t -T -f -e -iL -oN -oX -oG -oA --script --top-ports --exclude -s -P",
-        )])
+    direct("ssh-keyscan")
+        .options(&[(Value, "-f -O -p -t -T")])
         .operands(&[Host])
-        .examples(&[
-            "ssh-keyscan -t rsa a.example => host a.example",
-            "nmap -sV -p 22 192.0.2.1 => host 192.0.2.1",
-        ]),
+        .examples(&["ssh-keyscan -t rsa a.example => host a.example"]),
+    direct("nmap")
+        .options(&[
+            (
+                Value,
+                "-p -T -e -iL -oN -oX -oG -oA --script --top-ports --exclude -s -P",
+            ),
+            (Flag, "-f"),
+        ])
+        .operands(&[Host])
+        .examples(&["nmap -sV -p 22 -f 192.0.2.1 => host 192.0.2.1"]),
     text("dig")
         .options(&[(Value, "-p -t -x -q -f -b")])
         .does(B::Dig)
@@ -292,6 +315,7 @@ const ROWS: &[Spec] = &[
         ]),
     postgres("psql pgcli")
         .options(&[
+            DATABASE,
             (Written, "-o|--output -L|--log-file"),
             (
                 Value,
@@ -317,6 +341,7 @@ const ROWS: &[Spec] = &[
         ]),
     postgres("pg_dump")
         .options(&[
+            DATABASE,
             (Written, "-f|--file"),
             (
                 Value,
@@ -331,7 +356,7 @@ const ROWS: &[Spec] = &[
             "pg_dump x -f g -e … => write g",
         ]),
     postgres("pg_dumpall pg_restore")
-        .options(&[(Written, "-f|--file")])
+        .options(&[DATABASE, (Written, "-f|--file")])
         .operands(&[Value])
         .examples(&[
             "pg_dumpall -t -h a.example -f g => host a.example; write g",
@@ -345,15 +370,27 @@ const ROWS: &[Spec] = &[
                  -j|--jobs -L|--latency-limit -M|--protocol -P|--progress -R|--rate -s|--scale \
                  -t|--transactions -T|--time",
             ),
-            (Flag, "-C -i -l -n -N -r -S -v"),
+            (Connection, "--dbname"),
+            // From release 17 a database follows `-d`, and is read as the operand that it equals.
+            (Flag, "-C -d -i -l -n -N -r -S -v --debug"),
         ])
         .operands(&[Connection])
         .examples(&[
             "pgbench -n -h a.example => host a.example",
             "pgbench x -c … =>",
+            "pgbench -d -h a.example x => host a.example",
+            "pgbench -d host=a.example => host a.example",
+            "pgbench -d a.example =>",
         ]),
-    postgres("pg_isready pg_basebackup createdb dropdb createuser dropuser vacuumdb reindexdb")
-        .options(&[(Connection, "--maintenance-db")])
+    postgres("createuser")
+        .options(&[(Flag, "-d|--createdb")])
+        .operands(&[Value])
+        .examples(&[
+            "createuser -d -h a.example x => host a.example",
+            "createuser -d … =>",
+        ]),
+    postgres("pg_isready pg_basebackup createdb dropdb dropuser vacuumdb reindexdb")
+        .options(&[DATABASE, (Connection, "--maintenance-db")])
         .operands(&[Value])
         .examples(&[
             "pg_basebackup -N -h a.example => host a.example",
@@ -377,7 +414,23 @@ const ROWS: &[Spec] = &[
         .examples(&["mysqldump -e -h a.example -r f x => host a.example; write f"]),
     mysql("mysqladmin mysqlimport mysqlcheck mysqlshow")
         .examples(&["mysqladmin -h a.example ping => host a.example"]),
-    direct("redis-cli valkey-cli keydb-cli redis-benchmark")
+    direct("redis-benchmark")
+        .with(Traits::SINGLE_DASH)
+        .options(&[
+            (Host, "-h -u"),
+            (Inert, "--version --help"),
+            (
+                Value,
+                "-a -c -d -k -n -p -P -r -s -t --user --dbnum --threads --precision",
+            ),
+            (Flag, "-I -l -q -x --cluster --csv --tls"),
+        ])
+        .operands(&[Tail(Data)])
+        .examples(&[
+            "redis-benchmark -c 50 -h a.example => host a.example",
+            "redis-benchmark -c 50 set -h a.example =>",
+        ]),
+    direct("redis-cli valkey-cli keydb-cli")
         .with(Traits::SINGLE_DASH)
         .options(&[
             (Host, "-h -u"),
@@ -386,10 +439,10 @@ const ROWS: &[Spec] = &[
             (Inert, "-v|--version --help"),
             (
                 Value,
-                "-p -a|--pass -n -s -r -i -d -t -c? --user --sni --cacert --cert --key --pattern \
+                "-p -a|--pass -n -s -r -i -d -t --user --sni --cacert --cert --key --pattern \
                  --eval -D --cacertdir --pipe-timeout",
             ),
-            (Flag, "-x -e --tls --raw --scan --csv --json --insecure"),
+            (Flag, "-c -x -e --tls --raw --scan --csv --json --insecure"),
         ])
         .operands(&[Tail(Data)])
         .does(B::Redis)

@@ -7,6 +7,32 @@ pub(super) const FAMILY: Family = Family {
     rows: ROWS,
 };
 
+const S3_COPY: Spec = row("cp mv sync")
+    .options(&[
+        (
+            Value,
+            "--include --exclude --acl --grants --sse --sse-c --sse-c-key --sse-kms-key-id \
+             --sse-c-copy-source --sse-c-copy-source-key --storage-class --website-redirect \
+             --content-type --cache-control --content-disposition --content-encoding \
+             --content-language --expires --source-region --page-size --request-payer --metadata \
+             --metadata-directive --copy-props --expected-size --checksum-mode \
+             --checksum-algorithm",
+        ),
+        (Flag, "--delete --quiet"),
+    ])
+    .does(B::S3Copy);
+
+const GOOGLE_COPY: Spec = row("cp mv")
+    .options(&[(Value, "-a -j -L -s -z"), (Flag, "-n|--no-clobber")])
+    .does(B::BucketCopy);
+
+const GOOGLE_SYNC: Spec = row("rsync")
+    .shared(&[
+        (Value, "-a -j -x -y --exclude"),
+        (Flag, "--delete|-d|--delete-unmatched-destination-objects"),
+    ])
+    .does(B::BucketCopy);
+
 const ROWS: &[Spec] = &[
     row("kubectl oc")
         .with(Traits::ONLINE)
@@ -128,11 +154,20 @@ const ROWS: &[Spec] = &[
             (Flag, "--debug --recursive --force --dryrun"),
         ])
         .does(B::Aws)
-        .subcommands(&[text("configure").with(Traits::OFFLINE)])
+        .subcommands(&[
+            row("s3").subcommands(&[S3_COPY]).does(B::Aws),
+            text("configure").with(Traits::OFFLINE),
+        ])
         .examples(&[
             "aws s3 cp s3://b/d/x.sh d/ => write d/x.sh",
             "aws s3 cp s3://b/x f => write f",
             "aws s3 cp f s3://b/x =>",
+            "aws s3 cp --recursive s3://b/x d => folder d; write d/…",
+            "aws s3 sync --exclude '*' --include '*.csv' s3://b d => folder d; write d/….csv",
+            "aws s3 sync --delete s3://b d => remove d; folder d; write d/…",
+            "aws s3 sync --delete d s3://b =>",
+            "aws s3 mv f s3://b/x => remove f",
+            "AWS_ENDPOINT_URL_S3=https://a.example aws s3 cp f s3://b => host a.example",
             "aws s3 ls s3://b.example --endpoint https://a.example => host a.example",
             "AWS_ENDPOINT_URL_SECRETS_MANAGER=https://a.example aws secretsmanager x => host \
              a.example",
@@ -150,7 +185,22 @@ const ROWS: &[Spec] = &[
             ),
             (Flag, "-q|--quiet -y|--yes -r|-R|--recursive -m"),
         ])
-        .examples(&["az rest --url https://a.example => host a.example"]),
+        .subcommands(&[
+            GOOGLE_COPY,
+            GOOGLE_SYNC.options(&[(Flag, "--dryrun|-n")]),
+            row("storage").subcommands(&[
+                GOOGLE_COPY,
+                GOOGLE_SYNC.options(&[(Flag, "--dryrun|--dry-run -n|--no-clobber")]),
+            ]),
+        ])
+        .examples(&[
+            "az rest --url https://a.example => host a.example",
+            "gsutil -m cp -n gs://b/x 'gs://b/*.csv' d => write d/x; folder d; write d/….csv",
+            "gsutil cp -r gs://b/x d/ => folder d/x; write d/x/…",
+            "gsutil rsync -n gs://b d =>",
+            "gcloud storage rsync gs://b d => folder d; write d/…",
+            "gcloud storage cp f gs://b =>",
+        ]),
     row("terraform tofu terragrunt")
         .with(Traits::SINGLE_DASH)
         .options(&[

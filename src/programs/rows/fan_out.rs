@@ -166,6 +166,8 @@ const ROWS: &[Spec] = &[
             "screen -S n -X stuff 'x y\\n' => shell configured x y",
             "screen -L -Logfile f x => write f; run x",
             "screen -r … =>",
+            "screen -dm -s -x => run x",
+            "screen -s x y => run y",
             "screen -x n -X stuff y => run screen -X stuff y",
         ]),
 ];

@@ -83,7 +83,12 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
         (Flag, "-f|--force --discard-changes"),
         (Value, "-m|--message"),
     ]),
-    local("init").does(B::GitInit),
+    local("init")
+        .options(&[
+            (Value, "-b|--initial-branch --template --separate-git-dir"),
+            (Flag, "-q|--quiet --bare"),
+        ])
+        .does(B::GitInit),
     text("checkout restore")
         .with(Traits::PREFIXES)
         .options(&[

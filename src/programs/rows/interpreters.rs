@@ -125,7 +125,7 @@ const ROWS: &[Spec] = &[
         ]),
     row("node nodejs tsx babel-node vite-node jiti esno zx")
         .shared(NODE)
-        .options(&[(Inert, "-c|--check")])
+        .options(&[(LoadsOnly, "-c|--check")])
         .operands(&[Tail(Script(JavaScript))])
         .subcommands(&[row("inspect watch").operands(&[Tail(Script(JavaScript))])])
         .does(B::Node)
@@ -136,6 +136,7 @@ const ROWS: &[Spec] = &[
             "NODE_OPTIONS='--require a' node x.js => module a; javascript file x.js",
             "tsx watch x.ts => javascript file x.ts",
             "node --check x.js =>",
+            "node -c -r a x.js => module a",
             "node --test x.test.js =>",
         ]),
     row("ts-node ts-node-esm")
@@ -161,7 +162,8 @@ const ROWS: &[Spec] = &[
             (Preload(Other), "-r"),
             (Options, "$RUBYOPT"),
             (Directory, "-C|-X"),
-            (Inert, "-c --version -h|--help"),
+            (LoadsOnly, "-c"),
+            (Inert, "--version -h|--help"),
             (Value, "-I -E|--encoding -i? -F? -K? -W? -x? -0?"),
             (Flag, "-a -d -l -n -p -s -S -v -w"),
         ])
@@ -170,6 +172,7 @@ const ROWS: &[Spec] = &[
         .examples(&[
             "ruby -Ilib -r a/b -e x => module a/b; other x",
             "ruby -c x.rb =>",
+            "ruby -c -r a x.rb => module a",
             "ruby -Ke -X d x.rb => in d; other file x.rb",
         ]),
     row("perl")
@@ -177,7 +180,8 @@ const ROWS: &[Spec] = &[
             (Source(Other), "-e|-E"),
             (PerlModule, "-M|-m"),
             (Options, "$PERL5OPT"),
-            (Inert, "-c -v -V -h"),
+            (LoadsOnly, "-c -V"),
+            (Inert, "-v -h"),
             (Value, "-I -i? -F? -C? -D? -x?"),
             (
                 Flag,
@@ -185,11 +189,14 @@ const ROWS: &[Spec] = &[
             ),
         ])
         .operands(&[Tail(Script(Other))])
-        .does(B::EditInPlace)
+        .does(B::Perl)
         .examples(&[
             "perl5.36 -MA::B=c -le x => module A::B; other x",
             "perl -0777pi.bak -e x f => write f; other x",
             "perl -ne x f => other x",
+            "perl -wc -MA::B x.pl => module A::B",
+            "perl -c lib/A/B.pm =>",
+            "perl -MA::B -v =>",
         ]),
     row("php")
         .options(&[

@@ -19,6 +19,11 @@ const REGISTRY: Options = &[
     ),
 ];
 
+const SCRIPT_SHELL: (Role, &str) = (
+    NamedShell,
+    "--script-shell|$npm_config_script_shell|$NPM_CONFIG_SCRIPT_SHELL",
+);
+
 const FETCH: Spec = row(
     "publish unpublish deprecate view|info|show|v update|up|upgrade search audit outdated ping \
      pack login|adduser whoami dist-tag",
@@ -40,6 +45,7 @@ const fn fetch_and_run(names: &'static str) -> Spec {
         .options(&[
             (Module, "-p|--package"),
             (Source(Shell), "-c|--call|--shell-mode"),
+            SCRIPT_SHELL,
             (Value, "--cache --userconfig --node-options"),
             (
                 Flag,
@@ -70,12 +76,13 @@ const ROWS: &[Spec] = &[
             (Proxy, "--proxy|--https-proxy"),
             (
                 Value,
-                "--workspace|-w --loglevel --cache --userconfig --omit --include --script-shell",
+                "--workspace|-w --loglevel --cache --userconfig --omit --include",
             ),
+            SCRIPT_SHELL,
             (
                 Flag,
                 "-g|--global -s|--silent -f|--force -D|--save-dev --workspaces|-ws --if-present \
-                 --ignore-scripts --dry-run --json",
+                 --include-workspace-root --ignore-scripts --dry-run --json",
             ),
         ])
         .subcommands(&[
@@ -99,18 +106,24 @@ const ROWS: &[Spec] = &[
         "npx -y tsx@4 x.ts => module tsx; run tsx x.ts",
         "npx -p @a/b@latest x => module @a/b; run x",
         "npx -c 'x y' => shell x y",
+        "npx --script-shell z -c x => run z -c x",
     ]),
     row("pnpm yarn yarnpkg")
         .options(&[
             (Directory, "-C|--dir|--cwd"),
             (Url, "--registry"),
             (Module, "--package"),
+            SCRIPT_SHELL,
             (Becomes(Joined), "-c|--shell-mode"),
-            (Value, "--workspace|-F|--filter --reporter --loglevel"),
+            (
+                Value,
+                "--workspace|-F|--filter --workspace-concurrency --reporter --loglevel",
+            ),
             (
                 Flag,
-                "-g|--global -s|--silent -r|--recursive -w|--workspace-root --if-present \
-                 --ignore-scripts --parallel --stream --frozen-lockfile",
+                "-g|--global -s|--silent --workspaces|-r|--recursive -w|--workspace-root \
+                 --include-workspace-root --if-present --ignore-scripts --parallel --stream \
+                 --frozen-lockfile",
             ),
         ])
         .operands(&[Tail(Data)])
@@ -122,6 +135,17 @@ const ROWS: &[Spec] = &[
             row("workspace")
                 .operands(&[Value, Tail(Data)])
                 .does(B::WorkspaceScript),
+            row("workspaces").subcommands(&[
+                row("run").operands(&[Tail(Data)]).does(B::EveryWorkspace),
+                row("foreach")
+                    .options(&[
+                        (Value, "--workspace|--include --exclude --from -j|--jobs"),
+                        (Flag, "--include-workspace-root|-A|--all -i -p -R -t -v -W"),
+                        (Inert, "-n|--dry-run"),
+                    ])
+                    .operands(&[Tail(Data)])
+                    .does(B::EveryWorkspace),
+            ]),
             row("npm").subcommands(&[FETCH]),
             INSTALL,
             FETCH,
@@ -147,7 +171,8 @@ const ROWS: &[Spec] = &[
             ),
             (
                 Flag,
-                "-b|--bun -g|--global --watch --hot --smol --silent --if-present --ignore-scripts",
+                "-b|--bun -g|--global --watch --hot --smol --silent --if-present --ignore-scripts \
+                 --workspaces",
             ),
         ])
         .operands(&[Tail(Data)])

@@ -22,7 +22,7 @@ use super::spec::Family;
 /// What every file of rows uses.
 mod notation {
     pub(super) use crate::programs::behaviour::Behaviour as B;
-    pub(super) use crate::programs::role::{Dialect::*, Rest::*, Role::*};
+    pub(super) use crate::programs::role::{Dialect::*, Rest::*, Role, Role::*};
     pub(super) use crate::programs::spec::{Family, Options, Spec, Traits, gnu, row, text};
 }
 

@@ -124,8 +124,9 @@ const ROWS: &[Spec] = &[
         ])
         .subcommands(&[INSTALL, text("config show uninstall freeze")])
         .examples(&[
-            "PIP_FIND_LINKS='https://a.example https://b.example' pip install x => host a.example; host b.example",
-"pip3 install -i https://i.example/simple x … => host i.example",
+            "PIP_FIND_LINKS='https://a.example https://b.example' pip install x => host \
+             a.example; host b.example",
+            "pip3 install -i https://i.example/simple x … => host i.example",
             "pip install 'x @ git+ssh://git@g.example/x.git' => host g.example",
             "PIP_INDEX_URL=https://i.example pip install x => host i.example",
             "PIP_INDEX_URL=https://i.example pip install -i https://j.example x => host j.example",

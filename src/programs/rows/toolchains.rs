@@ -43,10 +43,10 @@ const ROWS: &[Spec] = &[
     row("cargo")
         .options(&[
             (Directory, "-C"),
-            (Value, "--config"),
             (
                 Value,
-                "-Z --color --manifest-path -p|--package --registry --token --target -F|--features",
+                "-Z --color --config --manifest-path -p|--package --registry --token --target \
+                 -F|--features",
             ),
             (
                 Flag,
@@ -118,11 +118,24 @@ const ROWS: &[Spec] = &[
             "make -f - => other stdin",
             "make -C d test =>",
         ]),
-    row("guard")
-        .with(Traits::TEXT)
-        .options(&[(
-            Value,
-            "--policy --against --cwd --agent --root --expect-digest",
-        )])
-        .examples(&["guard check https://a.example =>"]),
+    text("guard")
+        .options(&[
+            (
+                Value,
+                "--policy --against --cwd --agent --root --expect-digest",
+            ),
+            (Inert, "--help|-h"),
+        ])
+        .subcommands(&[
+            row("init").does(B::GuardInit),
+            row("man").options(&[(Value, "--output")]).does(B::GuardMan),
+        ])
+        .examples(&[
+            "guard init => write policy.toml",
+            "guard init --policy f => write f",
+            "guard init f -h =>",
+            "guard man --output d => folder d; write d/guard….1",
+            "guard man =>",
+            "guard check https://a.example =>",
+        ]),
 ];

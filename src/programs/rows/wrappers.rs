@@ -78,22 +78,26 @@ const ROWS: &[Spec] = &[
         .examples(&["doas -u app x => run x", "doas -C f x =>"]),
     gnu("su runuser")
         .options(&[
-            (Source(Shell), "-c|--command|--session-command"),
             (Selects(Command), "-u|--user"),
+            (Inert, "-h|--help -V|--version"),
             (
                 Value,
-                "-s|--shell -g|--group -G|--supp-group -w|--whitelist-environment",
+                "-c|--command|--session-command -s|--shell -g|--group -G|--supp-group \
+                 -w|--whitelist-environment",
             ),
             (
                 Flag,
                 "-l|-|--login -m|-p|--preserve-environment -f|--fast -P|--pty",
             ),
         ])
-        .operands(&[Value, Tail(ShellArguments)])
+        .operands(&[Value, Tail(Data)])
+        .does(B::Su)
         .examples(&[
             "su - app -c 'x y' => shell x y",
             "su app -- -c x => run sh -c x",
             "su app => shell stdin",
+            "su -s /bin/x app -c y z => run /bin/x -c y z",
+            "runuser --shell=/bin/x app -- -y => run /bin/x -y",
             "runuser -u app -- x y => run x y",
         ]),
     row("sg")
@@ -368,15 +372,20 @@ const ROWS: &[Spec] = &[
     row("hyperfine")
         .options(&[
             (Hook, "-p|--prepare -s|--setup -c|--cleanup --conclude"),
+            (NamedShell, "-S|--shell"),
             (Pair, "-L|--parameter-list"),
             (
                 Value,
-                "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -S|--shell -u \
+                "-w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -u \
                  --style --input --output --export-json --export-csv --export-markdown",
             ),
         ])
         .operands(&[Hook])
-        .examples(&["hyperfine -w 3 'x y' z => shell x y; shell z"]),
+        .examples(&[
+            "hyperfine -w 3 'x y' z => shell x y; shell z",
+            "hyperfine x -S 'python3 -I' => run python3 -I -c x",
+            "hyperfine --shell=none x => shell x",
+        ]),
     row("entr")
         .with(Traits::NOISY)
         .options(&[(Becomes(Joined), "-s"), (Flag, "-a -c -d -n -p -r -z")])

@@ -165,7 +165,8 @@ const ROWS: &[Spec] = &[
             "tar czf a.tgz d => write a.tgz",
             "tar -xf a.tgz -C d f => write d/f",
             "tar xf a.tgz -C d => folder d; write d/…",
-            "tar xf a.tgz -C d/bin => folder d/bin",
+            "tar xf a.tgz -C d --strip-components=1 p/q/f => write d/q/f",
+            "tar xf a.tgz -C d --strip-components=1 p/ => folder d; write d/…",
             "tar tf a.tgz =>",
         ]),
     text("unzip")

@@ -1,12 +1,12 @@
 //! `declare` and its kin, and `unset`.
 
-use super::options::Flags;
+use super::flags::Flags;
 use crate::effect::VariableChange;
 use crate::shell::Shell;
 use crate::shell::functions::Definition;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
-use crate::shell::value::{Exported, Value};
+use crate::shell::value::Value;
 use crate::shell::variables::split_subscript;
 use crate::syntax;
 use crate::text::Text;
@@ -57,9 +57,19 @@ pub(super) fn declare(shell: &mut Shell, argv: &Argv) -> Status {
         if flags.has('m') || flags.has('T') {
             shell.record_matching(operand.target, VariableChange::Set);
         }
-        declare_one(shell, builtin, &flags, &operand);
+        let declare = |shell: &mut Shell| declare_one(shell, builtin, &flags, &operand);
+        if flags.has('g') {
+            shell.with_global(split_subscript(operand.target).0, declare);
+        } else {
+            declare(shell);
+        }
     }
     None
+}
+
+/// Whether `argv` is a declaration that passes over local variables.
+pub(in crate::shell) fn declares_globals(argv: &[Text]) -> bool {
+    Flags::read(argv, "+").has('g')
 }
 
 fn declare_one(shell: &mut Shell, builtin: &str, flags: &Flags, operand: &Operand) {
@@ -69,7 +79,9 @@ fn declare_one(shell: &mut Shell, builtin: &str, flags: &Flags, operand: &Operan
         return shell.record_change(name, VariableChange::Set);
     }
     let keeps_scope = matches!(builtin, "export" | "readonly");
-    if !keeps_scope && !flags.has('g') && shell.flow.function_scope > 0 {
+    if keeps_scope {
+        shell.keep_assigned(name);
+    } else if !flags.has('g') && shell.flow.function_scope > 0 {
         if operand.value.is_none() {
             shell.record_change(name, VariableChange::Unset);
         }
@@ -127,21 +139,12 @@ fn declare_one(shell: &mut Shell, builtin: &str, flags: &Flags, operand: &Operan
 fn set_attributes(shell: &mut Shell, name: &str, flags: &Flags, exported: Option<bool>) {
     shell.update(name, |variable| {
         let attributes = &mut variable.attributes;
-        if let Some(exported) = exported {
-            attributes.exported = if exported {
-                Exported::Yes
-            } else {
-                Exported::No
-            };
-        }
+        attributes.exported = attributes.exported.switched(exported);
         attributes.associative |= flags.has('A');
-        attributes.integer = flags.switch('i').unwrap_or(attributes.integer);
-        attributes.lower_case = flags
-            .switch('l')
-            .unwrap_or(attributes.lower_case && !flags.has('u'));
-        attributes.upper_case = flags
-            .switch('u')
-            .unwrap_or(attributes.upper_case && !flags.has('l'));
+        attributes.integer = attributes.integer.switched(flags.switch('i'));
+        let case = |own, other| flags.switch(own).or(flags.has(other).then_some(false));
+        attributes.lower_case = attributes.lower_case.switched(case('l', 'u'));
+        attributes.upper_case = attributes.upper_case.switched(case('u', 'l'));
     });
 }
 

@@ -1,10 +1,11 @@
 //! `cd`, the directory stack and `pwd`.
 
-use super::options::Flags;
+use super::flags::Flags;
 use crate::path;
 use crate::shell::simple::Argv;
 use crate::shell::state::{Status, capped_directories};
 use crate::shell::value::Value;
+use crate::shell::variables::in_folders;
 use crate::shell::{Shell, choices};
 use crate::text::{NAME, Text};
 
@@ -13,12 +14,7 @@ const STACK: &str = "DIRSTACK";
 pub(super) fn change(shell: &mut Shell, argv: &Argv) -> Status {
     let builtin = argv.first()?.as_str();
     let flags = Flags::read(argv, "");
-    let stacks: Vec<Vec<Text>> = shell
-        .variable(STACK)?
-        .values
-        .iter()
-        .map(Value::items)
-        .collect();
+    let stacks = shell.lists_of(STACK);
     let before = shell.state.directories.clone();
     let rotates = |word: &str| builtin != "cd" && word.starts_with('+');
     let mut targets = match (builtin, flags.operands.first().map(String::as_str)) {
@@ -90,14 +86,7 @@ fn with_search_path(shell: &mut Shell, word: &str) -> Vec<Text> {
     } else {
         Vec::new()
     };
-    let folders = lists
-        .iter()
-        .flat_map(|list| list.split(':'))
-        .filter(|folder| !folder.is_empty());
-    folders
-        .map(|folder| format!("{folder}/{word}"))
-        .chain([word.to_owned()])
-        .collect()
+    in_folders(&lists, word).chain([word.to_owned()]).collect()
 }
 
 pub(super) fn print(shell: &mut Shell, argv: &Argv) -> Status {

@@ -1,12 +1,13 @@
 //! Builtins that run code or leave it.
 
-use super::options::Flags;
+use super::flags::Flags;
 use crate::action::Launch;
 use crate::effect::Unknown;
 use crate::machine::FileKind;
 use crate::shell::Shell;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
+use crate::shell::variables::in_folders;
 use crate::text::{NUMBER, Text};
 
 /// The arguments of a builtin that has no options but accepts `--`.
@@ -29,11 +30,8 @@ pub(super) fn source(shell: &mut Shell, argv: &Argv) -> Status {
     } else {
         shell.texts_of("PATH")
     };
-    let mut candidates = lists
-        .iter()
-        .flat_map(|list| list.split(':'))
-        .map(|folder| format!("{folder}/{file}"));
-    let found = candidates.find(|candidate| shell.file_kind(candidate) == Some(FileKind::File));
+    let found = in_folders(&lists, file)
+        .find(|candidate| shell.file_kind(candidate) == Some(FileKind::File));
     let here = Some(file.clone()).filter(|file| found.is_none() || shell.file_kind(file).is_some());
     shell.each(found.into_iter().chain(here).collect(), |shell, file| {
         shell.source(&file, args)
@@ -95,29 +93,30 @@ pub(super) fn wait(shell: &mut Shell, argv: &Argv) -> Status {
     None
 }
 
-/// Builtins made for a person at a prompt, which can still run code in a script.
-pub(super) fn with_callback(shell: &mut Shell, argv: &Argv) -> Status {
-    match argv.first()?.as_str() {
-        "compgen" => {
-            let flags = Flags::read(argv, "oAGWFCXPSV");
-            for code in ['C', 'F']
-                .into_iter()
-                .filter_map(|letter| flags.value(letter))
-            {
-                shell.in_subshell(|shell| shell.evaluate("compgen", code));
-            }
-            shell.expand_again(flags.value('W').unwrap_or(""));
-        }
-        "jobs" if Flags::read(argv, "").has('x') => {
-            return shell.dispatch(&Flags::read(argv, "").operands.into());
-        }
-        "fc" if !Flags::read(argv, "e").has('l') => {
-            shell.record_unknown(
-                Unknown::Unreadable("a command from the shell's history".to_owned()),
-                "",
-            );
-        }
-        _ => {}
+/// It is made for completion at a prompt, but runs its callbacks in a script too.
+pub(super) fn compgen(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "oAGWFCXPSV");
+    for code in [flags.value('C'), flags.value('F')].into_iter().flatten() {
+        shell.in_subshell(|shell| shell.evaluate("compgen", code));
+    }
+    shell.expand_again(flags.value('W').unwrap_or(""));
+    shell.print_unknown_output(argv);
+    None
+}
+
+pub(super) fn jobs(shell: &mut Shell, argv: &Argv) -> Status {
+    let flags = Flags::read(argv, "");
+    if flags.has('x') {
+        return shell.dispatch(&flags.operands.into());
+    }
+    shell.print_unknown_output(argv);
+    None
+}
+
+pub(super) fn fc(shell: &mut Shell, argv: &Argv) -> Status {
+    if !Flags::read(argv, "e").has('l') {
+        let what = "a command from the shell's history".to_owned();
+        shell.record_unknown(Unknown::Unreadable(what), "");
     }
     shell.print_unknown_output(argv);
     None

@@ -2,6 +2,7 @@
 
 mod declare;
 mod directory;
+mod flags;
 mod flow;
 mod naming;
 mod options;
@@ -11,7 +12,7 @@ mod test;
 mod traps;
 mod zsh;
 
-pub(super) use test::test_outcome;
+pub(super) use declare::declares_globals;
 pub(super) use traps::Trap;
 pub(super) use zsh::modified;
 
@@ -41,12 +42,13 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "unset" => declare::unset,
         "echo" => print::echo,
         "printf" => print::printf,
-
         "eval" => flow::eval,
         "exec" => flow::exec,
         "exit" | "logout" => flow::exit,
         "return" => flow::leave_function,
-        "compgen" | "fc" | "jobs" => flow::with_callback,
+        "compgen" => flow::compgen,
+        "fc" => flow::fc,
+        "jobs" => flow::jobs,
         "getopts" => read::getopts,
         "let" => test::evaluate,
         "mapfile" | "readarray" => read::mapfile,

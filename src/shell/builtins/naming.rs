@@ -1,21 +1,11 @@
 //! Builtins that say or change what a command name stands for.
 
-use std::rc::Rc;
-
-use super::options::Flags;
+use super::flags::Flags;
 use crate::shell::Shell;
-use crate::shell::functions::{Definition, definition_key};
+use crate::shell::aliases::Renaming;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
 use crate::text::{NAME, Text};
-
-fn define(shell: &mut Shell, kind: &str, name: &str, text: &str) {
-    shell.has_aliases = true;
-    shell.state.definitions.insert(
-        &definition_key(kind, name),
-        Rc::new([Definition::Text(text.into())]),
-    );
-}
 
 pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "");
@@ -25,7 +15,7 @@ pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
             Some(_) if flags.has('g') || flags.has('s') => {
                 return super::zsh::unreadable(shell, argv);
             }
-            Some((name, text)) => define(shell, "alias", name, text),
+            Some((name, text)) => shell.rename(Renaming::Alias, name, text),
             None => shell.print_unknown_output(argv),
         }
     }
@@ -34,10 +24,7 @@ pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
 
 pub(super) fn unalias(shell: &mut Shell, argv: &Argv) -> Status {
     for name in Flags::read(argv, "").operands {
-        shell
-            .state
-            .definitions
-            .remove(&definition_key("alias", name));
+        shell.state.definitions.remove(&Renaming::Alias.key(name));
     }
     None
 }
@@ -51,7 +38,7 @@ pub(super) fn hash(shell: &mut Shell, argv: &Argv) -> Status {
             .map(|path| (word.as_str(), path))
             .or(word.split_once('='))
         {
-            define(shell, "hash", name, path);
+            shell.rename(Renaming::Hash, name, path);
         }
     }
     None

@@ -1,74 +1,12 @@
-//! Options: how builtins read theirs, and `set`, `shopt` and `shift`, which change the shell's.
+//! `set`, `shopt` and `shift`, which change the shell's options and positional parameters.
 
+use super::flags::{Flag, Flags};
 use crate::shell::simple::Argv;
 use crate::shell::state::{Options, Status};
 use crate::shell::value::Value;
 use crate::shell::variables::POSITIONAL;
 use crate::shell::{Shell, choices};
-use crate::text::{OVERFLOW, Partial, Text};
-
-/// A builtin's options. Bash reads them alike for all: single letters, before any operand.
-pub(super) struct Flags<'a> {
-    /// Each letter, whether it came with `-` and not `+`, and its value.
-    given: Vec<(char, bool, &'a str)>,
-    pub operands: &'a [Text],
-}
-
-impl<'a> Flags<'a> {
-    /// `with_value` lists the letters that take one; a `+` in it lets options start with `+` too.
-    pub fn read(argv: &'a [Text], with_value: &str) -> Self {
-        let mut flags = Self {
-            given: Vec::new(),
-            operands: argv.get(1..).unwrap_or_default(),
-        };
-        while let [word, rest @ ..] = flags.operands {
-            let on = word.starts_with('-');
-            if word.len() < 2 || !(on || word.starts_with('+') && with_value.contains('+')) {
-                break;
-            }
-            flags.operands = rest;
-            if word == "--" {
-                break;
-            }
-            for (at, letter) in word.char_indices().skip(1) {
-                if !with_value.contains(letter) {
-                    flags.given.push((letter, on, ""));
-                    continue;
-                }
-                let mut value = &word[at + letter.len_utf8()..];
-                if let ("", [next, rest @ ..]) = (value, flags.operands) {
-                    (value, flags.operands) = (next, rest);
-                }
-                flags.given.push((letter, on, value));
-                break;
-            }
-        }
-        flags
-    }
-
-    /// Whether the letter was last given with `-` or with `+`, if at all.
-    pub fn switch(&self, letter: char) -> Option<bool> {
-        self.given
-            .iter()
-            .rfind(|flag| flag.0 == letter)
-            .map(|flag| flag.1)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = (char, &'a str)> {
-        self.given.iter().map(|flag| (flag.0, flag.2))
-    }
-
-    pub fn has(&self, letter: char) -> bool {
-        self.switch(letter) == Some(true)
-    }
-
-    pub fn value(&self, letter: char) -> Option<&'a str> {
-        self.given
-            .iter()
-            .rfind(|flag| flag.0 == letter)
-            .map(|flag| flag.2)
-    }
-}
+use crate::text::{OVERFLOW, Partial};
 
 fn switch(options: &mut Options, name: &str, on: bool) {
     match name {
@@ -85,7 +23,7 @@ fn switch(options: &mut Options, name: &str, on: bool) {
 
 pub(super) fn set(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "+oA");
-    for &(letter, on, value) in &flags.given {
+    for &Flag { letter, on, value } in flags.all() {
         let name = if letter == 'o' {
             value.to_owned()
         } else {
@@ -127,7 +65,7 @@ pub(super) fn shopt(shell: &mut Shell, argv: &Argv) -> Status {
 pub(super) fn shift(shell: &mut Shell, argv: &Argv) -> Status {
     let count = argv.get(1).map_or("1", String::as_str);
     let mut lists = Vec::new();
-    for items in shell.variable(POSITIONAL)?.values.iter().map(Value::items) {
+    for items in shell.lists_of(POSITIONAL) {
         shell.budget.steps(items.len() / 4);
         let counts = match count.trim().parse::<usize>() {
             Ok(count) => count..=count,

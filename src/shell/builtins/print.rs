@@ -1,6 +1,6 @@
 //! `echo` and `printf`.
 
-use super::options::Flags;
+use super::flags::Flags;
 use crate::shell::Shell;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
@@ -80,7 +80,14 @@ struct Formatter<'f, 's> {
 struct Conversion<'a> {
     flags: &'a str,
     width: Option<i64>,
-    precision: Option<usize>,
+    precision: Precision,
+}
+
+#[derive(Clone, Copy)]
+enum Precision {
+    None,
+    Of(usize),
+    Unknown,
 }
 
 impl<'f> Formatter<'f, '_> {
@@ -99,13 +106,7 @@ impl<'f> Formatter<'f, '_> {
                         .len(),
             );
             let (width, rest) = self.count(rest);
-            let (precision, rest) = match rest.strip_prefix('.') {
-                Some(rest) => {
-                    let (precision, rest) = self.count(rest);
-                    (usize::try_from(precision.unwrap_or(0)).ok(), rest)
-                }
-                None => (None, rest),
-            };
+            let (precision, rest) = self.precision(rest);
             let rest = rest
                 .strip_prefix('(')
                 .and_then(|time| time.split_once(')'))
@@ -136,6 +137,19 @@ impl<'f> Formatter<'f, '_> {
         (digits.parse().ok(), rest)
     }
 
+    fn precision<'t>(&mut self, text: &'t str) -> (Precision, &'t str) {
+        let Some(text) = text.strip_prefix('.') else {
+            return (Precision::None, text);
+        };
+        let (count, rest) = self.count(text);
+        let precision = match count {
+            Some(count) => usize::try_from(count).map_or(Precision::None, Precision::Of),
+            None if text.starts_with('*') => Precision::Unknown,
+            None => Precision::Of(0),
+        };
+        (precision, rest)
+    }
+
     fn convert(&mut self, letter: char, conversion: &Conversion) -> Option<()> {
         if letter == '%' {
             self.output.push('%');
@@ -145,16 +159,17 @@ impl<'f> Formatter<'f, '_> {
         let mut stopped = false;
         let cut = |text: &str| match conversion.precision {
             // A hole may fill all the room that is left.
-            Some(most) => text
+            Precision::Of(most) => text
                 .split_inclusive(is_hole)
                 .next()
                 .unwrap_or("")
                 .chars()
                 .take(most)
                 .collect(),
-            None => text.to_owned(),
+            Precision::None => text.to_owned(),
+            Precision::Unknown => UNKNOWN.to_string(),
         };
-        let text = match letter {
+        let mut text = match letter {
             's' => cut(argument),
             'b' => {
                 let decoded;
@@ -172,6 +187,10 @@ impl<'f> Formatter<'f, '_> {
             _ if is_hole(letter) => UNKNOWN.to_string(),
             _ => return None,
         };
+        // What is cut from an argument that may be several can be printed for a later one.
+        if "sbc".contains(letter) && text.is_known() && self.shell.holes.may_be_several(argument) {
+            text.push(UNKNOWN);
+        }
         let width = conversion
             .width
             .map_or(0, |width| width.unsigned_abs() as usize);
@@ -245,8 +264,13 @@ fn number(argument: &str, letter: char, conversion: &Conversion) -> Text {
         _ => value.unsigned_abs().to_string(),
     };
     let zero_filled = width.filter(|_| flags.contains('0') && !flags.contains('-'));
-    let least = precision
-        .or(zero_filled.and_then(|width| usize::try_from(width).ok()?.checked_sub(sign.len())));
+    let least = match precision {
+        Precision::Of(digits) => Some(digits),
+        Precision::None => {
+            zero_filled.and_then(|width| usize::try_from(width).ok()?.checked_sub(sign.len()))
+        }
+        Precision::Unknown => return format!("{sign}{NUMBER}{digits}"),
+    };
     format!(
         "{sign}{digits:0>least$}",
         least = least.unwrap_or(0).min(WIDEST)

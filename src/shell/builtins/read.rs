@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::options::Flags;
+use super::flags::{Flag, Flags};
 use crate::shell::fields::is_blank;
 use crate::shell::files::Entry;
-use crate::shell::holes::Origin;
+use crate::shell::holes::{Origin, is_open};
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
 use crate::shell::value::Value;
@@ -137,10 +137,7 @@ pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
         shell.budget.steps(length / 16);
         let whole: Text = line.iter().map(|item| item.0).collect();
         // A hole may hold any number of fields and lines.
-        let hole: Option<Text> = whole
-            .chars()
-            .rfind(|&c| is_hole(c) && c.to_string().has_open_hole())
-            .map(Text::from);
+        let hole: Option<Text> = whole.chars().rfind(|&c| is_open(c)).map(Text::from);
         let at_end = from + length == text.len();
         if let Some(key) = key {
             let left = match &hole {
@@ -263,12 +260,7 @@ pub(super) fn getopts(shell: &mut Shell, argv: &Argv) -> Status {
         return None;
     };
     let lists = if given.is_empty() {
-        shell
-            .variable(POSITIONAL)?
-            .values
-            .iter()
-            .map(Value::items)
-            .collect()
+        shell.lists_of(POSITIONAL)
     } else {
         vec![given.to_vec()]
     };
@@ -282,7 +274,7 @@ pub(super) fn getopts(shell: &mut Shell, argv: &Argv) -> Status {
     for list in lists {
         let words = [&[Text::new()], &list[..]].concat();
         let flags = Flags::read(&words, &with_value);
-        for (letter, value) in flags.all() {
+        for &Flag { letter, value, .. } in flags.all() {
             choices::add(&mut options, letter.to_string());
             choices::add(&mut values, value.to_owned());
         }

@@ -1,8 +1,10 @@
 //! Conditions. Their outcome only counts out loops: both sides of a branch are judged regardless.
 
-use crate::shell::Shell;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
+use crate::shell::value::Value;
+use crate::shell::{Shell, arithmetic};
+use crate::syntax::{Word, bare_text};
 use crate::text::{Partial, Text};
 
 pub(super) fn test(shell: &mut Shell, argv: &Argv) -> Status {
@@ -18,7 +20,7 @@ pub(super) fn test(shell: &mut Shell, argv: &Argv) -> Status {
 }
 
 /// The outcome of a simple comparison of known text.
-pub(in crate::shell) fn test_outcome(operands: &[Text]) -> Status {
+fn test_outcome(operands: &[Text]) -> Status {
     let words: Vec<&str> = operands
         .iter()
         .map(|word| word.is_known().then_some(word.as_str()))
@@ -51,4 +53,53 @@ pub(super) fn evaluate(shell: &mut Shell, argv: &Argv) -> Status {
         .skip(1)
         .fold(None, |_, expression| shell.arithmetic(expression));
     last.map(|value| value != 0)
+}
+
+impl Shell<'_> {
+    /// `[[ ]]`, which evaluates the operands of its numeric comparisons as arithmetic.
+    pub(in crate::shell) fn run_test(&mut self, words: &[Word]) -> Status {
+        let is_among = |at: Option<usize>, operators: &[&str]| {
+            at.and_then(|at| bare_text(words.get(at)?))
+                .is_some_and(|text| operators.contains(&text))
+        };
+        let numeric = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
+        let mut operands = Vec::new();
+        let mut conditional = false;
+        for (at, word) in words.iter().enumerate() {
+            conditional |= is_among(Some(at), &["&&", "||"]);
+            let evaluate = |shell: &mut Self| {
+                if is_among(at.checked_sub(1), &numeric) || is_among(Some(at + 1), &numeric) {
+                    return vec![arithmetic::text_of(shell.arithmetic_word(word))];
+                }
+                let texts = shell.expand_tilde_text(word);
+                if is_among(at.checked_sub(1), &["-v"]) {
+                    texts
+                        .iter()
+                        .for_each(|target| shell.evaluate_subscript(target));
+                }
+                texts
+            };
+            operands.push(if conditional {
+                self.perhaps(evaluate)
+            } else {
+                evaluate(self)
+            });
+            if is_among(Some(at), &["=~"]) {
+                let group = self.unknown_value("BASH_REMATCH");
+                self.holes.mark_split(&group);
+                self.set_quietly("BASH_REMATCH", vec![Value::list(&[group])]);
+            }
+        }
+        let single = |mut texts: Vec<Text>| {
+            texts
+                .pop()
+                .filter(|text| texts.is_empty() && !text.contains(['*', '?', '[', '(']))
+        };
+        test_outcome(
+            &operands
+                .into_iter()
+                .map(single)
+                .collect::<Option<Vec<_>>>()?,
+        )
+    }
 }

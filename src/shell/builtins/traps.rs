@@ -20,7 +20,7 @@ pub(in crate::shell) struct Trap {
 }
 
 pub(super) fn trap(shell: &mut Shell, argv: &Argv) -> Status {
-    let flags = super::options::Flags::read(argv, "");
+    let flags = super::flags::Flags::read(argv, "");
     let [code, signals @ ..] = flags.operands else {
         return None;
     };

@@ -1,10 +1,11 @@
 //! Builtins that only zsh has. Some agent hosts run commands in zsh, so none may pass unread.
 
-use super::options::Flags;
+use super::flags::Flags;
 use crate::effect::{Unknown, VariableChange};
 use crate::shell::Shell;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
+use crate::shell::variables::in_folders;
 use crate::syntax::{self, Assignment};
 use crate::text::{Text, UNKNOWN};
 
@@ -75,20 +76,12 @@ pub(super) fn emulate(shell: &mut Shell, argv: &Argv) -> Status {
 
 /// A function's body is a file in one of the folders of `fpath`.
 pub(super) fn autoload(shell: &mut Shell, argv: &Argv) -> Status {
-    let fpath = shell.state.variables.get("fpath").map(|fpath| {
-        fpath
-            .values
-            .iter()
-            .flat_map(|value| value.items())
-            .collect()
-    });
-    let lists: Vec<Text> = fpath.unwrap_or_else(|| shell.texts_of("FPATH"));
+    let lists = match shell.state.variables.get("fpath") {
+        Some(_) => shell.lists_of("fpath").concat(),
+        None => shell.texts_of("FPATH"),
+    };
     for name in Flags::read(argv, "+").operands {
-        let in_folders = lists
-            .iter()
-            .flat_map(|list| list.split(':'))
-            .map(|folder| format!("{folder}/{name}"));
-        for file in in_folders.chain(name.contains('/').then(|| name.clone())) {
+        for file in in_folders(&lists, name).chain(name.contains('/').then(|| name.clone())) {
             shell.aside(|shell| shell.source(&file, &[]));
         }
     }

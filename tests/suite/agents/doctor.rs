@@ -288,6 +288,42 @@ fn an_unwired_client_is_found_and_not_started() {
 }
 
 #[test]
+fn settings_pass_no_control_character_to_the_terminal() {
+    let sandbox = installed("claude", "project");
+    let hostile = r"hook --policy /\u001b[2J \u001b[2J";
+    edit(
+        &sandbox,
+        ".claude/settings.json",
+        "hook --agent claude --policy",
+        hostile,
+    );
+    sandbox.write(".cursor/hooks.json", r#"{"\u001b": 1, "\u001b": 2}"#);
+    for args in [&["doctor"][..], &["install", "cursor"]] {
+        let outcome = rooted(&sandbox, args);
+        let shown = outcome.stdout + &outcome.stderr;
+        assert!(
+            shown.contains(r"\u{1b}") && !shown.contains('\x1b'),
+            "{shown:?}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_no_crash_and_no_clean_report() {
+    let sandbox = installed("claude", "system");
+    for (line, status) in [
+        ("doctor --root . >/dev/full", 2),
+        ("doctor --root missing 2>/dev/full", 2),
+        ("install gemini --root . >/dev/full 2>&1", 0),
+    ] {
+        let mut shell = sandbox.command("sh");
+        shell.args(["-c", &format!("\"$0\" {line}"), GUARD]);
+        assert_eq!(finish(shell, b"").status, status, "{line}");
+    }
+}
+
+#[test]
 fn the_report_for_people() {
     let sandbox = Sandbox::new();
     sandbox.write("etc/guard/policy.toml", POLICY);

@@ -396,6 +396,18 @@ fn awkward_paths_reach_the_hook_whole() {
 }
 
 #[test]
+fn only_a_digest_can_be_expected() {
+    let sandbox = Sandbox::new();
+    let install =
+        |digest: &str| rooted(&sandbox, &["install", "claude", "--expect-digest", digest]);
+    for text in ["", "abc", &"g".repeat(64)] {
+        assert_eq!(install(text).status, 2, "{text}");
+    }
+    assert_eq!(files_below(&sandbox.directory), BTreeMap::new());
+    assert_eq!(install(&format!("sha256:{}", "A".repeat(64))).status, 0);
+}
+
+#[test]
 fn a_broken_policy_is_a_warning_and_cannot_be_pinned() {
     let sandbox = Sandbox::new();
     let install = ["install", "claude", "--policy", "missing.toml"];

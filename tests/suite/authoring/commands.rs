@@ -5,14 +5,6 @@ use std::fs;
 use super::*;
 use crate::support::data;
 
-macro_rules! snapshot {
-    ($text:expr) => {
-        insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
-            insta::assert_snapshot!($text);
-        })
-    };
-}
-
 #[test]
 fn init_writes_a_sound_policy_and_never_overwrites() {
     let sandbox = Sandbox::new();
@@ -30,6 +22,23 @@ fn init_writes_a_sound_policy_and_never_overwrites() {
     assert_eq!(fs::read_to_string(file).unwrap(), "mine");
     assert_eq!(sandbox.guard(&["init", "a/b.toml"]).status, 0);
     assert!(sandbox.directory.join("a/b.toml").is_file());
+}
+
+#[test]
+fn a_policy_in_this_folder_that_is_not_in_force_is_pointed_out() {
+    let sandbox = with_policy("version = 1");
+    for command in ["validate", "test", "rules"] {
+        let outcome = sandbox.guard(&[command]);
+        let note =
+            "note: using builtin:default; for the file in this folder, add --policy policy.toml\n";
+        assert_eq!((outcome.status, &*outcome.stderr), (0, note));
+        assert_eq!(guard(&sandbox, &[command]).stderr, "");
+        assert_eq!(Sandbox::new().guard(&[command]).stderr, "");
+    }
+    let user_folder = sandbox.home.join(".config/guard");
+    fs::create_dir(sandbox.home.join(".config")).unwrap();
+    std::os::unix::fs::symlink(&sandbox.directory, user_folder).unwrap();
+    assert_eq!(sandbox.guard(&["validate"]).stderr, "");
 }
 
 #[test]
@@ -118,15 +127,19 @@ fn case_files_are_judged_with_their_files_links_and_variables() {
 #[test]
 fn tests_cannot_run_on_a_bad_case_file_or_policy() {
     let sandbox = with_policy("version = 1");
-    for (content, cause) in [
+    let cases: [(&str, &[u8], &str); 4] = [
         (
-            "\n{\"command\": \"ls\"}",
+            "cases",
+            b"\n{\"command\": \"ls\"}",
             "cases:2:17: not a case: missing field `expect`",
         ),
-        ("", "no case"),
-    ] {
-        sandbox.write("cases", content);
-        let outcome = guard(&sandbox, &["test", "cases"]);
+        ("cases", b"", "no case"),
+        ("cases", b"\xFF\xFE{\0", "save it as UTF-8"),
+        ("other.toml", b"version = 1", "name it with --policy"),
+    ];
+    for (file, content, cause) in cases {
+        sandbox.write(file, content);
+        let outcome = guard(&sandbox, &["test", file]);
         assert!(
             outcome.status == 2 && outcome.stderr.contains(cause),
             "{outcome:?}"

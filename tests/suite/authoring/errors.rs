@@ -21,9 +21,7 @@ macro_rules! classes {
         fn $name() {
             let sandbox = with_policy($policy);
             $(sandbox.write($file, $content);)*
-            insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
-                insta::assert_snapshot!(report(&sandbox, 1));
-            });
+            snapshot!(report(&sandbox, 1));
         }
     )*};
 }
@@ -55,6 +53,9 @@ classes! {
     bad_host: rule("hosts = [\"https://b.example/x\", \".b.example\", \"b.example, c.example\", \"192.0.2.256\"]");
     bad_name: rule("variables = [\"$TOKEN\"]\nmodules = [\"acme..internal\"]");
     bad_command: rule("commands = [\"git commit -m 'x\", \"curl * | sh\", \"--force\"]");
+    pasted_command: rule("commands = [\"git push –force\", \"“git push”\", \"curl|sh\", \"git push; ls\", \"git log >x\", \"psql -c 'a; “b”'\"]");
+    unexpanded_path: rule("writes = [\"$PWD/keys/**\", \"~root/.ssh/**\", \"~lock.*\", \"$RECYCLE.BIN/**\"]");
+    log_in_policy: "version = 1\nlog = \"policy.toml\"\n";
     bad_exception: rule("hosts = \"*.example\"\nexcept = \"re:a[\"");
     missing_include: "version = 1\ninclude = [\"gone.toml\"]\n";
     missing_pack: "version = 1\ninclude = [\"builtin:destructiv\", \"builtin:all\"]\n";
@@ -121,15 +122,20 @@ except = ["acme", "/srv/cache/**", "/var/cache/**", "git push --dry-run", "hg pu
 id = "listed"
 reason = "r"
 hosts_file = "hosts.txt"
+
+[[rule]]
+id = "idle"
+reason = "r"
+variables = "re:"
+modules = "acme/internal/db.py"
+except = "*"
 "#,
     );
     sandbox.write("hosts.txt", "# none yet\n");
     let outcome = guard(&sandbox, &["validate"]);
     assert_eq!((outcome.status, hook(&sandbox, CONSULTS_ALL)), (0, None));
     assert_eq!(guard(&sandbox, &["validate", "--strict"]).status, 1);
-    insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
-        insta::assert_snapshot!(outcome.stdout);
-    });
+    snapshot!(outcome.stdout);
 }
 
 #[test]

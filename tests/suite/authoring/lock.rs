@@ -1,6 +1,7 @@
 //! `guard lock` and `--expect-digest`.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use super::*;
 
@@ -81,6 +82,17 @@ fn lock_and_digest_do_not_depend_on_the_folder() {
         "{}",
         one.0
     );
+}
+
+#[test]
+fn the_lock_is_as_readable_as_the_policy() {
+    let sandbox = with_policy("version = 1");
+    let path = |name| sandbox.directory.join(name);
+    fs::set_permissions(path("policy.toml"), fs::Permissions::from_mode(0o664)).unwrap();
+    lock(&sandbox);
+    let written = fs::metadata(path("policy.toml.lock")).unwrap();
+    assert_eq!(written.permissions().mode() & 0o777, 0o664);
+    assert_eq!(fs::read_dir(&sandbox.directory).unwrap().count(), 2);
 }
 
 #[test]

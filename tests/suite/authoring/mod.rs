@@ -1,9 +1,19 @@
 //! Policies, and the commands for their authors.
 
+/// Compares text with the snapshot that is named after the test alone.
+macro_rules! snapshot {
+    ($text:expr) => {
+        insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
+            insta::assert_snapshot!($text);
+        })
+    };
+}
+
 mod commands;
 mod docs;
 mod errors;
 mod lock;
+mod packs;
 mod projects;
 mod saved_files;
 

@@ -174,10 +174,15 @@ fn a_stack_overflow_is_a_denial_and_is_logged() {
         .find(|&cap| with_kibibytes(cap, "ls").status == 0);
     let nested = format!("{}ls{}", "echo \"$(".repeat(30), ")\"".repeat(30));
     // The kernel moves the stack's start by up to 8 KiB.
-    let outcome = with_kibibytes(just_enough.unwrap() + 8, &nested);
-    assert_blocked(&outcome, "error", "stack");
+    let overflow = || with_kibibytes(just_enough.unwrap() + 8, &nested);
+    let file = sandbox.directory.join("audit.jsonl");
+    std::fs::remove_file(&file).unwrap();
+    for _ in 0..2 {
+        assert_blocked(&overflow(), "error", "stack\ninstead: split the command");
+    }
 
-    let log = std::fs::read_to_string(sandbox.directory.join("audit.jsonl")).unwrap();
+    let log = std::fs::read_to_string(file).unwrap();
+    assert_eq!(log.lines().count(), 2);
     let last = parse(log.lines().last().unwrap());
     assert_eq!(
         (&last["rule"], &last["command"]),
@@ -206,16 +211,68 @@ fn a_denial_that_cannot_reach_stdout_blocks_through_stderr() {
     );
 }
 
-#[test]
-fn a_reply_that_nobody_takes_blocks_at_the_deadline() {
-    let (_reader, mut full) = UnixStream::pair().unwrap();
+/// A stream that takes no more, and its other end.
+fn full_stream() -> (OwnedFd, UnixStream) {
+    let (reader, mut full) = UnixStream::pair().unwrap();
     full.set_nonblocking(true).unwrap();
     io::copy(&mut io::repeat(0), &mut full).unwrap_err();
     full.set_nonblocking(false).unwrap();
+    (full.into(), reader)
+}
+
+#[test]
+fn a_reply_that_nobody_takes_blocks_at_the_deadline_and_is_logged_once() {
     let sandbox = Sandbox::new();
-    let claude = guard_after(&sandbox, "", &["hook", "--agent", "claude"]);
-    let outcome = printing_to(claude, OwnedFd::from(full), &payload(VIOLATION));
-    assert_blocked(&outcome, "error", "time limit");
+    sandbox.write(
+        "policy.toml",
+        "version = 1\nlog = 'audit.jsonl'\ninclude = 'builtin:default'",
+    );
+    let mut claude = sandbox.command(GUARD);
+    claude
+        .args(["hook", "--agent", "claude", "--policy", "policy.toml"])
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped());
+    let (full, _reader) = full_stream();
+    let outcome = printing_to(claude, full, &payload(VIOLATION));
+    assert_blocked(&outcome, "error", "guard went past the time limit");
+    let log = std::fs::read_to_string(sandbox.directory.join("audit.jsonl")).unwrap();
+    assert_eq!(parse(&log)["rule"], "agent-identity");
+}
+
+#[test]
+fn a_crash_with_stdout_full_still_blocks() {
+    let sandbox = Sandbox::new();
+    let mut copilot = guard_after(&sandbox, "", &["hook", "--agent", "copilot"]);
+    let (full, _reader) = full_stream();
+    copilot.stdout(full);
+    assert_blocked(&signalled(copilot, "SEGV"), "error", "crashed");
+}
+
+#[test]
+fn a_person_may_take_longer_than_the_deadline_to_read() {
+    let sandbox = Sandbox::new();
+    let more_than_a_pipe_holds = format!("ls {}\n", "x".repeat(1000)).repeat(100);
+    let child = guard_after(
+        &sandbox,
+        "",
+        &["explain", "--json", &more_than_a_pipe_holds],
+    )
+    .spawn()
+    .unwrap();
+    std::thread::sleep(guard::limits::DEADLINE * 3 / 2);
+    let outcome = outcome(child);
+    assert_eq!((outcome.status, &*outcome.stderr), (0, ""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_file_can_take_the_place_of_a_closed_stream() {
+    let sandbox = Sandbox::new();
+    let mut child = reading(guard_after(&sandbox, "exec >&-", &["check", "-"]));
+    let stdout = std::fs::read_link(format!("/proc/{}/fd/1", child.id()));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(stdout.unwrap().to_str(), Some("/dev/null"));
 }
 
 #[test]

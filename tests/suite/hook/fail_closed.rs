@@ -34,7 +34,7 @@ fn a_payload_may_be_as_long_as_the_limit_and_no_longer() {
     assert_blocked(
         &judging(&sandbox, "hook", &[], &padded),
         "unparsed",
-        "8 MiB",
+        "of 8 MiB",
     );
 }
 

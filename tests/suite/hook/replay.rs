@@ -52,6 +52,38 @@ fn zsh_history() {
 }
 
 #[test]
+fn what_history_prints() {
+    let history = "    9  ls\n   10* AGENT_ID=a\n   11  2026-03-02 09:15:04 if true; then\nAGENT_ID=b\nfi\n   12  7z l a\n";
+    assert_eq!(
+        replayed("history", history),
+        json!([
+            4,
+            0,
+            [[2, "AGENT_ID=a"], [3, "if true; then\nAGENT_ID=b\nfi"]]
+        ])
+    );
+}
+
+#[test]
+fn a_json_array_or_fish_history_does_not_pass_for_a_list() {
+    for (content, expected) in [
+        ("[{\"command\":\"AGENT_ID=a\"}]", json!([0, 1, []])),
+        ("[\n\"AGENT_ID=a\"\n]", json!([0, 3, []])),
+        (
+            "[\n{\"command\":\"ls\"},\n{\"command\":\"ls\"}\n]",
+            json!([0, 4, []]),
+        ),
+        (
+            "- cmd: AGENT_ID=a ls\n  when: 1700000000",
+            json!([0, 2, []]),
+        ),
+        ("[ \"a\" ] && ls\n[[ a ]]", json!([2, 0, []])),
+    ] {
+        assert_eq!(replayed("past", content), expected, "{content}");
+    }
+}
+
+#[test]
 fn json_lines_and_hook_payloads() {
     let records = lines(&[
         json!({"command": "bash job.sh", "cwd": "sub"}),

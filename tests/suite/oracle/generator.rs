@@ -137,6 +137,7 @@ const CHANGES: &[&str] = &[
     "<arr>+=(<words>)",
     "<arr>[<digit>]=<word>",
     "<arr>=([2]=<word> <word> [0]=<word>)",
+    "<arr>+=([<digit>]+=<plain>)",
     "unset '<arr>[<digit>]'",
     "<map>[<key>]=<word>",
     "<n>=$((<sum>))",

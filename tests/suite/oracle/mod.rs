@@ -3,6 +3,7 @@
 mod bash;
 mod differential;
 mod generator;
+mod lists;
 mod traps;
 mod witness;
 mod words;

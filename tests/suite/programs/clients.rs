@@ -108,3 +108,27 @@ fn an_unknown_argument_is_unresolved_only_where_it_could_be_a_host() {
         ],
     );
 }
+
+#[test]
+fn an_ssh_include_may_have_wildcards() {
+    let sandbox = Sandbox::new();
+    for (file, content) in [
+        ("config", "Include conf.d/*.conf ~/.ssh/conf?g"),
+        ("conf.d/1.conf", "Host first\nHostName a.staging.example"),
+        (
+            "conf.d/2.conf",
+            "Host first second\nHostName b.prod.example",
+        ),
+        ("conf.d/3.off", "Host third\nHostName c.prod.example"),
+    ] {
+        sandbox.write(sandbox.home.join(".ssh").join(file), content);
+    }
+    assert_rules(
+        &sandbox,
+        &[
+            (HOSTS, "ssh second"),
+            (HOSTS, "cd ~/.ssh/conf.d; cp 3.off 3.conf; ssh third"),
+            (ALLOWED, "ssh first; ssh third"),
+        ],
+    );
+}

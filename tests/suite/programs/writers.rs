@@ -34,6 +34,22 @@ fn only_the_files_that_a_program_changes_count() {
             (FROZEN, "find conf -name app.toml -delete"),
             (FROZEN, "echo conf/app.toml | xargs rm"),
             (FROZEN, "apply_patch <<E\n*** Delete File: conf/app.toml\nE"),
+            (FROZEN, "aws s3 sync --delete s3://b conf"),
+            (FROZEN, "aws s3 mv conf/app.toml s3://b"),
+            (FROZEN, "gsutil cp gs://b/app.toml conf"),
+            (UNRESOLVED, "aws s3 cp --recursive s3://b conf"),
+            (
+                ALLOWED,
+                "aws s3 cp --recursive s3://b notes; aws s3 sync conf s3://b",
+            ),
+            (
+                ALLOWED,
+                "aws s3 sync s3://b conf --exclude '*' --include '*.csv'",
+            ),
+            (
+                ALLOWED,
+                "aws s3 sync s3://b conf --dryrun; aws s3 sync s3://b .",
+            ),
             (ALLOWED, "cp conf/app.toml new; cp notes/a.txt conf"),
             (
                 ALLOWED,
@@ -58,6 +74,85 @@ fn a_copied_script_is_still_judged() {
             (IDENTITY, "ln -s a.sh b.sh && sh b.sh"),
             (IDENTITY, "dd if=a.sh of=b.sh && sh b.sh"),
             (ALLOWED, "truncate -s0 a.sh && sh a.sh"),
+        ],
+    );
+}
+
+#[test]
+fn an_edit_that_gives_a_variable_another_value_counts() {
+    let sandbox = Sandbox::new();
+    let old = "ID=seven$(id -u)\nexport AGENT_ID=$ID\ncase $H in\n a) AGENT_ROLE=one ;;\nesac\n";
+    sandbox.write(sandbox.home.join(".bashrc"), old);
+    assert_rules(
+        &sandbox,
+        &[
+            (ALLOWED, "sed -i 's/a)/b)/' ~/.bashrc"),
+            (IDENTITY, "sed -i s/seven/eight/ ~/.bashrc"),
+            (IDENTITY, "sed -i s/=one/=two/ ~/.bashrc"),
+            (IDENTITY, "sed -i 's/^esac/esac; AGENT_ID=x/' ~/.bashrc"),
+        ],
+    );
+}
+
+#[test]
+fn only_what_a_command_adds_to_a_start_up_file_counts() {
+    let sandbox = Sandbox::new();
+    let old = "AGENT_ID=7\nexport EDITOR=vi\n# unset AGENT_ROLE\nh=docs\nif c; then\n  curl $h.example\nfi\n";
+    sandbox.write(sandbox.home.join(".bashrc"), old);
+    sandbox.write("other", "AGENT_ID=8\n");
+    assert_rules(
+        &sandbox,
+        &[
+            (ALLOWED, "sed -i s/=vi/=nano/ ~/.bashrc"),
+            (ALLOWED, "perl -pi -e 's/if c/if d/' ~/.bashrc"),
+            (ALLOWED, "sed -i /EDITOR/d ~/.bashrc; echo A=1 >> ~/.bashrc"),
+            (ALLOWED, "grep -v EDITOR ~/.bashrc > new; mv new ~/.bashrc"),
+            (IDENTITY, "sed -i s/=7/=8/ ~/.bashrc"),
+            (IDENTITY, "sed -i 's/^# //' ~/.bashrc"),
+            (IDENTITY, "sed -i 's/h=docs/AGENT_ID=7/' ~/.bashrc"),
+            (IDENTITY, "echo AGENT_ID=7 >> ~/.bashrc"),
+            (IDENTITY, "cp other ~/.bashrc"),
+            (HOSTS, "sed -i s/=docs/=api.prod/ ~/.bashrc"),
+            (
+                UNRESOLVED,
+                "curl docs.example | cat ~/.bashrc - > new; mv new ~/.bashrc",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_folder_named_bin_is_filled_like_any_other() {
+    let sandbox = Sandbox::new();
+    let policy = sandbox.write("policy.toml", POLICY.replace("conf/app.toml", "bin/app"));
+    assert_rules_under(
+        &sandbox,
+        &policy,
+        &[
+            (UNRESOLVED, "aws s3 sync s3://b bin"),
+            (UNRESOLVED, "tar xf a.tgz -C bin"),
+            (ALLOWED, "gsutil cp 'gs://b/*.sh' bin"),
+        ],
+    );
+}
+
+#[test]
+fn guard_does_not_write_its_own_policy_for_an_agent() {
+    const PROTECTED: Option<&str> = Some("self-protection");
+    let sandbox = Sandbox::new();
+    let policy = "version = 1\ninclude = ['builtin:self-protection']";
+    assert_rules_under(
+        &sandbox,
+        &sandbox.write("in-force.toml", policy),
+        &[
+            (PROTECTED, "guard init ~/.config/guard/policy.toml"),
+            (PROTECTED, "guard init --policy=/etc/guard/policy.toml"),
+            (PROTECTED, "cd /etc/guard && guard init"),
+            (PROTECTED, "guard man --output /etc/guard/man"),
+            (PROTECTED, "guard lock --policy draft.toml"),
+            (ALLOWED, "guard init draft.toml; guard man --output man"),
+            (ALLOWED, "guard validate --policy /etc/guard/policy.toml"),
+            (ALLOWED, "guard install --help; guard check init"),
         ],
     );
 }

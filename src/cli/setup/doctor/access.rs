@@ -7,12 +7,25 @@ use std::path::Path;
 use rustix::fs::{Access, access};
 use rustix::io::Errno;
 
+use super::report::Finding;
 use crate::machine::{System, resolve};
 
 const STICKY: u32 = 0o1000;
 
+/// A warning, if this user can change `what`, which lies at `path`.
+pub(super) fn writable(id: &'static str, what: &str, path: &str) -> Option<Finding> {
+    let way = way_to_change(path)?;
+    let message = if way == path {
+        format!("this user can change {what} {path}")
+    } else {
+        format!("this user can replace {what} {path} through {way}")
+    };
+    let fix = "keep it in a place that only root can write, and run the agent as another user";
+    Some(Finding::warning(id, message, fix))
+}
+
 /// The file or the nearest folder through which this user can change what is at `path`.
-pub(super) fn way_to_change(path: &str) -> Option<String> {
+fn way_to_change(path: &str) -> Option<String> {
     let real = resolve(&System, path);
     [path, &real].into_iter().find_map(|path| {
         let mut steps = Path::new(path).ancestors();
@@ -63,4 +76,9 @@ pub(super) fn can_append(path: &str) -> bool {
 
 pub(super) fn only_root_can_write(path: &str) -> bool {
     fs::metadata(path).is_ok_and(|file| file.uid() == 0 && file.mode() & 0o022 == 0)
+}
+
+/// The first program of this name in the folders of `path`.
+pub(super) fn find_on(path: &str, name: &str) -> Option<String> {
+    (path.split(':').map(|folder| format!("{folder}/{name}"))).find(|file| can_run(file))
 }

@@ -1,10 +1,13 @@
 //! What doctor found, for people and as JSON.
+//!
+//! A project's settings may come from anyone, so what is quoted from them is escaped.
 
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::agents::Agent;
+use crate::cli::terminal::escape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,18 +30,37 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(
-        level: Level,
+    pub(super) fn error(
         id: &'static str,
         message: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
+        Self::new(Level::Error, id, message.into(), fix.into())
+    }
+
+    pub(super) fn warning(
+        id: &'static str,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self::new(Level::Warning, id, message.into(), fix.into())
+    }
+
+    pub(super) fn note(
+        id: &'static str,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self::new(Level::Note, id, message.into(), fix.into())
+    }
+
+    fn new(level: Level, id: &'static str, message: String, fix: String) -> Self {
         Self {
             level,
             id,
             agent: None,
-            message: message.into(),
-            fix: fix.into(),
+            message,
+            fix,
         }
     }
 
@@ -104,7 +126,7 @@ impl fmt::Display for Finding {
         if let Some(agent) = self.agent {
             write!(f, "{agent}: ")?;
         }
-        write!(f, "{}\n  fix: {}", self.message, self.fix)
+        write!(f, "{}\n  fix: {}", escape(&self.message), escape(&self.fix))
     }
 }
 
@@ -116,11 +138,11 @@ impl fmt::Display for Report {
                 (true, false) => "fails open",
                 (true, true) => "fails closed",
             };
-            let (agent, scope, file) = (hook.agent, hook.scope, &hook.file);
+            let (agent, scope, file) = (hook.agent, hook.scope, escape(&hook.file));
             writeln!(f, "{agent:<9}{scope:<8}{state:<13} {file}")?;
         }
         for policy in &self.policies {
-            let name = policy.path.as_deref().unwrap_or("the built-in default");
+            let name = escape(policy.path.as_deref().unwrap_or("the built-in default"));
             let state = match (policy.valid, policy.locked) {
                 (false, _) => "broken",
                 (true, false) => "not locked",
@@ -131,7 +153,7 @@ impl fmt::Display for Report {
             if let Some(digest) = &policy.digest {
                 writeln!(f, "digest   {digest}")?;
             }
-            match (&policy.log, policy.log_writable) {
+            match (policy.log.as_deref().map(escape), policy.log_writable) {
                 (Some(log), Some(true)) => writeln!(f, "log      {log} (writable)")?,
                 (Some(log), _) => writeln!(f, "log      {log} (not writable)")?,
                 (None, _) => writeln!(f, "log      none")?,

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::report::{Finding, Level};
+use super::report::Finding;
 use crate::agents::Agent;
 use crate::agents::settings::{
     Document, Hook, Invocation, Layout, Scope, Syntax, open_failures, plugin, unjudged_tools,
@@ -154,12 +154,7 @@ impl<'a> Survey<'a> {
 
     fn add_unreadable(&mut self, cause: String) {
         let fix = "repair the file: the agent takes no hook from it as it is";
-        (self.unreadable).push(Finding::new(
-            Level::Error,
-            "unreadable-settings",
-            cause,
-            fix,
-        ));
+        (self.unreadable).push(Finding::error("unreadable-settings", cause, fix));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::access;
-use super::report::{Finding, Level};
+use super::report::Finding;
 use super::survey::{Survey, Wiring, read_settings};
 use crate::agents::Agent;
 use crate::agents::settings::{Layout, Scope, Syntax, dotted, locks};
@@ -37,7 +37,6 @@ pub(super) fn obstacles(survey: &Survey<'_>, wiring: &Wiring) -> Vec<Finding> {
             gemini_disabled_list(survey, wiring),
             gemini_moved_settings(survey, wiring),
         ],
-
         Agent::Opencode if is_system => vec![opencode_unlisted(survey, wiring)],
         Agent::Opencode | Agent::Cursor => Vec::new(),
     };
@@ -46,7 +45,7 @@ pub(super) fn obstacles(survey: &Survey<'_>, wiring: &Wiring) -> Vec<Finding> {
 
 fn disabled(wiring: &Wiring, cause: &str, fix: impl Into<String>) -> Finding {
     let message = format!("the hook in {} does not run: {cause}", wiring.path);
-    Finding::new(Level::Error, "disabled", message, fix)
+    Finding::error("disabled", message, fix)
 }
 
 fn switched_off(
@@ -122,7 +121,7 @@ pub(super) fn ways_around(survey: &Survey<'_>) -> Vec<Finding> {
         return Vec::new();
     };
     let fix = format!("as root, {}", widest.reinstall(agent, Scope::System));
-    let unlocked = |message: String| Finding::new(Level::Warning, "not-locked", message, &fix);
+    let unlocked = |message: String| Finding::warning("not-locked", message, &fix);
     let mut found = Vec::new();
     if widest.scope == Scope::System {
         for lock in locks(agent) {
@@ -168,7 +167,7 @@ fn gemini_distrust(survey: &Survey<'_>) -> Option<Finding> {
         .is_some();
     let message = format!("Gemini loads no hooks in {project} until that folder is trusted");
     let fix = "trust the folder in Gemini, or set GEMINI_CLI_TRUST_WORKSPACE=true";
-    (!is_trusted).then(|| Finding::new(Level::Warning, "untrusted", message, fix))
+    (!is_trusted).then(|| Finding::warning("untrusted", message, fix))
 }
 
 /// What no setting of this host closes.
@@ -191,5 +190,5 @@ pub(super) fn limit_of(agent: Agent) -> Option<Finding> {
             "ask the agent for a denied command once, and see that it is refused",
         ),
     };
-    Some(Finding::new(Level::Note, id, message, fix))
+    Some(Finding::note(id, message, fix))
 }

@@ -1,10 +1,8 @@
 //! The last line of defence: a process that stalls, crashes or runs out of memory still denies.
 //!
-//! Most agent hosts run the command when its hook dies, so guard must not simply die. This is the
-//! only module with `unsafe` code. All that [`deny_and_exit`] reaches runs in a signal handler:
-//! it takes no lock, allocates nothing and calls only async-signal-safe functions.
-
-#![allow(unsafe_code)]
+//! Most agent hosts run the command when its hook dies, so guard must not simply die. All that
+//! [`deny_and_exit`] reaches runs in a signal handler: it takes no lock, allocates nothing and
+//! calls only async-signal-safe functions.
 
 use std::ffi::{CString, c_int};
 use std::io::Write;
@@ -66,7 +64,7 @@ macro_rules! define_c_main {
 }
 
 /// Does the part of Rust's start-up that guard relies on.
-pub(super) fn prepare_process() {
+pub(in crate::cli) fn prepare_process() {
     let mut standard = [0, 1, 2].map(|fd| libc::pollfd {
         fd,
         events: 0,
@@ -87,7 +85,7 @@ pub(super) fn prepare_process() {
 }
 
 /// Starts the deadline, caps memory and turns every fault into a denial on stderr.
-pub(super) fn arm() {
+pub(in crate::cli) fn arm() {
     std::panic::set_hook(Box::new(on_panic));
     // SAFETY: the stack is static and only the kernel and the handler use it. The other pointers
     // are to locals of plain C types, for which all zeroes is a valid value.
@@ -115,7 +113,7 @@ pub(super) fn arm() {
 }
 
 /// [`arm`] for the hook, which has only two exit statuses and owes its stderr to the agent.
-pub(super) fn arm_hook() {
+pub(in crate::cli) fn arm_hook() {
     arm();
     catch(&REQUESTS_TO_STOP);
     // Rust, the C library and tree-sitter each print a line of their own before they abort.
@@ -131,19 +129,19 @@ pub(super) fn arm_hook() {
 }
 
 /// Gives the backstop's denials the shape of `reply`, which is called once, now.
-pub(super) fn reply_as(reply: impl FnOnce(&Denial) -> Reply) {
+pub(in crate::cli) fn reply_as(reply: impl FnOnce(&Denial) -> Reply) {
     TEMPLATE.get_or_init(|| reply(&Denial::error("@cause@", "@instead@")));
 }
 
 /// Has `line` appended to the log at `path` if the backstop denies.
-pub(super) fn log_as(path: &str, line: Vec<u8>) {
+pub(in crate::cli) fn log_as(path: &str, line: Vec<u8>) {
     if let Ok(path) = CString::new(path) {
         LOG_ENTRY.get_or_init(|| (path, line));
     }
 }
 
 /// Runs `read`, during which a missed deadline is the input's fault.
-pub(super) fn awaiting_input<T>(read: impl FnOnce() -> T) -> T {
+pub(in crate::cli) fn awaiting_input<T>(read: impl FnOnce() -> T) -> T {
     AWAITING_INPUT.store(true, SeqCst);
     let input = read();
     AWAITING_INPUT.store(false, SeqCst);
@@ -151,17 +149,17 @@ pub(super) fn awaiting_input<T>(read: impl FnOnce() -> T) -> T {
 }
 
 /// Leaves stdout and the log to the caller: from here on a fault denies on stderr only.
-pub(super) fn decided() {
+pub(in crate::cli) fn decided() {
     DECIDED.store(true, SeqCst);
 }
 
 /// Stops the deadline, for output that a person may take time to read.
-pub(super) fn lift_deadline() {
+pub(in crate::cli) fn lift_deadline() {
     set_alarm(Duration::ZERO);
 }
 
 /// Prints the hook's reply and exits. A reply that cannot arrive becomes `denial` on stderr.
-pub(super) fn deliver(reply: &Reply, denial: Option<&Denial>, warning: &str) -> ! {
+pub(in crate::cli) fn deliver(reply: &Reply, denial: Option<&Denial>, warning: &str) -> ! {
     let stderr = STDERR.load(SeqCst);
     let arrived = reply.stdout.is_empty()
         || ((denial.is_none() || !stdout_is_discarded())

@@ -1,0 +1,99 @@
+//! Whether one hook runs, fails closed, and is out of this user's reach.
+
+use super::access::{self, find_on, writable};
+use super::policy::examine_policy;
+use super::report::{Finding, HookSummary, Level, Report};
+use super::survey::{Survey, Wiring};
+use super::switches;
+use crate::agents::settings::{Scope, is_guard};
+use crate::cli::setup::Places;
+
+pub(super) fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut Report) {
+    let (agent, places, call, path) = (survey.agent, survey.places, &wiring.call, &wiring.path);
+    let (name, scope) = (agent.name(), wiring.scope.name());
+    let reinstall = wiring.reinstall(agent, wiring.scope);
+
+    let mut findings = switches::obstacles(survey, wiring);
+    report.hooks.push(HookSummary {
+        agent: name,
+        scope,
+        file: path.clone(),
+        binary: call.binary.clone(),
+        policy: call.policy.clone(),
+        enabled: findings.is_empty(),
+        fails_closed: wiring.open_failures.is_empty(),
+    });
+    if wiring.scope != Scope::System && has_running_system_hook(survey) {
+        for obstacle in &mut findings {
+            obstacle.level = Level::Note;
+            obstacle.fix = format!(
+                "the system's hook does run; `guard uninstall {name} --scope {scope}` removes this one"
+            );
+        }
+    }
+    for failure in &wiring.open_failures {
+        let message = format!("the hook in {path} fails open: {failure}");
+        findings.push(Finding::error("fails-open", message, &reinstall));
+    }
+    if !wiring.unjudged_tools.is_empty() {
+        let tools = wiring.unjudged_tools.join(", ");
+        let message = format!("the hook in {path} is not run for {tools}");
+        findings.push(Finding::error("unjudged-tools", message, &reinstall));
+    }
+    if wiring.scope == Scope::System {
+        findings.extend(unnamed_policy(survey, wiring));
+    }
+    findings.extend(writable("writable-settings", "the settings", path));
+    for finding in findings {
+        report.add(finding.about(agent));
+    }
+    for program in std::iter::once(&call.binary).chain(&call.timeout_program) {
+        examine_program(places, program, report);
+    }
+    examine_policy(
+        places,
+        call.policy.as_deref(),
+        call.digest.as_deref(),
+        report,
+    );
+}
+
+fn has_running_system_hook(survey: &Survey<'_>) -> bool {
+    survey.wirings.iter().any(|wiring| {
+        wiring.scope == Scope::System && switches::obstacles(survey, wiring).is_empty()
+    })
+}
+
+fn unnamed_policy(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let call = &wiring.call;
+    let is_open = call.policy.is_none()
+        && call.digest.is_none()
+        && survey.places.default_policy(Scope::System).is_none();
+    let message = "the hook names no policy, so one in a user's config folder would be used";
+    let fix = "create /etc/guard/policy.toml, or install with --policy";
+    is_open.then(|| Finding::warning("policy-not-named", message, fix))
+}
+
+fn examine_program(places: &Places, program: &str, report: &mut Report) {
+    let found = if program.contains('/') {
+        Some(places.locate(program)).filter(|file| access::can_run(file))
+    } else {
+        let message =
+            format!("a hook finds `{program}` through PATH, where another could come first");
+        let fix = "run `guard install` again, which writes the full path";
+        report.add(Finding::warning("relative-binary", message, fix));
+        find_on(&std::env::var("PATH").unwrap_or_default(), program)
+    };
+    let finding = match found {
+        Some(file) if is_guard(program) => writable("writable-binary", "the binary", &file),
+        Some(_) => None,
+        None => {
+            let message = format!("a hook runs {program}, which is missing or not executable");
+            let fix = "put the program there, or run `guard install` again";
+            Some(Finding::error("missing-binary", message, fix))
+        }
+    };
+    if let Some(finding) = finding {
+        report.add(finding);
+    }
+}

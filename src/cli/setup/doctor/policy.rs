@@ -1,0 +1,45 @@
+//! Whether a hook's policy loads, is out of this user's reach, and can keep its log.
+
+use super::access::{self, writable};
+use super::report::{Finding, PolicySummary, Report};
+use crate::cli::setup::Places;
+use crate::machine::System;
+
+pub(super) fn examine_policy(
+    places: &Places,
+    named: Option<&str>,
+    pin: Option<&str>,
+    report: &mut Report,
+) {
+    let guard = places.load_policy(named, pin);
+    let log = guard.log_path().map(|log| places.locate_log(log));
+    let summary = PolicySummary {
+        path: (guard.policy_path().or(named)).map(str::to_owned),
+        valid: guard.error().is_none(),
+        digest: guard.digest(&System).map(str::to_owned),
+        locked: guard.is_locked(),
+        pinned: pin.is_some(),
+        log_writable: log.as_deref().map(access::can_append),
+        log,
+    };
+    if let Some(denial) = guard.error() {
+        let line = denial.message.lines().next().unwrap_or_default();
+        let cause = line.trim_start_matches("guard: denied by error: ");
+        let message = format!("every call is denied: {cause}");
+        let fix = "`guard validate` shows each fault; after an intended change, run `guard lock` \
+                   or `guard install --pin` again";
+        report.add(Finding::error("broken-policy", message, fix));
+    }
+    let mut files = guard.policy().files();
+    if let Some(finding) = files.find_map(|file| writable("writable-policy", "the policy", file)) {
+        report.add(finding);
+    }
+    if let (Some(log), Some(false)) = (&summary.log, summary.log_writable) {
+        let message = format!("this user cannot write the audit log {log}");
+        let fix = "create its folder, and give that or the log to the agent's user";
+        report.add(Finding::error("log-not-writable", message, fix));
+    }
+    if !report.policies.contains(&summary) {
+        report.policies.push(summary);
+    }
+}

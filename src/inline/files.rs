@@ -1,0 +1,194 @@
+//! Calls that read or change files.
+
+use super::eval::Evaluator;
+use super::has_word;
+use super::table::{FILE, File};
+use super::value::{Arguments, Value};
+use crate::action::{Action, FileChange};
+use crate::machine::FileKind;
+use crate::path;
+use crate::text::{Partial, Text};
+
+impl Evaluator<'_> {
+    pub fn located(&self, path: &str) -> Text {
+        match &self.directory {
+            Some(directory) => path::absolute(directory, path),
+            None => path.to_owned(),
+        }
+    }
+
+    pub fn paths(&mut self, value: &Value) -> Vec<Text> {
+        self.afford(self.directory.as_ref().map_or(0, Text::len));
+        self.texts(value)
+            .iter()
+            .map(|path| self.located(path))
+            .collect()
+    }
+
+    /// What the file at `path` holds.
+    pub fn content(&mut self, path: &Value) -> Value {
+        if matches!(path, Value::Number(0) | Value::Content(None)) {
+            return Value::Content(None);
+        }
+        Value::one_of(
+            self.paths(path)
+                .into_iter()
+                .map(|path| Value::Content((path != "/dev/stdin").then(|| path.into()))),
+        )
+    }
+
+    pub fn file(&mut self, file: File, name: &str, arguments: &Arguments) -> Value {
+        let first = arguments
+            .get(0, "file path src name filename")
+            .unwrap_or_default();
+        let second = arguments.get(1, "dst target data").unwrap_or_default();
+        let recursive = self
+            .option(arguments, "recursive")
+            .is_some_and(|flag| flag.may_be_true());
+        let change = match file {
+            File::Open => {
+                let mode = arguments.get(1, "mode flags").unwrap_or(Value::Nothing);
+                return self.open(&first, &mode);
+            }
+            File::Create => {
+                let mode = self
+                    .option(arguments, "flags")
+                    .unwrap_or_else(|| Value::text("w"));
+                return self.open(&first, &mode);
+            }
+            File::Put => {
+                let pieces = self.flatten(&[second]);
+                let text = self.concatenate(&pieces, "");
+                for file in first.alternatives() {
+                    if let (Value::Object(FILE, path), 2..) = (file, arguments.positional.len()) {
+                        self.put(path, &text);
+                    }
+                }
+                return Value::Unknown;
+            }
+            File::Write if self.option(arguments, "flag") != Some(Value::text("a")) => {
+                self.written(&second, FileChange::Replace)
+            }
+            File::Write | File::Append => self.written(&second, FileChange::Append),
+            File::Touch => FileChange::Touch,
+            File::Filter => {
+                if arguments
+                    .get(1, "inplace")
+                    .is_some_and(|flag| flag.may_be_true())
+                {
+                    let files = arguments.get(0, "files").unwrap_or_default();
+                    for file in self.flatten(&[files]) {
+                        self.change_files(&file, &FileChange::Touch);
+                    }
+                }
+                return Value::Unknown;
+            }
+            File::Remove | File::RemoveTree => FileChange::Remove {
+                tree: recursive || file == File::RemoveTree,
+            },
+            File::MakeFolder => FileChange::MakeFolder,
+            File::Link | File::LinkTo => {
+                let (link, target) = if file == File::Link {
+                    (second, first)
+                } else {
+                    (first, second)
+                };
+                for target in self.texts(&target) {
+                    self.change_files(&link, &FileChange::Link { target });
+                }
+                return Value::Unknown;
+            }
+            File::Copy | File::CopyTree | File::Move => {
+                let tree = recursive || file == File::CopyTree;
+                let enters = has_word("shutil.copy shutil.copy2 shutil.move", name);
+                self.transfer(&first, &second, enters, |from| match file {
+                    File::Move => FileChange::Move { from },
+                    _ => FileChange::Copy { from, tree },
+                });
+                return Value::Unknown;
+            }
+        };
+        self.change_files(&first, &change);
+        Value::Unknown
+    }
+
+    /// With `enters`, a destination that is a folder receives the file under its own name.
+    fn transfer(
+        &mut self,
+        from: &Value,
+        to: &Value,
+        enters: bool,
+        change: impl Fn(Text) -> FileChange,
+    ) {
+        for from in self.paths(from) {
+            for mut path in self.paths(to) {
+                if enters && self.around.file_kind(&path) == Some(FileKind::Folder) {
+                    path = format!("{path}/{}", path::base_name(&from));
+                }
+                let change = change(from.clone());
+                self.actions.push(Action::Write { path, change });
+            }
+        }
+    }
+
+    fn open(&mut self, path: &Value, mode: &Value) -> Value {
+        let has = |letters: &str| {
+            mode.alternatives().iter().any(|mode| match mode {
+                // `tarfile` names its compression after the mode.
+                Value::Text(mode) => mode
+                    .chars()
+                    .take_while(|c| !":|".contains(*c))
+                    .any(|c| letters.contains(c)),
+                Value::Library(flag) => {
+                    has_word("os.O_WRONLY os.O_RDWR os.O_CREAT os.O_TRUNC", flag)
+                }
+                _ => false,
+            })
+        };
+        if !has("wax+") {
+            return self.content(path);
+        }
+        self.change_files(path, &FileChange::Touch);
+        let paths = self.paths(path);
+        if has("wx") {
+            self.emptied.extend(paths.clone());
+        }
+        Value::one_of(
+            paths
+                .into_iter()
+                .map(|path| Value::Object(FILE, path.into())),
+        )
+    }
+
+    /// Writes to an open file.
+    pub fn put(&mut self, path: &str, content: &Value) {
+        let is_first = self.emptied.remove(path);
+        let change = self.written(
+            content,
+            if is_first {
+                FileChange::Replace
+            } else {
+                FileChange::Append
+            },
+        );
+        let path = path.to_owned();
+        self.actions.push(Action::Write { path, change });
+    }
+
+    /// `change` for content that is known or downloaded, and otherwise just a touch.
+    pub fn written(&mut self, content: &Value, change: fn(Text) -> FileChange) -> FileChange {
+        match <[Text; 1]>::try_from(self.texts(content)) {
+            Ok([text]) if !text.is_wholly_unknown() || Some(&text) == self.download.as_ref() => {
+                change(text)
+            }
+            _ => FileChange::Touch,
+        }
+    }
+
+    pub fn change_files(&mut self, files: &Value, change: &FileChange) {
+        for path in self.paths(files) {
+            let change = change.clone();
+            self.actions.push(Action::Write { path, change });
+        }
+    }
+}

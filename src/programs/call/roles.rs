@@ -1,0 +1,230 @@
+//! From scanned roles to actions.
+
+use super::Call;
+use crate::action::{Action, Code, FileChange, Launch, Surroundings};
+use crate::effect::{Unknown, VariableChange};
+use crate::programs::formats::Contacts;
+use crate::programs::role::Role;
+use crate::programs::scan::{self, Item, Scan};
+use crate::programs::spec::Traits;
+use crate::programs::{behaviour, rest};
+use crate::text::{Partial, Text};
+
+impl<'a> Call<'a> {
+    /// The actions of one reading of a command line.
+    pub(in crate::programs) fn perform(
+        program: &'a str,
+        scan: &'a Scan<'a>,
+        around: &'a mut dyn Surroundings,
+    ) -> Vec<Action> {
+        let mut call = Self {
+            program,
+            scan,
+            around,
+            actions: Vec::new(),
+            launch: Launch::default(),
+            rest: scan.rest.clone(),
+            contacts: Contacts::default(),
+            noisy: scan.traits.has(Traits::NOISY),
+            shell: None,
+            launched: false,
+        };
+        if call.has_role(Role::Inert) && !call.has_role(Role::Active) {
+            return Vec::new();
+        }
+        call.launch.elsewhere = scan.traits.has(Traits::ELSEWHERE);
+        scan.items.iter().for_each(|item| call.prepare_launch(item));
+        call.contacts.names_server = call.has_role(Role::Host);
+        for item in &scan.items {
+            call.apply(item.role, item.value.unwrap_or_default());
+        }
+        call.apply_variables();
+        if !call.has_role(Role::LoadsOnly) {
+            behaviour::perform(&mut call);
+            rest::perform(&mut call);
+        }
+        call.finish()
+    }
+
+    /// The rule for a program with no table: an argument that is a whole URL is contacted.
+    pub(in crate::programs) fn without_table(
+        words: &[Text],
+        around: &mut dyn Surroundings,
+    ) -> Vec<Action> {
+        let mut contacts = Contacts::default();
+        contacts.arguments(words);
+        contacts.add_proxies(false, around);
+        contacts.into_actions().collect()
+    }
+
+    fn finish(mut self) -> Vec<Action> {
+        let traits = self.scan.traits;
+        if !traits.has(Traits::DIRECT) && !traits.has(Traits::OFFLINE) {
+            let online = traits.has(Traits::ONLINE);
+            self.contacts.add_proxies(online, self.around);
+        }
+        if !self.launched {
+            self.report_unlaunched_variables();
+        }
+        if self.noisy {
+            let output = self.around.unknown_output();
+            self.print(output);
+        } else if traits.has(Traits::SILENT) && !self.has("-v") {
+            self.print(Text::new());
+        }
+        self.actions.splice(..0, self.contacts.into_actions());
+        self.actions
+    }
+
+    /// `docker run -e X=1 image` changes a variable for a command that only the image knows.
+    fn report_unlaunched_variables(&mut self) {
+        let Launch { set, unset, .. } = std::mem::take(&mut self.launch);
+        let set = set.into_iter().map(|(name, _)| (name, VariableChange::Set));
+        let unset = unset.into_iter().map(|name| (name, VariableChange::Unset));
+        for (name, change) in set.chain(unset) {
+            self.actions.push(Action::Variable { name, change });
+        }
+    }
+
+    fn prepare_launch(&mut self, item: &Item) {
+        match (item.role, item.value) {
+            (Role::ClearEnvironment, _) => self.launch.clear_environment = true,
+            (Role::Directory, Some(folder)) => self.launch.directory = Some(self.located(folder)),
+            (Role::Assignment, Some(assignment)) => self.assign(assignment),
+            (Role::AssignedPair, Some(name)) => {
+                self.launch.set.push((name.to_owned(), item.more.concat()));
+            }
+            (Role::NamedShell, Some(shell)) => self.shell = Some(shell.to_owned()),
+            (Role::Unset, Some(name)) => self.launch.unset.push(name.to_owned()),
+            (Role::EnvironmentFile, Some(file)) => self.assign_from(file),
+            _ => {}
+        }
+    }
+
+    /// Gives the child `NAME=value`, or hands `NAME` on.
+    pub(in crate::programs) fn assign(&mut self, assignment: &str) {
+        match assignment.split_once('=') {
+            Some((name, value)) => self.launch.set.push((name.to_owned(), value.to_owned())),
+            None if assignment.has_open_hole() => {
+                let unknown = assignment.to_owned();
+                self.launch.set.push((unknown.clone(), unknown));
+            }
+            None => self.launch.pass.push(assignment.to_owned()),
+        }
+    }
+
+    fn assign_from(&mut self, file: &str) {
+        if file.has_open_hole() {
+            return;
+        }
+        for content in self.read(file) {
+            assignments(&content).for_each(|line| self.assign(&line));
+        }
+    }
+
+    /// Lets variables stand in for the options that are absent.
+    fn apply_variables(&mut self) {
+        let scan = self.scan;
+        if scan.traits.has(Traits::OFFLINE) {
+            return;
+        }
+        for entry in scan.rows().flat_map(|row| row.options_with("$")) {
+            let is_overruled = self.has(entry.main_name())
+                || (entry.role == Role::Host && self.contacts.names_server);
+            if is_overruled {
+                continue;
+            }
+            for name in entry.names().filter_map(|name| name.strip_prefix('$')) {
+                let values = self.around.variable(name);
+                for value in values.iter().filter(|value| !value.is_empty()) {
+                    match entry.role {
+                        Role::Package => (value.split_ascii_whitespace())
+                            .for_each(|one| self.contacts.package(one)),
+                        role => self.apply(role, value),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Does what `role` says with `value`, unless that concerns the launch or the rest.
+    pub(in crate::programs) fn apply(&mut self, role: Role, value: &str) {
+        match role {
+            Role::Redirect => self.unknown(Unknown::Redirect, ""),
+            Role::Proxy => self.contacts.proxy(value),
+            _ if value.is_empty() => {}
+            Role::Argument => self.contacts.argument(value),
+            Role::Url => self.contacts.url(value),
+            Role::Host => self.contacts.hosts(value),
+            Role::Resolve => self.contacts.resolve(value),
+            Role::ConnectTo => self.contacts.field(value, |_| Some(2)),
+            Role::Forward => self.contacts.field(value, |n| (n > 2).then(|| n - 2)),
+            Role::Connection => self.contacts.connection(value),
+            Role::DatabaseUrl if value.contains("://") => self.contacts.connection(value),
+            Role::HostEntry => {
+                let address = value.split_once([':', '=']).map(|(_, address)| address);
+                self.contacts.host(address.unwrap_or_default());
+            }
+            Role::Image if value.is_wholly_unknown() => {}
+            Role::Image | Role::RemoteImage => self.contacts.image(value),
+            Role::Package => self.contacts.package(value),
+            Role::Requirements => self.requirements(value),
+            Role::ImportPath => self.contacts.import_path(value),
+            Role::SocatAddress => behaviour::socat_address(self, value),
+            Role::Module => drop(rest::load_package(self, value)),
+            Role::Preload(dialect) => rest::preload(self, dialect, value),
+            Role::Application if !value.is_wholly_unknown() => {
+                self.module(value.split(':').next().unwrap_or(value));
+            }
+            Role::PerlModule => {
+                let name = value.trim_start_matches('-').split(['=', ' ', ';']).next();
+                self.module(name.unwrap_or(value));
+            }
+            Role::SourceFile(dialect) => self.code(dialect, Code::File(value.to_owned()), &[]),
+            Role::Hook => self.hook(value, &[]),
+            Role::NamedShell => _ = self.shell.get_or_insert_with(|| value.to_owned()),
+            Role::Options => self.more_options(value),
+            Role::Written => self.write(value, FileChange::Touch),
+            _ => {}
+        }
+    }
+
+    fn requirements(&mut self, file: &str) {
+        if file.contains("://") {
+            return self.contacts.url(file);
+        }
+        for content in self.read(&self.located(file)) {
+            let words = content.lines().flat_map(|line| {
+                let words = line.split_ascii_whitespace();
+                words.take_while(|word| !word.starts_with('#'))
+            });
+            words.for_each(|word| self.contacts.package(word));
+        }
+    }
+
+    fn more_options(&mut self, options: &str) {
+        let words = shell_words::split(options).unwrap_or_default();
+        for item in scan::scan(self.scan.row, &words, &[]).items {
+            if let (Role::Preload(_), Some(value)) | (Role::PerlModule, Some(value)) =
+                (item.role, item.value)
+            {
+                self.apply(item.role, value);
+            }
+        }
+    }
+}
+
+/// The `NAME=value` and `NAME` lines of an environment file.
+fn assignments(content: &str) -> impl Iterator<Item = Text> {
+    let lines = content.lines().map(str::trim);
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    lines.map(|line| {
+        let line = line.strip_prefix("export ").unwrap_or(line);
+        match line.split_once('=') {
+            Some((name, value)) => {
+                format!("{}={}", name.trim(), value.trim().trim_matches(['"', '\'']))
+            }
+            None => line.to_owned(),
+        }
+    })
+}
