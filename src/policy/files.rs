@@ -19,10 +19,10 @@ pub(super) fn read(machine: &dyn Machine, path: &str, limit: usize) -> io::Resul
     Ok(bytes)
 }
 
-/// Reads a file that need not exist, in one system call if it does not.
+/// Reads a file that need not exist. A dangling link is a file that was meant to be there.
 pub(super) fn read_if_present(machine: &dyn Machine, path: &str) -> Option<io::Result<Vec<u8>>> {
     match read(machine, path, POLICY_BYTES) {
-        Err(error) if is_absence(&error) => None,
+        Err(error) if is_absence(&error) => machine.link_target(path).map(|_| Err(error)),
         // A folder that cannot be searched shows no files.
         Err(_) if machine.kind(path).is_none() && machine.link_target(path).is_none() => None,
         outcome => Some(outcome),

@@ -195,6 +195,25 @@ fn project_files_are_found_above_the_directory_and_above_its_link() {
 }
 
 #[test]
+fn a_dangling_link_is_no_absent_file() {
+    let home = Memory::new().with_variable("HOME", "/h");
+    let user_policy = home.with_link("/h/.config/guard/policy.toml", "/gone");
+    assert_eq!(
+        ids(&Policy::load(None, &user_policy)),
+        "the policy does not exist"
+    );
+
+    let lock = (Memory::new().with_file("/p.toml", root("r"))).with_link("/p.toml.lock", "/gone");
+    assert_eq!(
+        ids(&Policy::load(Some("/p.toml"), &lock)),
+        "the lock does not exist"
+    );
+
+    let project = Memory::new().with_link("/app/.guard.toml", "/gone");
+    assert_eq!(Project::at("/app", &project).problems.len(), 1);
+}
+
+#[test]
 fn a_guard_can_be_shared_between_threads() {
     let machine = Memory::new();
     let guard = crate::Guard::from_text("", "/p.toml", &machine);
