@@ -1,0 +1,112 @@
+//! `commands`.
+
+use super::*;
+
+#[test]
+fn commands() {
+    check(
+        "commands = 'git push --force'\nexcept = 'git push --dry-run'",
+        run,
+        [
+            "git push --force; /usr/bin/git -C x push -uf origin ¿; git ¿ push -f; git ¿ ¿ ¿ push -f",
+            "",
+            "git push; git push ¿; git push --force-with-lease; git --no-pager log push --force; git push -f --dry-run; echo git push --force",
+        ],
+    );
+    check(
+        "commands = ['acme deploy prod-* now', 'acme --mode=unsafe', 'wipe*', 'acme rm ~/x']",
+        run,
+        [
+            "acme deploy a prod-1 b now; acme --profile p deploy prod-¿ now; acme x --mode=unsafe; acme ¿ ¿ deploy prod-1 now; wipe2 a; acme rm /home/me/x",
+            "acme deploy ∞ now",
+            "acme deploy now prod-1; acme help deploy prod-1 now; acme deploy ¿ now; acme --mode=safe; ¿ deploy",
+        ],
+    );
+}
+
+#[test]
+fn a_plain_name_meets_versioned_ones() {
+    check(
+        "commands = ['pip install', 'python2', 'acme']",
+        run,
+        [
+            "pip3 install x; /bin/pip3.12 install x; python2 x",
+            "",
+            "pip3 list; python3 x; acme2",
+        ],
+    );
+}
+
+#[test]
+fn a_flag_that_is_switched_off_is_absent() {
+    check(
+        "commands = 'docker run --privileged'",
+        run,
+        [
+            "docker run --privileged x; docker run --privileged=true x",
+            "",
+            "docker run --privileged=false x",
+        ],
+    );
+}
+
+#[test]
+fn a_first_word_may_stand_anywhere_if_it_is_no_subcommand() {
+    let rule = "commands = ['make deploy', 'rm -r data', 'acme /srv']";
+    check(
+        rule,
+        run,
+        [
+            "make clean deploy; rm -fr a data; acme wipe /srv",
+            "",
+            "make clean; rm data",
+        ],
+    );
+}
+
+#[test]
+fn an_option_and_its_value_match_in_either_spelling_without_a_table() {
+    for rule in [
+        "commands = 'acme --env prod'",
+        "commands = 'acme --env=prod'",
+    ] {
+        check(
+            rule,
+            run,
+            [
+                "acme up --env prod; acme --env=prod up",
+                "",
+                "acme up --env test; acme --env=test",
+            ],
+        );
+    }
+}
+
+#[test]
+fn only_a_bare_long_option_takes_the_next_word_as_its_value() {
+    check(
+        "commands = ['acme --env=prod up', 'acme -f down']",
+        run,
+        [
+            "acme up --env=prod; acme down -f",
+            "",
+            "acme --env=prod=up; acme -f=down",
+        ],
+    );
+}
+
+#[test]
+fn a_hit_names_the_pattern_that_fits_best_and_no_argument() {
+    let machine = machine();
+    for (entries, subject) in [
+        ("['acme up', 'acme']", "acme up"),
+        ("['*', 'acme up']", "acme up"),
+        ("['acme', '*']", "acme"),
+        ("['*', 'other']", "*"),
+        ("'re:acme .*'", "acme"),
+    ] {
+        let policy = policy(&format!("commands = {entries}"), &machine);
+        let hits = Matcher::new(&policy, &[], &machine).hits(&run("acme up s3cret").into());
+        assert_eq!(hits[0].as_ref().unwrap().subject, subject, "{entries}");
+    }
+}
