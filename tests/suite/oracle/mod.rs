@@ -18,9 +18,10 @@ use crate::support::data;
 
 /// The guard for `tests/data/policy.toml`, and a machine on which it finds that file.
 fn guard() -> (Guard, Memory) {
-    let path = data("policy.toml");
-    let machine = Memory::new().with_file(&path, std::fs::read(&path).unwrap());
-    let guard = Guard::load(Some(&path), &machine);
+    // Under its real path, a glob would see the folders of wherever the checkout lies.
+    let path = "/etc/guard/policy.toml";
+    let machine = Memory::new().with_file(path, std::fs::read(data("policy.toml")).unwrap());
+    let guard = Guard::load(Some(path), &machine);
     assert_eq!(guard.error(), None);
     (guard, machine)
 }
