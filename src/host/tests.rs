@@ -128,6 +128,10 @@ fn known_parts_are_kept_around_holes() {
             "https://docs.example….tar.gz",
             "docs.example….tar.gz docs.example",
         ),
+        (
+            "https://docs.example….tar.zst",
+            "docs.example….tar.zst docs.example",
+        ),
         ("http://[b:…2.0.%eth0]/", "b:…2.0"),
         ("http://192.0.2.…/", "192.0.2.…"),
         ("http://[2001:DB8::…]:80/", "2001:db8::…"),

@@ -137,7 +137,9 @@ fn before_path_hole(host: &str) -> Option<Text> {
     // One label after the hole ties the host to no domain. Two do, as in `my.app$N.staging.example`,
     // unless they are like `.tar.gz`. A host that ends in its hole stands for the name already.
     let ends_a_path = match after.rsplit_once('.') {
-        Some((middle, last)) => !middle.contains('.') || lists(FILE_ENDINGS, last),
+        Some((middle, last)) => {
+            !middle.contains('.') || middle.ends_with(".tar") || lists(FILE_ENDINGS, last)
+        }
         None => !after.is_empty(),
     };
     (is_whole && ends_a_path).then(|| name.to_owned())
