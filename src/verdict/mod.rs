@@ -61,6 +61,17 @@ impl Denial {
         Self::new(ERROR, cause, instead)
     }
 
+    /// The two lines.
+    pub(crate) fn lines(&self) -> (&str, &str) {
+        self.message.split_once('\n').unwrap_or((&self.message, ""))
+    }
+
+    /// What line one says after it has named the rule.
+    pub(crate) fn cause(&self) -> Option<&str> {
+        let (_, cause) = self.lines().0.split_once(&format!("{}: ", self.rule))?;
+        Some(cause)
+    }
+
     pub(crate) fn new(rule: &str, what: &str, instead: &str) -> Self {
         let first = line::fit(&format!("guard: denied by {rule}: {what}"));
         let second = line::fit(&format!("instead: {instead}"));

@@ -92,10 +92,7 @@ impl Record {
         let denial = judgement.denial.as_ref();
         self.verdict = verdict_name(denial).to_owned();
         self.rule = denial.map(|denial| denial.rule.clone());
-        self.cause = denial.and_then(|denial| {
-            let (_, from_cause) = denial.message.split_once(&format!("{}: ", denial.rule))?;
-            from_cause.lines().next().map(redact)
-        });
+        self.cause = denial.and_then(|denial| denial.cause()).map(redact);
         self.logged = logged_rules(judgement)
             .into_iter()
             .map(str::to_owned)

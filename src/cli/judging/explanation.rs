@@ -16,11 +16,8 @@ pub(in crate::cli) fn render(command: &str, judgement: &Judgement, palette: Pale
         .zip(findings_by_effect(judgement))
         .map(|(effect, findings)| describe(effect, &findings, palette))
         .collect();
-    let verdict = match denial.map(|denial| denial.message.split_once('\n')) {
-        Some(lines) => {
-            let (cause, instead) = lines.unwrap_or_default();
-            format!("{}\n{instead}\n", palette.paint(DENIED, cause))
-        }
+    let verdict = match denial.map(|denial| denial.lines()) {
+        Some((cause, instead)) => format!("{}\n{instead}\n", palette.paint(DENIED, cause)),
         None => format!("{}\n", palette.paint(ALLOWED, "guard: allowed")),
     };
     let span = denial.and_then(|denial| denial.span.clone());

@@ -23,8 +23,7 @@ pub(super) fn examine_policy(
         log,
     };
     if let Some(denial) = guard.error() {
-        let line = denial.message.lines().next().unwrap_or_default();
-        let cause = line.trim_start_matches("guard: denied by error: ");
+        let cause = denial.cause().unwrap_or_default();
         let message = format!("every call is denied: {cause}");
         let fix = "`guard validate` shows each fault; after an intended change, run `guard lock` \
                    or `guard install --pin` again";
