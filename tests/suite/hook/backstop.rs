@@ -99,10 +99,10 @@ fn input_that_never_ends_is_denied_in_each_form_of_reply() {
 fn a_signal_is_a_denial() {
     let sandbox = Sandbox::new();
     for (signals, cause) in [
-        ("SEGV BUS ILL FPE TRAP", "crashed"),
+        ("SEGV BUS ILL FPE TRAP SYS", "crashed"),
         ("ABRT", "aborted"),
         ("XCPU", "time limit"),
-        ("TERM INT HUP", "stopped"),
+        ("TERM INT HUP QUIT USR1 USR2", "stopped"),
     ] {
         for signal in signals.split(' ') {
             let outcome = signalled(guard_after(&sandbox, "", &["hook"]), signal);

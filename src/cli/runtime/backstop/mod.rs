@@ -25,7 +25,7 @@ const SIGNAL_STACK_BYTES: usize = 64 << 10;
 /// With text on stderr, this status blocks the command in every agent host.
 const BLOCKING_STATUS: u8 = 2;
 
-const FAULTS: [c_int; 8] = [
+const FAULTS: [c_int; 9] = [
     libc::SIGALRM,
     libc::SIGXCPU,
     libc::SIGABRT,
@@ -34,8 +34,16 @@ const FAULTS: [c_int; 8] = [
     libc::SIGILL,
     libc::SIGFPE,
     libc::SIGTRAP,
+    libc::SIGSYS,
 ];
-const REQUESTS_TO_STOP: [c_int; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
+const REQUESTS_TO_STOP: [c_int; 6] = [
+    libc::SIGTERM,
+    libc::SIGINT,
+    libc::SIGHUP,
+    libc::SIGQUIT,
+    libc::SIGUSR1,
+    libc::SIGUSR2,
+];
 
 /// Marks the gaps in a template. A reply holds no other.
 const GAP: char = '@';
