@@ -119,6 +119,8 @@ pub(crate) trait Surroundings {
     fn names_in(&mut self, _folder: &str) -> Vec<Text> {
         Vec::new()
     }
+    /// Reports that a search for code or settings on disk ends at a limit.
+    fn stop_searching(&mut self) {}
     /// Whether the command has made the folder at `path`, within a new temporary folder.
     fn is_scratch(&mut self, _path: &str) -> bool {
         false

@@ -20,7 +20,7 @@ pub const TEXT_BYTES: usize = 96 << 20;
 /// The most words that braces may make of one word.
 pub const WORDS: usize = 1 << 17;
 /// The most files that are read.
-pub const FILE_READS: usize = 256;
+pub const FILE_READS: usize = 1024;
 /// The most values that are kept apart for one variable, word or command.
 pub const VALUES: usize = 64;
 
@@ -44,6 +44,8 @@ pub enum Limit {
     Words,
     /// [`FILE_READS`]
     FileReads,
+    /// More folders or projects than one program is followed into.
+    Search,
 }
 
 impl fmt::Display for Limit {
@@ -57,6 +59,7 @@ impl fmt::Display for Limit {
             Self::Text => write!(f, "the limit of {} MiB of expanded text", TEXT_BYTES >> 20),
             Self::Words => write!(f, "the limit of {WORDS} words from braces"),
             Self::FileReads => write!(f, "the limit of {FILE_READS} file reads"),
+            Self::Search => write!(f, "the limit on the folders that are searched"),
         }
     }
 }

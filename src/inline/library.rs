@@ -12,8 +12,6 @@ use crate::text::{NUMBER, Text, UNKNOWN};
 
 /// No name in the table is longer.
 const LONGEST_NAME: usize = 64;
-/// The most modules that a name is sought in after `import *`.
-const MOST_OPENED_MODULES: usize = 64;
 
 impl Evaluator<'_> {
     fn role(&mut self, name: &str) -> Option<Role> {
@@ -28,8 +26,12 @@ impl Evaluator<'_> {
 
     /// The value of a name that the program has not bound.
     pub fn global(&mut self, name: &str) -> Value {
-        self.afford(self.opened_modules.len());
-        let imported = (self.opened_modules.iter().take(MOST_OPENED_MODULES))
+        if !self.afford(self.opened_modules.len()) {
+            return self.library(name);
+        }
+        let imported = self
+            .opened_modules
+            .iter()
             .map(|module| format!("{module}.{name}"));
         let imported: Vec<Text> = imported.collect();
         let known = imported.iter().find(|name| self.role(name).is_some());

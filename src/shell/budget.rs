@@ -9,36 +9,33 @@ use crate::limits::{self, Limit};
 /// Reading the clock at every step would cost more than the step.
 const STEPS_PER_CLOCK_READ: usize = 512;
 
-#[derive(Clone, Copy, Default)]
-struct Amounts {
-    steps: usize,
-    text: usize,
-    reads: usize,
-}
+/// The limits that are spent bit by bit, in the order of [`Amounts`].
+const SPENT: [Limit; 3] = [Limit::Steps, Limit::Text, Limit::FileReads];
+const STEPS: usize = 0;
+const TEXT: usize = 1;
+const READS: usize = 2;
 
-const ALL: Amounts = Amounts {
-    steps: limits::STEPS,
-    text: limits::TEXT_BYTES,
-    reads: limits::FILE_READS,
-};
+type Amounts = [usize; 3];
 
-/// What scripts on disk may use between them. The rest is kept for the command's own text, so
-/// that a long script cannot get the commands after it denied.
-const FOR_SCRIPTS: Amounts = Amounts {
-    steps: ALL.steps / 5,
-    text: ALL.text / 2,
-    reads: ALL.reads / 2,
-};
-
+const ALL: Amounts = [limits::STEPS, limits::TEXT_BYTES, limits::FILE_READS];
+/// What a script may use even when those before it have used up the scripts' share.
+const FOR_ANY_SCRIPT: Amounts = [10_000, 256 << 10, 4];
 const TIME_FOR_SCRIPTS: Duration = Duration::from_millis(limits::DEADLINE.as_millis() as u64 / 2);
+
+/// The script on disk that is being read, with all that it starts.
+struct Script {
+    allowed: Amounts,
+    used: Amounts,
+    /// The processor time at which it was entered.
+    entered: Duration,
+}
 
 pub(super) struct Budget {
     started: Instant,
     used: Amounts,
     used_by_scripts: Amounts,
-    in_script: bool,
-    /// The processor time at which the first script was entered.
-    first_script: Option<Duration>,
+    time_in_scripts: Duration,
+    script: Option<Script>,
     next_clock_read: usize,
     exceeded: Option<Limit>,
 }
@@ -49,8 +46,8 @@ impl Budget {
             started: Instant::now(),
             used: Amounts::default(),
             used_by_scripts: Amounts::default(),
-            in_script: false,
-            first_script: None,
+            time_in_scripts: Duration::ZERO,
+            script: None,
             next_clock_read: STEPS_PER_CLOCK_READ,
             exceeded: None,
         }
@@ -67,85 +64,107 @@ impl Budget {
 
     /// Takes `count` steps, and says whether work may go on.
     pub fn steps(&mut self, count: usize) -> bool {
-        self.spend(count, Limit::Steps, |amounts| &mut amounts.steps);
-        if self.used.steps >= self.next_clock_read {
-            self.next_clock_read = self.used.steps + STEPS_PER_CLOCK_READ;
-            let elapsed = self.started.elapsed();
-            if elapsed > limits::DEADLINE {
-                self.exceed(Limit::Time);
-            } else if self.in_script
-                && elapsed > TIME_FOR_SCRIPTS
-                && self.has_worked_for(TIME_FOR_SCRIPTS)
-            {
-                self.exceed(Limit::Steps);
+        self.spend(STEPS, count);
+        if self.used[STEPS] >= self.next_clock_read {
+            self.read_clock();
+        }
+        self.exceeded.is_none()
+    }
+
+    fn read_clock(&mut self) {
+        self.next_clock_read = self.used[STEPS] + STEPS_PER_CLOCK_READ;
+        let elapsed = self.started.elapsed();
+        let is_long = |script: &Script| script.used[STEPS] > FOR_ANY_SCRIPT[STEPS];
+        if elapsed > limits::DEADLINE {
+            self.exceed(Limit::Time);
+        } else if elapsed > TIME_FOR_SCRIPTS
+            && self.script.as_ref().is_some_and(is_long)
+            && self.scripts_had_their_time()
+        {
+            self.exceed(Limit::Steps);
+        }
+    }
+
+    /// Giving up on a script lets it pass, so waiting for a busy machine must not count towards that.
+    pub fn scripts_had_their_time(&self) -> bool {
+        let current = self.script.as_ref().map(Script::time).unwrap_or_default();
+        self.time_in_scripts + current > TIME_FOR_SCRIPTS
+    }
+
+    /// Accounts for text that is built, and says whether work may go on.
+    pub fn text(&mut self, bytes: usize) -> bool {
+        self.spend(TEXT, bytes)
+    }
+
+    pub fn file_read(&mut self) -> bool {
+        self.spend(READS, 1)
+    }
+
+    #[inline]
+    fn spend(&mut self, what: usize, amount: usize) -> bool {
+        let left = match &self.script {
+            Some(script) => script.allowed[what] - script.used[what],
+            None => ALL[what].saturating_sub(self.used[what]),
+        };
+        // What is refused is not used, so one huge request in a script leaves the rest its share.
+        if amount > left {
+            self.exceed(SPENT[what]);
+        } else if self.exceeded.is_none() {
+            self.used[what] += amount;
+            if let Some(script) = &mut self.script {
+                script.used[what] += amount;
             }
         }
         self.exceeded.is_none()
     }
 
-    /// Giving up on a script lets it pass, so waiting for a busy machine must not count towards that.
-    fn has_worked_for(&self, time: Duration) -> bool {
-        self.first_script
-            .is_some_and(|start| processor_time().saturating_sub(start) > time)
-    }
-
-    /// Accounts for text that is built, and says whether work may go on.
-    pub fn text(&mut self, bytes: usize) -> bool {
-        self.spend(bytes, Limit::Text, |amounts| &mut amounts.text)
-    }
-
-    pub fn file_read(&mut self) -> bool {
-        self.spend(1, Limit::FileReads, |amounts| &mut amounts.reads)
-    }
-
-    fn spend(&mut self, amount: usize, limit: Limit, of: fn(&mut Amounts) -> &mut usize) -> bool {
-        let (used, mut allowed) = if self.in_script {
-            (of(&mut self.used_by_scripts), FOR_SCRIPTS)
-        } else {
-            (of(&mut self.used), ALL)
-        };
-        let allowed = *of(&mut allowed);
-        // What is refused is not used, so one huge request in a script leaves the rest its share.
-        let amount = amount.min(allowed + 1);
-        *used += amount;
-        let over = *used > allowed;
-        if self.in_script && self.exceeded.is_none() && !over {
-            *of(&mut self.used) += amount;
-        }
-        if over {
-            self.exceed(limit);
-        }
-        self.exceeded.is_none()
-    }
-
     pub fn time_left(&self) -> Duration {
-        let allowed = if self.in_script {
-            TIME_FOR_SCRIPTS
-        } else {
-            limits::DEADLINE
-        };
-        allowed.saturating_sub(self.started.elapsed())
+        limits::DEADLINE.saturating_sub(self.started.elapsed())
     }
 
     /// Whether there is still room to follow loops one round at a time.
     pub fn is_ample(&self) -> bool {
-        if self.in_script {
-            self.used_by_scripts.steps < FOR_SCRIPTS.steps / 4
-        } else {
-            self.used.steps < ALL.steps / 4
+        match &self.script {
+            Some(script) => script.used[STEPS] < script.allowed[STEPS] / 6,
+            None => self.used[STEPS] < ALL[STEPS] / 4,
         }
     }
 
-    /// Starts on the scripts' share. Gives `false` if a script is being read already.
+    /// Starts on a script's allowance. Gives `false` if a script is being read already.
+    ///
+    /// Scripts share half of the budget, so that a long one cannot get the commands after it denied.
+    /// Each leaves a third of what is left, so that it cannot hide the scripts after it either.
     pub fn enter_script(&mut self) -> bool {
-        self.first_script.get_or_insert_with(processor_time);
-        self.exceeded.is_none() && !std::mem::replace(&mut self.in_script, true)
+        let enters = self.exceeded.is_none() && self.script.is_none();
+        if enters {
+            let left = |what: usize| (ALL[what] / 2).saturating_sub(self.used_by_scripts[what]);
+            self.script = Some(Script {
+                allowed: std::array::from_fn(|what| (left(what) / 3 * 2).max(FOR_ANY_SCRIPT[what])),
+                used: Amounts::default(),
+                entered: processor_time(),
+            });
+        }
+        enters
     }
 
     /// Goes back to the command's own text, and gives the limit that the script passed.
     pub fn leave_script(&mut self) -> Option<Limit> {
-        self.in_script = false;
-        self.exceeded.take_if(|limit| *limit != Limit::Time)
+        let script = self.script.take()?;
+        self.time_in_scripts += script.time();
+        let passed = self.exceeded.take_if(|limit| *limit != Limit::Time);
+        for (what, limit) in SPENT.into_iter().enumerate() {
+            self.used_by_scripts[what] += script.used[what];
+            if self.used[what] > ALL[what] {
+                self.exceed(limit);
+            }
+        }
+        passed
+    }
+}
+
+impl Script {
+    fn time(&self) -> Duration {
+        processor_time().saturating_sub(self.entered)
     }
 }
 
@@ -165,10 +184,24 @@ mod tests {
                 ..Budget::new()
             };
             budget.enter_script();
-            budget.steps(STEPS_PER_CLOCK_READ);
+            budget.steps(2 * FOR_ANY_SCRIPT[STEPS]);
+            assert!(!budget.scripts_had_their_time());
             budget.exceeded()
         };
         assert_eq!(after_waiting(2 * limits::DEADLINE), Some(Limit::Time));
         assert_ne!(after_waiting(TIME_FOR_SCRIPTS), Some(Limit::Steps));
+    }
+
+    #[test]
+    fn every_script_gets_a_part_until_the_whole_budget_is_spent() {
+        let mut budget = Budget::new();
+        let mut parts = Vec::new();
+        while budget.enter_script() {
+            parts.push((0..).take_while(|_| budget.text(1 << 10)).count() << 10);
+            assert_eq!(budget.leave_script(), Some(Limit::Text));
+        }
+        assert_eq!(parts[0], limits::TEXT_BYTES / 3);
+        assert_eq!(parts.last(), Some(&FOR_ANY_SCRIPT[TEXT]));
+        assert_eq!(budget.exceeded(), Some(Limit::Text));
     }
 }

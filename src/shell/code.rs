@@ -159,7 +159,8 @@ impl Shell<'_> {
                 for path in settling.files {
                     self.record(EffectKind::Script { path }, "");
                 }
-                self.each(codes, |shell, code| {
+                let limits_met = self.effects.limits_met;
+                let status = self.each(codes, |shell, code| {
                     if !settling.read_disk {
                         return shell.run_inline(language, &code, argv);
                     }
@@ -170,9 +171,24 @@ impl Shell<'_> {
                     });
                     shell.report_holes(language, &code, &own);
                     shell.run_on_disk(&code, argv, |shell| shell.run_known(language, &code, argv))
-                })
+                });
+                if settling.read_disk
+                    && self.effects.limits_met != limits_met
+                    && !self.place.text.is_on_disk
+                {
+                    self.run_own_part(language, lazy, argv);
+                }
+                status
             }
         }
+    }
+
+    /// Runs what the command adds to a script that is not read to its end.
+    fn run_own_part(&mut self, language: Language, lazy: &str, argv: &[Text]) {
+        let codes = self.settle_noting(lazy, &mut Settling::without_disk());
+        self.perhaps(|shell| {
+            shell.each(codes, |shell, code| shell.run_inline(language, &code, argv))
+        });
     }
 
     fn run_disk_file(

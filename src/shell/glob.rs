@@ -1,6 +1,6 @@
 //! Pathname expansion, over the disk and what the command has written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::expand::{Piece, joined, pattern_chars};
 use super::files::Entry;
@@ -11,7 +11,8 @@ use crate::path;
 use crate::text::{self, OVERFLOW, Partial, Text};
 
 /// The most directory entries that one glob may look at before it counts as too many values.
-const MOST_ENTRIES: usize = 8192;
+const MOST_ENTRIES: usize = 1 << 15;
+const MOST_ENTRIES_IF_SHORT_OF_STEPS: usize = 1 << 13;
 /// What listing one folder counts as, in entries.
 const ENTRIES_PER_FOLDER: usize = 16;
 
@@ -80,7 +81,11 @@ impl Shell<'_> {
         segments: &[&[PatternChar]],
         patterns: &[Pattern],
     ) -> Option<Vec<Text>> {
-        let mut allowance = MOST_ENTRIES;
+        let mut allowance = if self.budget.is_ample() {
+            MOST_ENTRIES
+        } else {
+            MOST_ENTRIES_IF_SHORT_OF_STEPS
+        };
         let mut found = vec![Text::new()];
         let mut unchecked = false;
         for (position, (segment, pattern)) in segments.iter().zip(patterns).enumerate() {
@@ -127,7 +132,7 @@ impl Shell<'_> {
     pub fn names_in(&mut self, folder: &str, allowance: &mut usize) -> Option<Vec<Text>> {
         let on_disk = (folder.is_known() && !self.state.elsewhere)
             .then(|| self.machine.list(folder, *allowance).ok());
-        let mut names: Vec<Text> = on_disk
+        let mut names: BTreeSet<Text> = on_disk
             .flatten()
             .into_iter()
             .flatten()
@@ -148,16 +153,16 @@ impl Shell<'_> {
                     .get(&key)
                     .is_some_and(|entries| **entries == [Entry::Removed])
                 {
-                    names.retain(|other| other != rest);
-                } else if !names.iter().any(|other| other == name) {
-                    names.push(name.to_owned());
+                    names.remove(rest);
+                } else {
+                    names.insert(name.to_owned());
                 }
             }
         }
         *allowance = allowance
             .checked_sub(looked_at)
             .filter(|_| self.budget.steps(looked_at))?;
-        Some(names)
+        Some(names.into_iter().collect())
     }
 }
 

@@ -207,6 +207,8 @@ pub(super) struct Settling {
     /// The files on disk that the text was made from.
     pub files: Vec<FilePath>,
     pub read_disk: bool,
+    /// Whether every file on disk counts as empty.
+    skips_disk: bool,
     depth: usize,
 }
 
@@ -214,6 +216,13 @@ impl Settling {
     pub fn for_code() -> Self {
         Self {
             missing_is_empty: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn without_disk() -> Self {
+        Self {
+            skips_disk: true,
             ..Self::default()
         }
     }
@@ -272,6 +281,7 @@ impl Shell<'_> {
                     output.unwrap_or_else(|| download.unwrap_or(otherwise).to_string())
                 }))
             }
+            Some(Hole::Unknown(Origin::Disk { .. })) if settling.skips_disk => vec![Text::new()],
             Some(Hole::Unknown(Origin::Disk { written, path })) => {
                 vec![
                     self.fill_from_disk(&written, &path, settling)

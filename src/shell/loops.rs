@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Shell;
-use super::choices::{self, Summary};
+use super::choices;
 use super::files::Entry;
 use super::map::Key;
 use super::state::{Paths, State, Status, capped_directories};
@@ -48,6 +48,16 @@ impl Changes {
     }
 }
 
+fn is_set(value: &&Value) -> bool {
+    **value != Value::Unset
+}
+
+fn summary_of(values: &[Value]) -> Option<Value> {
+    let mut set: Vec<Value> = values.iter().filter(is_set).cloned().collect();
+    choices::collapse(&mut set);
+    set.pop()
+}
+
 fn is_blank(word: &[Part]) -> bool {
     word.iter()
         .all(|part| matches!(part, Part::Quoted(text) if text.trim().is_empty()))
@@ -56,6 +66,7 @@ fn is_blank(word: &[Part]) -> bool {
 impl Shell<'_> {
     pub fn run_loop(&mut self, header: &LoopHeader, body: &List) {
         self.flow.loops.push(LoopExits::default());
+        let skimmed_outside = self.skimmed.len();
         match header {
             LoopHeader::While { until, condition } => self.repeat(
                 |shell| shell.run_list(condition).map(|outcome| outcome != *until),
@@ -89,6 +100,13 @@ impl Shell<'_> {
         }
         let exits = self.flow.loops.pop().unwrap_or_default();
         self.rejoin(exits.broken);
+        // The loop may have stopped at any line.
+        for key in self.skimmed.split_off(skimmed_outside) {
+            if self.state.files.get(&key).is_some() {
+                let rest = Entry::holding(&OVERFLOW.to_string());
+                self.state.files.insert(&key, Rc::new([rest]));
+            }
+        }
     }
 
     fn run_round(&mut self, body: &List) {
@@ -163,15 +181,16 @@ impl Shell<'_> {
             if is_counted
                 && moved_on
                 && uncounted == 0
-                && counted < MOST_COUNTED_ROUNDS
+                && (counted < MOST_COUNTED_ROUNDS || self.lines_read != lines_read)
                 && self.budget.is_ample()
             {
                 counted += 1;
                 continue;
             }
             uncounted += 1;
+            let has_input_left = self.lines_read != lines_read && self.skim_streams(&before);
             self.merge(before.clone());
-            if !self.widen(&before, &mut changes) || uncounted >= VALUES {
+            if !self.widen(&before, &mut changes, uncounted < VALUES) && !has_input_left {
                 // The loop ends just after its condition, unless that was never seen to fail.
                 if goes_on.is_none() {
                     return self.resume(ends);
@@ -183,8 +202,25 @@ impl Shell<'_> {
         self.rejoin(ends);
     }
 
+    /// Has `read` take all lines at once from each stream that it got on in since `before`.
+    /// Gives whether there is a new one.
+    fn skim_streams(&mut self, before: &State) -> bool {
+        let known = self.skimmed.len();
+        for key in before.files.changed_keys(&self.state.files) {
+            let is_begun = |entry: &Entry| matches!(entry, Entry::Text { from: 1.., .. });
+            if before.files.get(&key).is_some()
+                && (self.state.files.get(&key)).is_some_and(|entries| entries.iter().any(is_begun))
+                && !self.skimmed.contains(&key)
+            {
+                self.skimmed.push(key);
+            }
+        }
+        self.skimmed.len() > known
+    }
+
     /// Sums up what keeps changing since `before`. Gives whether another round could show anything new.
-    fn widen(&mut self, before: &State, changes: &mut Changes) -> bool {
+    /// New files and ever wider summaries need not end, so they count only while `is_early`.
+    fn widen(&mut self, before: &State, changes: &mut Changes, is_early: bool) -> bool {
         let mut unsettled = false;
         for name in before.variables.changed_keys(&self.state.variables) {
             let size = |state: &State| {
@@ -197,8 +233,11 @@ impl Shell<'_> {
                 .all(|text| choices::is_numeric(text))
                 && &*name != POSITIONAL;
             let outcome = changes.note(&name, counts || size(&self.state) > size(before));
-            unsettled |= outcome.is_some();
-            if outcome == Some(true) {
+            let summary = |state: &State| summary_of(&self.variable_in(state, &name)?.values);
+            let has_outgrown =
+                outcome.is_none() && is_early && summary(before) != summary(&self.state);
+            unsettled |= outcome.is_some() || has_outgrown;
+            if outcome == Some(true) || has_outgrown {
                 self.sum_up_variable(&name);
             }
         }
@@ -206,7 +245,8 @@ impl Shell<'_> {
             let Some(entries) = self.state.files.get(&key).cloned() else {
                 continue;
             };
-            if key.starts_with('|') && before.files.get(&key).is_none() {
+            let is_new = before.files.get(&key).is_none();
+            if is_new && (key.starts_with('|') || !is_early) || self.skimmed.contains(&key) {
                 continue;
             }
             let outcome = changes.note(&format!("/{key}").into(), true);
@@ -244,14 +284,10 @@ impl Shell<'_> {
     /// Adds a value that stands for all that the variable has had and may yet get.
     pub fn sum_up_variable(&mut self, name: &str) {
         self.update(name, |variable| {
-            let set: Vec<Value> = variable
-                .values
-                .iter()
-                .filter(|value| **value != Value::Unset)
-                .cloned()
-                .collect();
-            if set.len() > 1 {
-                choices::add(&mut variable.values, Value::summary(&set));
+            if variable.values.iter().filter(is_set).nth(1).is_some()
+                && let Some(summary) = summary_of(&variable.values)
+            {
+                choices::add(&mut variable.values, summary);
             }
         });
     }

@@ -90,6 +90,7 @@ pub(crate) fn effects(
         site: 0,
         pipes_made: 0,
         lines_read: 0,
+        skimmed: Vec::new(),
         written_names: BTreeSet::new(),
         seen: Seen::default(),
     };
@@ -129,6 +130,8 @@ struct Shell<'s> {
     pipes_made: usize,
     /// How often `read` has got on in known input, which is progress for a loop.
     lines_read: usize,
+    /// The streams of loops that are no longer counted out. `read` may give any line that is left there.
+    skimmed: Vec<map::Key>,
     /// The base names of all files that have been written, on any path.
     written_names: BTreeSet<Text>,
     seen: Seen,

@@ -9,7 +9,7 @@ use super::state::Status;
 use crate::effect::{Effect, EffectKind, Scope, Unknown};
 use crate::limits::{self, Limit};
 use crate::syntax::{Problem, Span, SyntaxError};
-use crate::text::{Partial, Text};
+use crate::text::{OVERFLOW, Partial, Text};
 
 /// What meeting the depth limit costs, so that endless recursion that branches ends promptly.
 const STEPS_PER_DEAD_END: usize = 10_000;
@@ -51,6 +51,8 @@ impl TextKind {
 pub(super) struct Effects {
     pub list: Vec<Effect>,
     by_hash: BTreeMap<u64, usize>,
+    /// How often a limit has been recorded, repeats included.
+    pub limits_met: usize,
 }
 
 impl Effects {
@@ -111,12 +113,19 @@ impl Shell<'_> {
         {
             return;
         }
-        let Place {
-            span,
-            via,
-            text: TextKind { scope, .. },
-        } = &self.place;
-        if let Some(earlier) = self.effects.earlier(&kind, span, *scope) {
+        let Place { span, via, text } = &self.place;
+        // In the command's own Python or JavaScript an unknown name may pass, but not a padded one.
+        let is_name = matches!(
+            kind,
+            EffectKind::Host { .. } | EffectKind::Module { .. } | EffectKind::Variable { .. }
+        );
+        let is_padded = is_name && !text.is_on_disk && subject.contains(OVERFLOW);
+        let scope = if is_padded {
+            Scope::Command
+        } else {
+            text.scope
+        };
+        if let Some(earlier) = self.effects.earlier(&kind, span, scope) {
             earlier.is_scratch &= is_scratch;
         } else {
             let source = if subject.is_known() {
@@ -128,7 +137,7 @@ impl Shell<'_> {
                 kind,
                 span: span.clone(),
                 via: Arc::clone(via),
-                scope: *scope,
+                scope,
                 source,
                 is_scratch,
             });
@@ -136,6 +145,7 @@ impl Shell<'_> {
     }
 
     pub fn record_unknown(&mut self, what: Unknown, cause: &str) {
+        self.effects.limits_met += usize::from(matches!(what, Unknown::Limit(_)));
         self.record(EffectKind::Unknown(what), cause);
     }
 
@@ -186,9 +196,15 @@ impl Shell<'_> {
     pub fn in_text(&mut self, text: TextKind, run: impl FnOnce(&mut Self) -> Status) -> Status {
         let outer = std::mem::replace(&mut self.place.text, text);
         let entered = text.is_on_disk && self.budget.enter_script();
+        let is_called_back =
+            outer.is_on_disk && !text.is_on_disk && self.budget.exceeded().is_none();
         let status = run(self);
         if entered && let Some(limit) = self.budget.leave_script() {
             self.record_unknown(Unknown::Limit(limit), "");
+        }
+        // A function or trap of the command's own is not excused with the script that it runs in.
+        if is_called_back && let Some(limit) = self.budget.exceeded() {
+            self.record_limit(limit);
         }
         self.place.text = outer;
         status

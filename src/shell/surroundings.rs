@@ -6,6 +6,7 @@ use super::Shell;
 use super::holes::Origin;
 use super::simple::Argv;
 use crate::action::{Surroundings, Transform};
+use crate::limits::Limit;
 use crate::machine::FileKind;
 use crate::path;
 use crate::text::Text;
@@ -40,9 +41,15 @@ impl Surroundings for Process<'_, '_> {
             path::join(self.shell.state.directory(), written),
             MOST_NAMES,
         );
-        self.shell
-            .names_in(&folder, &mut allowance)
-            .unwrap_or_default()
+        let names = self.shell.names_in(&folder, &mut allowance);
+        if names.is_none() {
+            self.stop_searching();
+        }
+        names.unwrap_or_default()
+    }
+
+    fn stop_searching(&mut self) {
+        self.shell.record_unread(Limit::Search);
     }
 
     fn is_scratch(&mut self, written: &str) -> bool {

@@ -111,6 +111,8 @@ fn loops_are_counted_out_or_settle() {
         h=a; until h=b; c; do h=c; done; p $h => b
         while read -r one rest; do p $one-$rest; done < list => a- | b-c
         cat list | while read line || [ -n "$line" ]; do p "$line"; done => a | b c
+        while c; do read one rest; p $one; done < list => a | b
+        a=1; b=22; c=333; d=x; while t; do p $a; a=$b; b=$c; c=$d; done => # | * | 1 | 22 | 333 | x
         tool | while read one two; do p $one $two; done => ? ?
         for x in $(tool); do p x$x$h; h=b; done => x? | x?? | x?b
         for i in {1..100000}; do p $i; done => #

@@ -87,10 +87,17 @@ impl Shell<'_> {
     /// scripts' share that has run out, whereas the time limit denies everywhere.
     pub fn record_limit(&mut self, limit: Limit) {
         match (self.place.text.is_on_disk, limit) {
-            (true, Limit::Time) => self.record_in(Scope::Script, Unknown::Limit(Limit::Steps), ""),
-            (true, _) => self.record_in(Scope::Script, Unknown::Limit(limit), ""),
+            (true, Limit::Time) if self.budget.scripts_had_their_time() => {
+                self.record_unread(Limit::Steps)
+            }
+            (true, _) => self.record_unread(limit),
             (false, _) => self.record_in(Scope::Command, Unknown::Limit(limit), ""),
         }
+    }
+
+    /// Reports that some code on disk is left unread.
+    pub fn record_unread(&mut self, limit: Limit) {
+        self.record_in(Scope::Script, Unknown::Limit(limit), "");
     }
 
     fn record_in(&mut self, scope: Scope, what: Unknown, cause: &str) {

@@ -94,10 +94,12 @@ pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
             "name the files, or smaller folders inside it".to_owned(),
         );
     }
-    let shown = if known.trim_matches('…').is_empty() {
-        "is not known".to_owned()
-    } else {
-        format!("is not wholly known ({known})")
+    let is_too_varied = effect.source == Some(UnknownSource::TooManyValues);
+    let shown = match (known.trim_matches('…').is_empty(), is_too_varied) {
+        (true, true) => "is past the limit on possible values".to_owned(),
+        (false, true) => format!("is past the limit on possible values ({known})"),
+        (true, false) => "is not known".to_owned(),
+        (false, false) => format!("is not wholly known ({known})"),
     };
     (
         format!(
@@ -196,7 +198,7 @@ pub(super) fn of_limit(limit: Limit) -> Lines {
     let instead = match limit {
         Limit::Size => "write large content to a file in several smaller commands",
         Limit::Depth => "nest less deeply, and take out any endless recursion",
-        Limit::FileReads => "run fewer scripts in one command",
+        Limit::FileReads | Limit::Search => "read or run fewer files in one command",
         Limit::Time | Limit::Steps | Limit::Text | Limit::Words | Limit::Commands => {
             "split it into smaller, simpler commands"
         }

@@ -19,6 +19,15 @@ fn numbered(count: usize, piece: impl Fn(usize) -> String) -> String {
     (0..count).map(piece).collect()
 }
 
+/// Over a quarter of all steps in little time: a long comment, evaluated again and again.
+fn many_steps() -> String {
+    format!(
+        "x=#; {}{}",
+        "x=$x$x; ".repeat(19),
+        "eval \"$x\"; ".repeat(13)
+    )
+}
+
 #[test]
 fn no_costly_shape_hides_what_follows_it() {
     let sandbox = Sandbox::new();
@@ -130,4 +139,110 @@ fn a_script_that_cannot_be_read_stalls_nothing_and_hides_nothing_after_it() {
         let rule = check(&sandbox, &format!("{command}; {VIOLATION}"));
         assert_eq!(rule.as_deref(), Some("forbidden-hosts"), "{script}");
     }
+}
+
+#[test]
+fn a_loop_that_is_not_counted_out_still_meets_every_value() {
+    let sandbox = Sandbox::new();
+    let spend = many_steps();
+    let shifts = numbered(80, |n| format!("h{n}=$h{}; ", n + 1));
+    let starts = numbered(80, |n| format!("h{n}=a.test; "));
+    for (last, is_denied) in [("api.prod.example", true), ("b.test", false)] {
+        let same = "a.test\n".repeat(200);
+        let distinct = numbered(200, |n| format!("box{n}.test\n"));
+        for command in [
+            format!("{spend}while read h; do curl $h; done <<E\n{same}{last}\nE"),
+            format!("{spend}while read h; do curl $h; done <<E\n{distinct}{last}\nE"),
+            format!("while t; do read h; curl $h; done <<E\n{same}{last}\nE"),
+            format!("{starts}h80={last}; while t; do curl $h0; {shifts}done"),
+        ] {
+            assert_eq!(
+                check(&sandbox, &command).is_some(),
+                is_denied,
+                "{command:.90} {last}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_long_script_hides_nothing_but_its_own_end() {
+    let sandbox = Sandbox::new();
+    let doubling = format!("x=a; {}", "x=$x$x; ".repeat(28));
+    sandbox.write("costly.sh", format!("{doubling}{VIOLATION}"));
+    sandbox.write("tiny.sh", "make\n");
+    sandbox.write("wrap.sh", "\"$@\"\n");
+    sandbox.write("long.sh", many_steps() + VIOLATION);
+    for n in 0..300 {
+        sandbox.write(format!("s/{n}.sh"), "make\n");
+    }
+    let all_small = "for f in s/*.sh; do bash $f; done";
+    for command in [
+        "bash long.sh".to_owned(),
+        format!("{}bash wrap.sh {VIOLATION}", "bash costly.sh; ".repeat(9)),
+        format!("{all_small}; bash wrap.sh {VIOLATION}"),
+        format!("echo '{doubling}{VIOLATION}' >> tiny.sh; bash tiny.sh"),
+        format!("{{ cat costly.sh; echo; echo '{VIOLATION}'; }} | bash"),
+        format!("make() {{ {doubling}{VIOLATION}; }}; . ./tiny.sh"),
+    ] {
+        assert!(check(&sandbox, &command).is_some(), "{command:.90}");
+    }
+    for command in [
+        &"bash costly.sh; ".repeat(9),
+        all_small,
+        "echo 'echo done' >> costly.sh; bash costly.sh",
+        "for f in s/*.sh; do echo \"$f: $(cat $f)\"; done",
+    ] {
+        assert_eq!(check(&sandbox, command), None, "{command}");
+    }
+}
+
+#[test]
+fn padding_hides_nothing_in_python_or_in_a_programs_settings() {
+    let sandbox = Sandbox::new();
+    let includes = numbered(80, |n| format!("[include]\npath = {n}\n"));
+    sandbox.write(".git/config", includes);
+    sandbox.write(
+        ".git/79",
+        "[remote \"origin\"]\nurl = https://git.prod.example/a\n",
+    );
+    let settings = numbered(80, |n| {
+        format!("GIT_CONFIG_KEY_{n}=a.b{n} GIT_CONFIG_VALUE_{n}=c ")
+    });
+    let branches = numbered(70, |n| format!("if input(): u = \"https://h{n}.test\"\n"));
+    let imports = numbered(70, |n| format!("from m{n} import *\n"));
+    for command in [
+        "git push origin".to_owned(),
+        format!(
+            "GIT_CONFIG_COUNT=81 {settings}GIT_CONFIG_KEY_80=alias.a GIT_CONFIG_VALUE_80='!{VIOLATION}' git a"
+        ),
+        format!(
+            "python3 -c 'import requests\nu = \"https://api.prod.example\"\n{branches}requests.get(u)'"
+        ),
+        format!("python3 -c '{imports}from os import *\nsystem(\"{VIOLATION}\")'"),
+    ] {
+        assert!(check(&sandbox, &command).is_some(), "{command:.60}");
+    }
+}
+
+#[test]
+fn settings_that_include_themselves_come_to_an_end() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/config", "[include]\npath = config\n".repeat(50));
+    sandbox.write(
+        "ssh",
+        format!("Include {}/ssh\n", sandbox.directory.display()).repeat(50),
+    );
+    for command in ["git push origin", "ssh -F ssh a.test"] {
+        assert_eq!(check(&sandbox, command), None, "{command}");
+    }
+}
+
+#[test]
+fn a_large_folder_is_listed() {
+    let sandbox = Sandbox::new();
+    for n in 0..9000 {
+        sandbox.write(format!("big/{n}.log"), "");
+    }
+    assert_eq!(sandbox.guard(&["check", "rm big/1*0.log"]).status, 0);
 }

@@ -1,13 +1,12 @@
 //! git's configuration: where it lies and what it says.
 
-use crate::limits;
 use crate::machine::FileKind;
 use crate::path;
 use crate::programs::call::Call;
 use crate::text::Text;
 
-/// The most included files that are followed.
-const MOST_INCLUDES: usize = 8;
+/// git gives up at an include this deep, so after one no others are read.
+const INCLUDE_DEPTH: usize = 11;
 
 pub(super) struct Setting {
     /// `section.subsection.name`, in lower case but for the subsection.
@@ -56,7 +55,7 @@ impl Repository {
 pub(super) struct Config {
     pub settings: Vec<Setting>,
     pub branch: Option<Text>,
-    includes: usize,
+    include_depth: usize,
 }
 
 impl Config {
@@ -144,9 +143,12 @@ impl Config {
         let count = call
             .variable("GIT_CONFIG_COUNT")
             .and_then(|n| n.parse().ok());
-        for n in 0..count.unwrap_or(0).min(limits::VALUES) {
-            let key = call.variable(&format!("GIT_CONFIG_KEY_{n}"));
-            if let Some((key, value)) = key.zip(call.variable(&format!("GIT_CONFIG_VALUE_{n}"))) {
+        for n in 0..count.unwrap_or(0_usize) {
+            // git gives up at a missing key.
+            let Some(key) = call.variable(&format!("GIT_CONFIG_KEY_{n}")) else {
+                break;
+            };
+            if let Some(value) = call.variable(&format!("GIT_CONFIG_VALUE_{n}")) {
                 self.add(&key, &value, true);
             }
         }
@@ -156,11 +158,12 @@ impl Config {
         for content in call.read(file) {
             for (key, value) in parse(&content) {
                 self.add(&key, &value, false);
-                if key.eq_ignore_ascii_case("include.path") && self.includes < MOST_INCLUDES {
-                    self.includes += 1;
+                if key.eq_ignore_ascii_case("include.path") && self.include_depth < INCLUDE_DEPTH {
+                    self.include_depth += 1;
                     let in_home = value.strip_prefix("~/").and_then(|rest| call.in_home(rest));
                     let beside = path::join(path::parent(file).unwrap_or("."), &value);
                     self.add_file(call, &in_home.unwrap_or(beside));
+                    self.include_depth -= usize::from(self.include_depth < INCLUDE_DEPTH);
                 }
             }
         }

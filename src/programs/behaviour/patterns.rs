@@ -112,6 +112,9 @@ pub(super) fn matching_paths(call: &mut Call, root: &str, pattern: &str) -> Vec<
                 found.extend(inside);
             }
         }
+        if !pending.is_empty() {
+            call.around.stop_searching();
+        }
     }
     found.iter_mut().for_each(|path| _ = path.pop());
     found.sort_unstable();

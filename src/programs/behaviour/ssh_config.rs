@@ -6,8 +6,8 @@ use crate::path;
 use crate::programs::call::Call;
 use crate::text::Text;
 
-/// The most `Include` files that are read for one destination. A file may include itself.
-const MOST_INCLUDES: usize = 64;
+/// ssh gives up at an include this deep, so after one no others are read.
+const INCLUDE_DEPTH: usize = 17;
 
 pub(super) struct Setting {
     pub key: String,
@@ -20,7 +20,7 @@ pub(super) struct Setting {
 #[derive(Default)]
 pub(super) struct Settings {
     pub list: Vec<Setting>,
-    includes: usize,
+    include_depth: usize,
 }
 
 impl Settings {
@@ -72,15 +72,14 @@ impl Settings {
                 None if file.starts_with('/') => (Some("/".into()), file),
                 None => (call.in_home(".ssh"), file),
             };
-            let Some(folder) = folder.filter(|_| self.includes < MOST_INCLUDES) else {
+            let Some(folder) = folder.filter(|_| self.include_depth < INCLUDE_DEPTH) else {
                 continue;
             };
+            self.include_depth += 1;
             for name in matching_paths(call, &folder, pattern) {
-                self.includes += 1;
-                if self.includes <= MOST_INCLUDES {
-                    self.add_file(call, &path::join(&folder, &name), alias);
-                }
+                self.add_file(call, &path::join(&folder, &name), alias);
             }
+            self.include_depth -= usize::from(self.include_depth < INCLUDE_DEPTH);
         }
     }
 }

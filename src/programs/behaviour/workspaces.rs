@@ -3,14 +3,13 @@
 use serde_json::Value;
 
 use super::patterns::{is_listed, matching_paths};
+use crate::limits::FILE_READS;
 use crate::path;
 use crate::programs::call::Call;
 use crate::text::Text;
 
-/// The most projects that are followed, and that a filter chooses from. Each costs one of the files
-/// that a command may read.
-const MOST_PROJECTS: usize = 64;
-const MOST_CANDIDATES: usize = 192;
+/// The most projects that are looked at. Each costs one of the files that a command may read.
+const MOST_PROJECTS: usize = FILE_READS / 4;
 
 pub(super) struct Workspace {
     pub root: Text,
@@ -44,13 +43,16 @@ impl Workspace {
         });
         members.sort_unstable();
         members.dedup();
-        members.truncate(MOST_CANDIDATES);
+        if members.len() > MOST_PROJECTS {
+            members.truncate(MOST_PROJECTS);
+            call.around.stop_searching();
+        }
         Some(Self { root, members })
     }
 
     pub(super) fn folders(&self) -> Vec<Text> {
-        let members = self.members.iter().take(MOST_PROJECTS);
-        members
+        self.members
+            .iter()
             .map(|folder| path::join(&self.root, folder))
             .collect()
     }
@@ -83,7 +85,7 @@ impl Workspace {
                 chosen.push(folder);
             }
         }
-        chosen.truncate(MOST_PROJECTS);
+
         chosen
     }
 }

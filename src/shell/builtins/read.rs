@@ -133,6 +133,13 @@ pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "adinNptu");
     let streams = unread(shell, &flags);
     shell.each(streams, |shell, Unread { key, text, from }| {
+        if shell
+            .skimmed
+            .iter()
+            .any(|skimmed| key.as_deref() == Some(skimmed))
+        {
+            return read_any_line(shell, &flags, text.get(from..)?);
+        }
         let (line, length, ended) = next_line(text.get(from..)?, &flags);
         shell.budget.steps(length / 16);
         let whole: Text = line.iter().map(|item| item.0).collect();
@@ -152,6 +159,21 @@ pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
         }
         assign_line(shell, &flags, &line, hole.as_deref());
         (hole.is_none() && !whole.contains(NUMBER)).then_some(ended)
+    })
+}
+
+/// Reads each line of `rest` as if it were the next.
+fn read_any_line(shell: &mut Shell, flags: &Flags, mut rest: &str) -> Status {
+    shell.budget.steps(rest.len() / 16);
+    let lines = choices::collect(std::iter::from_fn(|| {
+        let (line, after) = rest.split_at_checked(next_line(rest, flags).1)?;
+        rest = after;
+        (!line.is_empty()).then(|| line.to_owned())
+    }));
+    shell.each(lines, |shell, text| {
+        let hole = text.chars().rfind(|&c| is_open(c)).map(Text::from);
+        assign_line(shell, flags, &next_line(&text, flags).0, hole.as_deref());
+        None
     })
 }
 
