@@ -1,6 +1,6 @@
 //! Finding the policy and following its includes.
 
-use std::io;
+use std::{io, iter};
 
 use super::document::{Item, Key};
 use super::files::{self, POLICY_BYTES};
@@ -14,6 +14,7 @@ use crate::path;
 pub(crate) const SYSTEM_POLICY: &str = "/etc/guard/policy.toml";
 const MOST_FILES: usize = 1024;
 const DEEPEST_INCLUDE: usize = 32;
+const MOST_LINKS: usize = 40;
 const MOST_NAMES_IN_A_FOLDER: usize = 1 << 16;
 
 /// The path of the user's policy, which need not exist.
@@ -51,6 +52,16 @@ fn tidy(file: &str, machine: &dyn Machine) -> String {
     }
 }
 
+/// Where `file` points if it is a link, where that points, and so on.
+fn link_targets(file: &str, machine: &dyn Machine) -> Vec<String> {
+    let follow = |link: &str| {
+        let target = path::join(path::parent(link)?, &machine.link_target(link)?);
+        Some(tidy(&target, machine))
+    };
+    let targets = iter::successors(follow(file), |link| follow(link));
+    targets.take(MOST_LINKS).collect()
+}
+
 impl Policy {
     /// The policy at `named`, or else the first in the search order, checked against its lock.
     pub fn load(named: Option<&str>, machine: &dyn Machine) -> Self {
@@ -84,6 +95,7 @@ impl Policy {
     pub fn parse(file: String, bytes: Vec<u8>, machine: &dyn Machine) -> Self {
         let mut loader = Loader::new(machine);
         loader.policy.path = Some(file.clone());
+        loader.policy.link_targets = link_targets(&file, machine);
         let root = Source::parse(
             &file,
             bytes,
@@ -110,11 +122,8 @@ impl Policy {
             return Ok(None);
         };
         let log = source.path_in(item, machine);
-        if self
-            .files()
-            .chain(&self.lock_path())
-            .any(|file| *file == log)
-        {
+        let mut parts = self.files().chain(&self.link_targets);
+        if parts.any(|file| *file == log) || self.lock_paths().any(|lock| lock == log) {
             let fault = Fault::new(
                 "the log would be written into a part of the policy",
                 "name another file",

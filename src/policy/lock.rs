@@ -51,7 +51,7 @@ impl Manifest {
     }
 
     /// The text of the lock file, whose lines have the form that `sha256sum` prints.
-    pub fn lock_text(&self) -> String {
+    fn lock_text(&self) -> String {
         let mut text = format!("{HEADER}\n");
         for Pin { name, sha256 } in &self.pins {
             let _ = writeln!(text, "{sha256}  {name}");
@@ -60,9 +60,42 @@ impl Manifest {
     }
 }
 
-/// Compares the policy with its lock, if it has one.
+/// The path of the lock for the policy file `name`.
+pub(super) fn beside(name: &str) -> String {
+    [name, ".lock"].concat()
+}
+
+impl Policy {
+    /// The path and text of each lock that it takes to pin the policy as it is now, and to leave
+    /// none stale behind a link. The first pins every part. A built-in policy has none.
+    pub fn locks(&self, machine: &dyn Machine) -> Result<Vec<(String, String)>, Problem> {
+        let ours = self.manifest(machine)?;
+        let has_lock = |name: &str| files::read_if_present(machine, &beside(name)).is_some();
+        let (mut whole, mut others) = (Vec::new(), Vec::new());
+        for target in self.link_targets.iter().filter(|name| has_lock(name)) {
+            let there = Self::load_ignoring_lock(Some(target), machine);
+            let theirs = (there.manifest(machine).ok()).filter(|_| there.problems.is_empty());
+            let manifest = theirs.unwrap_or(ours);
+            let is_whole = manifest.digest == ours.digest;
+            let locks = if is_whole { &mut whole } else { &mut others };
+            locks.push((beside(target), manifest.lock_text()));
+        }
+        let own = (self.path.iter()).filter(|name| whole.is_empty() || has_lock(name));
+        let own: Vec<_> = own.map(|name| (beside(name), ours.lock_text())).collect();
+        Ok([own, whole, others].concat())
+    }
+}
+
+/// Compares the policy with each lock that it has.
 pub(super) fn verify(policy: &mut Policy, machine: &dyn Machine) {
-    let Some(lock) = policy.lock_path() else {
+    verify_own(policy, machine);
+    for target in policy.link_targets.clone() {
+        verify_behind_link(policy, &target, machine);
+    }
+}
+
+fn verify_own(policy: &mut Policy, machine: &dyn Machine) {
+    let Some(lock) = policy.path.as_deref().map(beside) else {
         return;
     };
     let Some(content) = files::read_if_present(machine, &lock) else {
@@ -76,6 +109,32 @@ pub(super) fn verify(policy: &mut Policy, machine: &dyn Machine) {
             Err(error) => vec![files::unreadable("the lock", &error).in_file(&lock)],
         };
     }
+}
+
+/// Includes are named from the link's folder, so the lock beside `target` may be about other
+/// files than those in force. It must then hold for the policy as it is seen from there.
+fn verify_behind_link(policy: &mut Policy, target: &str, machine: &dyn Machine) {
+    let Some(content) = files::read_if_present(machine, &beside(target)) else {
+        return;
+    };
+    if !policy.problems.is_empty() || content.is_ok_and(|lock| pins_all(&lock, policy, machine)) {
+        policy.is_locked = true;
+        return;
+    }
+    let mut there = Policy::load_ignoring_lock(Some(target), machine);
+    verify_own(&mut there, machine);
+    policy.is_locked |= !there.problems.is_empty();
+    policy.problems = there.problems;
+}
+
+/// Whether `lock` lists the content of exactly the policy's parts, under whatever names.
+fn pins_all(lock: &[u8], policy: &Policy, machine: &dyn Machine) -> bool {
+    let text = String::from_utf8_lossy(lock);
+    let (Some(locked), Ok(manifest)) = (parse(&text), policy.manifest(machine)) else {
+        return false;
+    };
+    let pins = manifest.pins.iter().map(|pin| &*pin.sha256);
+    pins.eq(locked.iter().map(|(sha256, _)| *sha256))
 }
 
 fn differences(

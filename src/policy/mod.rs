@@ -35,12 +35,15 @@ use crate::path;
 pub(crate) struct Policy {
     /// The root file, unless the policy is the built-in one.
     pub path: Option<String>,
+    /// If the root file is a link, each name on the way to the real file.
+    link_targets: Vec<String>,
     /// The root first.
     pub sources: Vec<Source>,
     /// The errors met in loading. While there is one, every request is denied.
     pub problems: Vec<Problem>,
     /// The audit log's absolute path.
     pub log: Option<String>,
+    /// Whether a lock pins every part.
     pub is_locked: bool,
     /// The includes with `*`, under which a new file would join the policy.
     include_patterns: Vec<String>,
@@ -59,8 +62,9 @@ impl Policy {
         self.path.as_deref().and_then(path::parent).unwrap_or("/")
     }
 
-    pub fn lock_path(&self) -> Option<String> {
-        Some([self.path.as_deref()?, ".lock"].concat())
+    /// Where a lock counts: beside the root file, under each of its names.
+    fn lock_paths(&self) -> impl Iterator<Item = String> {
+        (self.path.iter().chain(&self.link_targets)).map(|name| lock::beside(name))
     }
 
     pub fn manifest(&self, machine: &dyn Machine) -> Result<&Manifest, Problem> {
@@ -101,13 +105,12 @@ impl Policy {
         self.own_files.get_or_init(|| {
             let mut own: Vec<String> = (self.files().cloned())
                 .chain(self.include_patterns.iter().cloned())
+                .chain(self.link_targets.iter().cloned())
+                .chain(self.lock_paths())
                 .chain(self.log.clone())
                 .collect();
             let real = own.iter().map(|file| machine::resolve(machine, file));
             own.extend(real.collect::<Vec<_>>());
-            if let Some(lock) = self.lock_path() {
-                own.extend([machine::resolve(machine, &lock), lock]);
-            }
             own.sort();
             own.dedup();
             own

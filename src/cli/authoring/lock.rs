@@ -25,8 +25,6 @@ pub(in crate::cli) struct Options {
 impl Options {
     pub(super) fn run(&self) -> Outcome {
         let policy = Policy::load_ignoring_lock(self.policy.path().as_deref(), &System);
-        let lock = (policy.lock_path())
-            .ok_or("guard: there is no policy file to lock; name one with --policy")?;
         let review = Review::of(&policy, &Project::default());
         if review.is_missing {
             review.require_valid()?;
@@ -40,8 +38,22 @@ impl Options {
             return finish(&report, false);
         }
         let manifest = (policy.manifest(&System)).map_err(|problem| problem.denial().message)?;
-        replace(&lock, &manifest.lock_text(), policy.name())
-            .map_err(|error| format!("guard: cannot write {}: {error}", shown(&lock)))?;
+        let locks = (policy.locks(&System)).map_err(|problem| problem.denial().message)?;
+        let ((lock, text), others) = (locks.split_first())
+            .ok_or("guard: there is no policy file to lock; name one with --policy")?;
+        let write = |lock: &str, text: &str| {
+            replace(lock, text, policy.name())
+                .map_err(|error| format!("guard: cannot write {}: {error}", shown(lock)))
+        };
+        write(lock, text)?;
+        let mut renewed = String::new();
+        for (lock, text) in others {
+            // Behind a link may lie a folder that is someone else's to write.
+            if !fs::read(lock).is_ok_and(|old| old == text.as_bytes()) {
+                write(lock, text)?;
+                renewed += &format!("renewed {}\n", shown(lock));
+            }
+        }
 
         let digest = &manifest.digest;
         let report = if self.json {
@@ -54,8 +66,8 @@ impl Options {
             )
         } else {
             format!(
-                "wrote {}, which pins {}\nto pin the lock too, give the hook --expect-digest {digest}\n",
-                shown(&lock),
+                "{renewed}wrote {}, which pins {}\nto pin the lock too, give the hook --expect-digest {digest}\n",
+                shown(lock),
                 count(manifest.pins.len(), "part"),
             )
         };

@@ -1,7 +1,7 @@
 //! `guard lock` and `--expect-digest`.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::*;
 
@@ -125,4 +125,82 @@ fn an_agent_cannot_change_what_is_locked() {
     }
     let honest = "rm -rf build node_modules; echo x > notes; mkdir .claude; cp policy.toml /tmp/p; touch more/a.md";
     assert_eq!(hook(&sandbox, honest), None);
+}
+
+const WITH_INCLUDES: &str = "version = 1\ninclude = ['builtin:default', 'more/*.toml']\n";
+
+/// A sandbox in which `real/main.toml` is locked, with these links and their targets.
+fn locked_behind(links: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("real/main.toml", WITH_INCLUDES);
+    let locking = sandbox.guard(&["lock", "--policy", "real/main.toml"]);
+    assert_eq!(locking.status, 0);
+    for (link, target) in links {
+        symlink(target, sandbox.directory.join(link)).unwrap();
+    }
+    sandbox
+}
+
+fn is_locked(sandbox: &Sandbox) -> bool {
+    json_of(&guard(sandbox, &["rules", "--json"]))["locked"] == true
+}
+
+#[test]
+fn a_lock_holds_through_links() {
+    for links in [
+        &[("policy.toml", "real/main.toml")][..],
+        &[("policy.toml", "b"), ("b", "../work/real/main.toml")],
+    ] {
+        let sandbox = locked_behind(links);
+        assert!(is_locked(&sandbox));
+        let removal = hook(&sandbox, "rm real/main.toml.lock");
+        assert_eq!(verdict(removal), "self-protection");
+
+        sandbox.write("real/main.toml", "version = 1\n");
+        let denial = hook(&sandbox, "true").unwrap();
+        assert!(
+            denial.contains("real/main.toml: it has changed"),
+            "{denial}"
+        );
+        assert_eq!(guard(&sandbox, &["validate"]).status, 1);
+
+        lock(&sandbox);
+        assert!(is_locked(&sandbox));
+        assert!(!sandbox.directory.join("policy.toml.lock").exists());
+        let direct = sandbox.guard(&["validate", "--policy", "real/main.toml"]);
+        assert_eq!(direct.status, 0);
+    }
+}
+
+#[test]
+fn includes_beside_a_link_take_a_lock_beside_it() {
+    let sandbox = locked_behind(&[("policy.toml", "real/main.toml")]);
+    sandbox.write("more/a.toml", "");
+    assert_eq!(hook(&sandbox, "true"), None);
+    assert!(!is_locked(&sandbox));
+    for file in ["real/main.toml", "more/a.toml"] {
+        let path = sandbox.directory.join(file);
+        fs::write(&path, fs::read_to_string(&path).unwrap() + "\n").unwrap();
+        assert_eq!(verdict(hook(&sandbox, "true")), "error", "{file}");
+        lock(&sandbox);
+        assert!(is_locked(&sandbox));
+        let direct = sandbox.guard(&["validate", "--policy", "real/main.toml"]);
+        assert_eq!(direct.status, 0);
+    }
+}
+
+#[test]
+fn a_config_map_mount_is_locked() {
+    let (sandbox, _) = locked();
+    let path = |name: &str| sandbox.directory.join(name);
+    fs::create_dir(path("..2026")).unwrap();
+    symlink("..2026", path("..data")).unwrap();
+    for name in ["policy.toml", "policy.toml.lock", "more"] {
+        fs::rename(path(name), path("..2026").join(name)).unwrap();
+        symlink(format!("..data/{name}"), path(name)).unwrap();
+    }
+    assert_eq!(hook(&sandbox, "true"), None);
+    assert!(is_locked(&sandbox));
+    sandbox.write("..2026/more/hosts.txt", "b.example\n");
+    assert_eq!(verdict(hook(&sandbox, "true")), "error");
 }
