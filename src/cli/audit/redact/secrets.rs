@@ -2,11 +2,17 @@
 //!
 //! Each list is one string, because every entry of a table would be a relocation at start-up.
 
-const SECRET_ENDINGS: &str = "password passwd passphrase secret secrets token key credential \
-    credentials authorization cookie signature";
-const SECRET_WORDS: &str = "pass pwd pw auth pat sig creds bearer jwt";
+const SECRET_ENDINGS: &str = "password passwords passwd passphrase pass pwd secret secrets token key \
+    credential credentials authorization cookie signature";
+/// Words that only happen to have such an ending.
+const HARMLESS_ENDINGS: &str = "bypass compass surpass overpass lowpass highpass bandpass \
+    multipass renderpass subpass askpass nopass nopasswd oldpwd xpass";
+const SECRET_WORDS: &str = "pw dbpw rootpw bindpw auth pat sig creds bearer jwt passin passout";
+/// A name that begins so holds a number, as `MAX_TOKENS` does.
+const COUNTING_WORDS: &str = "max min num total input output";
 /// A name that ends so says where a secret is, or what kind it is.
-const HARMLESS_LAST_WORDS: &str = "file path dir url uri host addr endpoint name type stdin sock";
+const HARMLESS_LAST_WORDS: &str = "file path dir url uri host addr endpoint name type stdin sock \
+    helper";
 const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ \
     rk_live_ xoxb- xoxp- xapp- AKIA ASIA AIza ya29. hvs. hf_ npm_ pypi- eyJ";
 const SHORTEST_TOKEN: usize = 20;
@@ -18,20 +24,37 @@ fn is_listed(list: &str, word: &str) -> bool {
 
 /// Whether a variable, option, header or field of this name is likely to hold a secret.
 pub(super) fn is_secret_name(name: &str) -> bool {
+    let name = without_number(name);
     // The shell's directory, and the sort key of Python, JavaScript and SQL.
     if name == "PWD" || name == "key" || name.starts_with("--no-") {
         return false;
     }
+    let is_capitals = !name.contains(|c: char| c.is_ascii_lowercase());
     let name = name.to_ascii_lowercase();
-    let mut words = name.split(['_', '-', '.']);
+    let mut words = name.split(['_', '-', '.']).map(without_number);
     let last = words.clone().next_back().unwrap_or_default();
-    words.any(|word| {
-        is_listed(SECRET_WORDS, word)
-            || SECRET_ENDINGS
-                .split(' ')
-                .any(|ending| word.ends_with(ending))
-    }) && !is_listed(HARMLESS_LAST_WORDS, last)
-        || name == "sshpass"
+    // In code, `keys` and `tokens` are mostly a map's and a parser's.
+    let is_plural = (last.ends_with("keys") || last.ends_with("tokens"))
+        && (is_capitals && last != name || name.contains("api"))
+        && !words.clone().any(|word| is_listed(COUNTING_WORDS, word));
+    (is_plural || words.any(is_secret_word)) && !is_listed(HARMLESS_LAST_WORDS, last)
+}
+
+fn without_number(word: &str) -> &str {
+    word.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+fn is_secret_word(word: &str) -> bool {
+    let ends_as = |list: &str| list.split(' ').any(|ending| word.ends_with(ending));
+    is_listed(SECRET_WORDS, word) || ends_as(SECRET_ENDINGS) && !ends_as(HARMLESS_ENDINGS)
+}
+
+/// Whether a secret's `name`, after the character `before`, is an option whose value follows.
+pub(super) fn is_option_for_secret(name: &str, before: char) -> bool {
+    // Bundles of letters, and openssl's options for files and algorithms.
+    let others = "-pat -sig -key -inkey -signkey -cakey -newkey -pubkey -genkey";
+    name.starts_with("--")
+        || name.starts_with('-') && before.is_ascii_whitespace() && !is_listed(others, name)
 }
 
 /// Whether `word` has the shape of a well-known service's access token.
@@ -53,19 +76,44 @@ pub(super) fn is_scheme(word: &str) -> bool {
     is_listed("bearer basic token digest negotiate", word)
 }
 
-/// Whether this option's value may be `user:password`.
-pub(super) fn takes_login(option: &str) -> bool {
-    matches!(option, "-u" | "-U" | "-a" | "--user" | "--proxy-user")
+/// Whether this program's arguments may be headers, and its `-u` is always a login.
+pub(super) fn is_http_client(word: &str) -> bool {
+    matches!(
+        word,
+        "curl" | "CURL" | "curlie" | "http" | "https" | "xh" | "xhs"
+    )
 }
 
-/// The short option that takes a secret after this program or subcommand.
-pub(super) fn secret_option(word: &str) -> Option<&'static str> {
-    match word {
-        "sshpass" | "login" | "mongo" | "mongosh" | "mongodump" | "mongorestore" => Some("-p"),
-        _ if word.starts_with("mysql") || word.starts_with("mariadb") => Some("-p"),
-        "redis-cli" | "valkey-cli" => Some("-a"),
-        "sqlcmd" | "zip" | "unzip" | "mosquitto_pub" | "mosquitto_sub" => Some("-P"),
-        "curl" => Some("-b"),
-        _ => None,
-    }
+/// The option, without its first dash, that takes a secret after this program or subcommand.
+pub(super) fn secret_option(previous: &str, word: &str) -> Option<&'static str> {
+    Some(match (previous, word) {
+        (_, "sshpass" | "login" | "twine" | "cqlsh" | "7z" | "7za" | "unrar") => "p",
+        (_, "mongo" | "mongosh" | "mongodump" | "mongorestore" | "mongoexport" | "mongoimport") => {
+            "p"
+        }
+        _ if word.starts_with("mysql") || word.starts_with("mariadb") => "p",
+        ("poetry" | "uv", "publish") => "p",
+        (_, "redis-cli" | "valkey-cli") | ("hatch", "publish") => "a",
+        (_, "sqlcmd" | "bcp" | "ipmitool" | "zip" | "unzip") | ("pdm", "publish") => "P",
+        (_, "mosquitto_pub" | "mosquitto_sub") => "P",
+        (_, "ldapsearch" | "ldapadd" | "ldapmodify" | "ldapdelete" | "ldapwhoami") => "w",
+        ("nuget", "push") => "k",
+        ("secret", "set") => "-body",
+        (_, "curl") => "b",
+        _ => return None,
+    })
+}
+
+/// Whether `command` takes a secret on its standard input.
+pub(super) fn reads_secret(command: &str) -> bool {
+    let mut previous = "";
+    command.split_ascii_whitespace().any(|word| {
+        let word = word.trim_end_matches(['"', '\'', ')']);
+        match (std::mem::replace(&mut previous, word), word) {
+            (_, "chpasswd" | "passwd" | "--with-token" | "--with-api-key" | "--passphrase-fd")
+            | ("sudo", "-S")
+            | ("secret", "set" | "create" | "put") => true,
+            _ => word.starts_with("--") && word.strip_suffix("-stdin").is_some_and(is_secret_name),
+        }
+    })
 }

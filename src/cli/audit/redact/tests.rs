@@ -35,6 +35,32 @@ python -c 'os.environ["API_TOKEN"] = "«abc»"; f(password="«pw»")'
 echo «ghp_0000000000000000000000» | tool
 echo '-----BEGIN PRIVATE KEY-----«⏎AAAA⏎BB==⏎»-----END PRIVATE KEY-----'
 TOKEN="«unclosed» rest
+curl -su dev:«pw» a.example; curl -sSu 'dev:«pw»' a.example; curl -fsSLudev:«pw» a.example
+$FETCH -su dev:«pw» a.example; curl -u"dev:«pw»" -sb «id=1» a.example
+curl -u 12345:«pw» a.example; docker run -u 1000:1000 image
+curl -H 'Accept: a; q=1' -d "a=1&b=2" https://a.example/login -u 1:«2»
+curl -H X-Api-Key:«abc» -HX-Token:«abc» -sH Cookie:«a=1» a.example
+wget --header=X-Api-Key:«123» a.example
+http -a 1:«pw» a.example Authorization:«abc» Accept:text/plain
+twine upload -u __token__ -p «abc» x; uv publish -p «abc»; ldapsearch -w «pw»
+gh secret set NAME --body «abc»
+npm config set //r.example/:_authToken «abc»; npm set -g "//r.example/:_authToken" '«abc»'
+git config --global github.token «abc»; poetry config pypi-token.pypi «abc»
+tool login -password «pw» -token «abc» -storepass '«pw»' -passin «pass:pw» run
+PASSWORD1=«a» TOKEN2=«a» API_KEYS=«a,b» GH_TOKENS=«a» DBPASS=«a» DBPWD=«a» make
+: "${API_TOKEN:=«abc»}" ${DB_PASS:-«a b»} ${TOKEN-«a»} ${TOKEN="«a»"} ${TOKEN:-${PW:-«a»}}
+echo «pw» | docker login -u a --password-stdin; echo done | tee log
+printf '%s\n' "«a; b»" |⏎  gh auth login --with-token
+ssh a.example 'echo -n «pw» | sudo -S true'
+docker login --password-stdin <<< «pw»; cat <<< text
+docker login --password-stdin <<E⏎«pw»⏎E⏎ls
+echo "$TOKEN" | docker login --password-stdin; cat f | gh auth login --with-token
+BYPASS=1 GIT_ASKPASS=./ask OLDPWD=/a MAX_TOKENS=5 key1=a sort -u f
+echo "${TOKEN:+set} ${TOKEN:?missing} ${TOKEN:0:4} ${TOKEN:-} ${TOKEN:-$OTHER} ${HOST:-a}"
+curl auth:8080/a auth.example:443 https://a.example/token:check; docker run auth:latest
+echo "uses mysql" && mkdir -p "out"; sh -c 'twine check x; mkdir -p out'
+cargo publish -p name; rsync -avu a.example:src .; docker exec -itu app:app c sh
+openssl req -newkey rsa:2048 -key k.pem; jq --sort-keys . f; git config credential.helper store
 GIT_AUTHOR_NAME=Dev AGENT_ID=7 PWD=/app git commit -m 'check the token'
 TOKEN=$(curl vault.example) SECRET="$(cat f)" KEY=`cat f` make
 curl -H "Authorization: Bearer $TOKEN" -u "dev:${PW}" api.example
@@ -42,7 +68,7 @@ docker login --password-stdin registry.example
 docker run -u 1000:1000 -e TOKEN_FILE=/run/t image
 git push -u origin main; git clone ssh://git@git.example/x
 grep "TOKEN=" .env; echo "done"
-mysql -p -h db.example
+mysql -p -h db.example; tool --password --verbose -token -v
 python -c 'sorted(a, key=len); token == 1; f(primary_key=True, a=1)'
 "#;
 
@@ -63,7 +89,8 @@ fn secrets_go_and_everything_else_stays() {
 
 #[test]
 fn any_mix_of_pieces_is_redacted_without_a_panic_or_a_lost_line_start() {
-    let pieces: Vec<&str> = "TOKEN,=,:,://,@,',\",\\,$,(,`, ,\n,é,-u,-p,mysql,?,Bearer,a,]"
+    let pieces: Vec<&str> = "TOKEN,=,:,://,@,',\",\\,$,(,`, , ,\n,é,-u,-p,mysql,?,Bearer,a,],\
+        ${,},<<,<,echo ,| sudo -S ,set ,curl ,-su,-H"
         .split(',')
         .collect();
     let mut random = fastrand::Rng::with_seed(1);
@@ -72,5 +99,22 @@ fn any_mix_of_pieces_is_redacted_without_a_panic_or_a_lost_line_start() {
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();
         assert!(redact(&format!("ls\n{tail}")).starts_with("ls\n"), "{tail}");
+    }
+}
+
+#[test]
+fn looking_ahead_does_not_make_the_pass_quadratic() {
+    for piece in [
+        "curl ",
+        "curl 'a;' ",
+        "echo ",
+        "echo 'a|' ",
+        "set -/",
+        "<<",
+        "${",
+    ] {
+        let start = std::time::Instant::now();
+        redact(&piece.repeat(50_000));
+        assert!(start.elapsed().as_secs() < 20, "{piece}");
     }
 }
