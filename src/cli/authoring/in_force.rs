@@ -18,6 +18,10 @@ pub(super) struct InForce {
 }
 
 impl InForce {
+    pub(super) fn directory(&self) -> String {
+        self.directory.path()
+    }
+
     pub(super) fn load(&self) -> (Guard, Project) {
         let guard = self.policy.load(None);
         if self.policy.path().is_none() {
@@ -29,7 +33,7 @@ impl InForce {
     /// For a command that cannot run under an invalid policy. This also reads the host lists.
     pub(super) fn load_valid(&self) -> Result<(Guard, Project), String> {
         let (guard, project) = self.load();
-        Review::of(guard.policy(), &project).require_valid()?;
+        Review::of(guard.policy(), &project, &self.directory()).require_valid()?;
         Ok((guard, project))
     }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::review::Review;
 use super::{Outcome, finish, json_line, shown};
-use crate::cli::PolicyOption;
 use crate::cli::terminal::{Palette, count};
+use crate::cli::{PolicyOption, own_directory};
 use crate::machine::System;
 use crate::policy::{Policy, Project};
 
@@ -25,7 +25,7 @@ pub(in crate::cli) struct Options {
 impl Options {
     pub(super) fn run(&self) -> Outcome {
         let policy = Policy::load_ignoring_lock(self.policy.path().as_deref(), &System);
-        let review = Review::of(&policy, &Project::default());
+        let review = Review::of(&policy, &Project::default(), &own_directory());
         if review.is_missing {
             review.require_valid()?;
         }

@@ -20,10 +20,10 @@ pub(super) struct Review {
 }
 
 impl Review {
-    pub(super) fn of(policy: &Policy, project: &Project) -> Self {
+    pub(super) fn of(policy: &Policy, project: &Project, directory: &str) -> Self {
         let matcher = Matcher::new(policy, &project.sources, &System);
         let mut problems = [&policy.problems[..], &project.problems].concat();
-        let mut further = matcher.lint();
+        let mut further = [matcher.lint(), matcher.lint_folders(directory)].concat();
         // A value that is not even TOML needs no second complaint.
         further.retain(|new| {
             !problems

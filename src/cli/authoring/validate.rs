@@ -19,7 +19,7 @@ pub(in crate::cli) struct Options {
 impl Options {
     pub(super) fn run(&self) -> Outcome {
         let (guard, project) = self.in_force.load();
-        let review = Review::of(guard.policy(), &project);
+        let review = Review::of(guard.policy(), &project, &self.in_force.directory());
         let report = if self.json {
             json_line(&review.json())
         } else {

@@ -139,6 +139,22 @@ except = "*"
 }
 
 #[test]
+fn entries_that_miss_their_target_are_warnings() {
+    let sandbox = with_policy(rule(
+        r#"writes = ["~/.ssh", "secrets", ".env, .x", "secrets/.", "kept", "kept/**", "absent"]
+scripts = ["./secrets", "kept"]
+variables = "AWS_.*"
+commands = ["Bash(git push:*)", "sudo rm -rf"]"#,
+    ));
+    for file in ["../home/.ssh/config", "secrets/a.pem", "kept/a"] {
+        sandbox.write(file, "");
+    }
+    let outcome = guard(&sandbox, &["validate"]);
+    assert_eq!(outcome.status, 0);
+    snapshot!(outcome.stdout);
+}
+
+#[test]
 fn json_gives_each_problem_its_place() {
     let sandbox = with_policy(rule("hosts = 'b.example'\n  insted = 'x'"));
     let file = sandbox.directory.join("policy.toml");

@@ -1,12 +1,15 @@
 //! The checks of `guard validate` that loading leaves out: every pattern, and likely mistakes.
 
+mod spelling;
+
 use super::host::HostPattern;
-use super::path::PathPattern;
+use super::path::{File, PathPattern};
 use super::{
     HostList, Match, Matcher, SCRATCH, Value, command, could_be_meant_for, regexp, wildcard,
 };
+use crate::machine::FileKind;
 use crate::policy::document::Item;
-use crate::policy::{Fault, Key, Problem, Rule, Source, load};
+use crate::policy::{Fault, Key, Problem, Rule, Source, files, load};
 use crate::text::UNKNOWN;
 
 const MOST_BAD_LINES: usize = 50;
@@ -28,6 +31,44 @@ impl<'a> Matcher<'a> {
             }
         }
         problems
+    }
+
+    /// A warning for each path entry that names a folder, and so none of the files in it. A
+    /// relative one is looked for in `directory` and beside its policy file.
+    pub fn lint_folders(&self, directory: &str) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for rule in self.rules().filter(|rule| !rule.source.is_built_in()) {
+            for item in rule.items(Key::Writes).chain(rule.items(Key::Scripts)) {
+                let entry = rule.source.value(item);
+                let places = [directory, rule.source.folder()];
+                if (places.iter()).any(|place| self.misses_content(rule, item.key, entry, place)) {
+                    let fault = Fault::new(
+                        format!("`{entry}` is a folder, and this does not cover the files in it"),
+                        format!("write `{entry}/`"),
+                    );
+                    problems.push(rule.source.problem(item.written, fault).into_warning());
+                }
+            }
+        }
+        problems
+    }
+
+    fn misses_content(&self, rule: Rule<'a>, key: Key, entry: &str, place: &str) -> bool {
+        // `/.` says that the folder is meant, and a script may share a folder's name.
+        if matches!(entry.rsplit('/').next(), Some("" | "."))
+            || (key == Key::Scripts && !entry.contains('/'))
+        {
+            return false;
+        }
+        let path = if entry == "~" { "~/" } else { entry };
+        let folder = files::locate(self.machine, place, path.trim_start_matches("**/"));
+        let inside = crate::path::join(&folder, "x");
+        let file = File::new(&inside, None, false);
+        self.machine.kind(&folder) == Some(FileKind::Folder)
+            && matches!(
+                self.best_entry(rule, &Value::File(key, &file)),
+                Ok((Match::No, _))
+            )
     }
 
     fn lint_setting(&self, source: &Source, item: &Item) -> Option<Problem> {
@@ -78,7 +119,10 @@ impl<'a> Matcher<'a> {
                 format!("`{entry}` excuses everything"),
                 "narrow it; for a trial, give the rule `action = \"log\"`",
             )),
-            Key::Modules => names_a_file(entry),
+            Key::Modules => names_a_file(entry).or_else(|| spelling::doubt(item.key, entry)),
+            Key::Variables | Key::Commands | Key::Scripts | Key::Writes => {
+                spelling::doubt(item.key, entry)
+            }
             Key::Id => self.shares_id_with_a_pack(entry),
             Key::Except => self.excuses_nothing(rule, entry),
             Key::Hosts => names_a_port(entry).or_else(|| self.leaves_bare_domain(rule, entry)),
