@@ -13,6 +13,7 @@ use arguments::{Command, Input};
 use words::{ends_shell_word, is_quote, is_word_character, leading_word, length_until};
 
 const MASK: &str = "REDACTED";
+const LONGEST_LOGIN: usize = 256;
 
 /// `text` with whatever looks like a credential replaced.
 pub(in crate::cli) fn redact(text: &str) -> String {
@@ -34,6 +35,13 @@ pub(in crate::cli) fn redact(text: &str) -> String {
         }
     }
     scan.output + &text[scan.copied..]
+}
+
+/// Whether what follows the colon is no port, and so a password that goes on past a slash.
+fn is_cut_short_login(authority: &str) -> bool {
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || c == '+';
+    (authority.split_once(':'))
+        .is_some_and(|(_, after)| after.chars().all(is_base64) && after.parse::<u16>().is_err())
 }
 
 struct Scan<'a> {
@@ -109,7 +117,12 @@ impl<'a> Scan<'a> {
     /// After `://`. A user's name can be a token too, but not in SSH.
     fn authority(&mut self) {
         let ends = |c: char| c.is_ascii_whitespace() || is_quote(c) || c == '/';
-        let authority = &self.rest()[..length_until(self.rest(), ends)];
+        let mut authority = &self.rest()[..length_until(self.rest(), ends)];
+        if is_cut_short_login(authority) {
+            let ahead = &self.rest()[..self.rest().floor_char_boundary(LONGEST_LOGIN)];
+            let url = &ahead[..length_until(ahead, |c| c != '/' && ends(c))];
+            authority = url.split_inclusive('@').next().unwrap_or(url);
+        }
         if let Some((login, _)) = authority.rsplit_once('@')
             && (login.contains(':') || self.previous_word != "ssh")
         {

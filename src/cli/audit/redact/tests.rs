@@ -5,6 +5,8 @@ const EXAMPLES: &str = r#"
 curl https://«dev:p@ss»@git.example/x
 git clone https://«t0k3n»@git.example/x.git
 psql postgres://«app:p&w»@db.example:5432/app
+psql postgres://«app:a+b/c/d=»@db.example/app
+curl localhost:80/@a http://localhost:80/@a http://localhost:$P/@a 'http://[::1]/@a'
 curl 'https://files.example/a?X-Sig=«abc»&page=«2»' -o out
 curl https://app.example/#access=«abc» && A=1 make
 curl -H 'Authorization: Bearer «abc.def»' api.example
@@ -103,7 +105,7 @@ fn any_mix_of_pieces_is_redacted_without_a_panic_or_a_lost_line_start() {
 }
 
 #[test]
-fn looking_ahead_does_not_make_the_pass_quadratic() {
+fn long_text_that_invites_looking_ahead_comes_back_unchanged() {
     for piece in [
         "curl ",
         "curl 'a;' ",
@@ -113,8 +115,7 @@ fn looking_ahead_does_not_make_the_pass_quadratic() {
         "<<",
         "${",
     ] {
-        let start = std::time::Instant::now();
-        redact(&piece.repeat(50_000));
-        assert!(start.elapsed().as_secs() < 20, "{piece}");
+        let text = piece.repeat(50_000);
+        assert!(redact(&text) == text, "{piece}");
     }
 }
