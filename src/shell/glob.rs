@@ -11,7 +11,7 @@ use crate::path;
 use crate::text::{self, OVERFLOW, Partial, Text};
 
 /// The most directory entries that one glob may look at before it counts as too many values.
-const MOST_ENTRIES: usize = 1 << 15;
+const MOST_ENTRIES: usize = 1 << 14;
 const MOST_ENTRIES_IF_SHORT_OF_STEPS: usize = 1 << 13;
 /// What listing one folder counts as, in entries.
 const ENTRIES_PER_FOLDER: usize = 16;
