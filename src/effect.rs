@@ -66,6 +66,9 @@ pub enum EffectKind {
     Unknown(Unknown),
 }
 
+/// Ends the path of a whole-tree write that brings a folder there and removes none.
+pub(crate) const ARRIVING_TREE: &str = "/***";
+
 /// A file that a command names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -111,7 +111,7 @@ impl<'a> Glob<'a> {
         }
     }
 
-    fn names_a_folder(&self) -> bool {
+    pub(super) fn names_a_folder(&self) -> bool {
         self.stands_for == Target::Folder
     }
 

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use super::glob::{self, Glob};
 use super::regexp::{self, Case};
 use super::{Match, Matcher};
+use crate::effect::ARRIVING_TREE;
 use crate::machine::Machine;
 use crate::path;
 use crate::policy::{Fault, Key, Problem, Rule, load};
@@ -24,6 +25,8 @@ pub(super) struct File<'a> {
     segments: Vec<&'a str>,
     /// What lies under it, if it is removed, moved or replaced as a folder.
     tree: Option<OnceCell<Tree>>,
+    /// Whether a folder comes here without another one going.
+    is_arriving: bool,
 }
 
 struct Tree {
@@ -33,8 +36,12 @@ struct Tree {
 
 impl<'a> File<'a> {
     pub fn new(absolute: &'a str, written: Option<&str>, whole_tree: bool) -> Self {
+        let arriving = absolute.strip_suffix(ARRIVING_TREE).filter(|_| whole_tree);
+        let absolute = arriving.unwrap_or(absolute);
+        let written = written.map(|name| name.strip_suffix(ARRIVING_TREE).unwrap_or(name));
         Self {
             absolute,
+            is_arriving: arriving.is_some(),
             written: written.map(path::normalise),
             segments: glob::split(absolute),
             tree: whole_tree.then(OnceCell::new),
@@ -91,6 +98,9 @@ impl Matcher<'_> {
         pattern: &PathPattern,
         file: &File,
     ) -> Result<Match, Fault> {
+        if file.is_arriving && file.absolute.is_wholly_unknown() {
+            return Ok(Match::No);
+        }
         let compiled = &self.policy.compiled;
         let has_overflow = glob::has_overflow(file.absolute);
         let globs = match pattern {
@@ -111,6 +121,7 @@ impl Matcher<'_> {
             glob.covers(path, compiled)
                 || match key {
                     Key::Except => glob.covers_content(path, compiled),
+                    _ if file.is_arriving && glob.names_a_folder() => false,
                     _ => file.tree.is_some() && glob.names_folder(path, compiled),
                 }
         };

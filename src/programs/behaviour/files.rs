@@ -19,21 +19,19 @@ pub(super) fn placements<'a>(call: &mut Call<'a>, operands: &[&'a str]) -> Vec<(
         || target.ends_with('/')
         || matches!(path::base_name(target), "." | "..")
         || (!call.has("--no-target-directory") && call.is_folder(&call.located(target)));
-    let place = |source: &&'a str| {
-        let name = if call.has("--parents") {
-            source
-        } else {
-            path::base_name(source)
+    let place = |&source: &&'a str| {
+        if !is_folder {
+            return (source, target.to_owned());
+        }
+        let mut name = match call.has("--parents") {
+            true => source.to_owned(),
+            false => path::base_name(source).to_owned(),
         };
-        let inside = || format!("{}/{name}", target.trim_end_matches('/'));
-        (
-            *source,
-            if is_folder {
-                inside()
-            } else {
-                target.to_owned()
-            },
-        )
+        // A glob that could not be expanded brings some names, whereas `folder/*` means all.
+        if name.contains('*') {
+            name = name.replace('*', &call.around.picked_name());
+        }
+        (source, format!("{}/{name}", target.trim_end_matches('/')))
     };
     sources.iter().map(place).collect()
 }

@@ -73,7 +73,41 @@ fn emptying_a_home_folder_counts_as_removing_it() {
         ("rm -rf ~/project", "allow"),
         ("ls ~/*; rm -rf ~/project", "allow"),
         ("rm -rf ~/project/* ~/p*", "allow"),
+        ("ln -sfT /data ~", "vital-folders"),
         ("chmod -R go-w ~/*", "allow"),
+    ] {
+        assert_eq!(verdict(hook(&sandbox, command)), expected, "{command}");
+    }
+}
+
+#[test]
+fn filling_or_creating_a_folder_is_not_replacing_it() {
+    let sandbox = with_policy("version = 1\ninclude = ['builtin:default', 'builtin:destructive']");
+    sandbox.write("app/main.py", "");
+    for (command, expected) in [
+        (
+            "curl -sL https://a.example/n.tgz | tar xz && sudo cp -r node-v22/* /usr/",
+            "allow",
+        ),
+        ("git clone https://a.example/d d && cp -r d/* ~/", "allow"),
+        (
+            "cp -r \"$src\"/* ~/; mv \"$src\"/* /home; rsync -a --delete d/* ~",
+            "allow",
+        ),
+        (
+            "cp -r app /home/new-app; cp -r app \"/home/$name\"",
+            "allow",
+        ),
+        ("ln -s /data /home/new-data; mv app /home/new-app", "allow"),
+        ("mv ~/* /srv", "vital-folders"),
+        (
+            "cp -r app /home/new-app; rm -r /home/new-app",
+            "vital-folders",
+        ),
+        ("cp -r x .claude", "self-protection"),
+        ("mv app .github", "self-protection"),
+        ("ln -s app .codex", "self-protection"),
+        ("cp \"$src\"/*.json .github/hooks/", "self-protection"),
     ] {
         assert_eq!(verdict(hook(&sandbox, command)), expected, "{command}");
     }

@@ -3,7 +3,7 @@
 use super::Shell;
 use super::files::Entry;
 use crate::action::FileChange;
-use crate::effect::EffectKind;
+use crate::effect::{ARRIVING_TREE, EffectKind};
 use crate::machine::FileKind;
 use crate::path;
 use crate::text::Text;
@@ -37,11 +37,17 @@ impl Shell<'_> {
                 self.merge_folders(from, written);
             }
             FileChange::Copy { from, tree } => {
-                let key = self.record_write(written, true, *tree);
+                let key = match *tree && self.may_be_folder(from) {
+                    true => self.record_arrival(written, true),
+                    false => self.record_write(written, true, false),
+                };
                 self.put_copy(&key, from);
             }
             FileChange::Move { from } => {
-                let key = self.record_write(written, false, true);
+                let key = match self.may_be_folder(from) || self.file_kind(written).is_some() {
+                    true => self.record_replacement(written),
+                    false => self.record_write(written, false, false),
+                };
                 self.put_copy(&key, from);
                 let old_key = self.record_write(from, false, true);
                 // A moved folder is still read from where it is on disk.
@@ -50,7 +56,7 @@ impl Shell<'_> {
                 }
             }
             FileChange::Link { target } => {
-                let key = self.record_write(written, false, true);
+                let key = self.record_replacement(written);
                 self.put_file(&key, Entry::Link(target.as_str().into()));
             }
             FileChange::Remove { tree } => {
@@ -88,12 +94,18 @@ impl Shell<'_> {
                 .iter()
                 .all(|path| self.file_kind(path) == Some(FileKind::Folder));
             if !both_folders && !inner.is_empty() {
-                let key = self.record_write(&target, true, true);
+                let key = match self.may_be_folder(&source) {
+                    true => self.record_arrival(&target, true),
+                    false => self.record_write(&target, true, false),
+                };
                 self.put_copy(&key, &source);
                 continue;
             }
             let names = self.names_in(&path::join(self.state.directory(), &source), &mut allowance);
-            self.record_write(&target, true, names.is_none());
+            match names {
+                Some(_) => self.record_write(&target, true, false),
+                None => self.record_arrival(&target, true),
+            };
             pending.extend(
                 names
                     .into_iter()
@@ -120,6 +132,33 @@ impl Shell<'_> {
                     })
             },
         )
+    }
+
+    fn may_be_folder(&mut self, written: &str) -> bool {
+        self.file_kind(written) != Some(FileKind::File)
+    }
+
+    /// Reports that what may be a folder takes the place of `written`, if anything is there.
+    fn record_replacement(&mut self, written: &str) -> Text {
+        match self.file_kind(written) {
+            Some(_) => self.record_write(written, false, true),
+            None => self.record_arrival(written, false),
+        }
+    }
+
+    /// Reports a write that may bring any files under `written`, but removes no folder.
+    fn record_arrival(&mut self, written: &str, follow: bool) -> Text {
+        let key = self.record_write(written, follow, false);
+        let mut path = self.file_path(written, follow);
+        for name in [&mut path.written, &mut path.absolute]
+            .into_iter()
+            .chain(&mut path.resolved)
+        {
+            name.push_str(ARRIVING_TREE);
+        }
+        let whole_tree = true;
+        self.record(EffectKind::Write { path, whole_tree }, written);
+        key
     }
 
     /// Reports a write and gives the file's key.
