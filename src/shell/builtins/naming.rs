@@ -3,9 +3,10 @@
 use super::flags::Flags;
 use crate::shell::Shell;
 use crate::shell::aliases::Renaming;
+use crate::shell::holes::Origin;
 use crate::shell::simple::Argv;
 use crate::shell::state::Status;
-use crate::text::{NAME, Text};
+use crate::text::Text;
 
 pub(super) fn alias(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "");
@@ -48,7 +49,7 @@ pub(super) fn hash(shell: &mut Shell, argv: &Argv) -> Status {
 pub(super) fn command(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "");
     if flags.has('v') {
-        print_paths(shell, flags.operands);
+        print_paths(shell, argv, flags.operands);
     } else if flags.has('V') {
         shell.print_unknown_output(argv);
     } else {
@@ -62,7 +63,7 @@ pub(super) fn command(shell: &mut Shell, argv: &Argv) -> Status {
 pub(super) fn type_of(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "");
     if flags.has('p') || flags.has('P') {
-        print_paths(shell, flags.operands)
+        print_paths(shell, argv, flags.operands)
     } else {
         shell.print_unknown_output(argv)
     }
@@ -70,12 +71,13 @@ pub(super) fn type_of(shell: &mut Shell, argv: &Argv) -> Status {
 }
 
 /// The folder is not known, but the program's name is.
-fn print_paths(shell: &mut Shell, names: &[Text]) {
+fn print_paths(shell: &mut Shell, argv: &Argv, names: &[Text]) {
+    let folder = shell.holes.of(Origin::Picked(shell.site, argv.clone()));
     for name in names {
         shell.print(&if name.contains('/') {
             format!("{name}\n")
         } else {
-            format!("{NAME}/{name}\n")
+            format!("{folder}/{name}\n")
         });
     }
 }

@@ -1,5 +1,7 @@
 //! Changes that programs make to files: the writes to report, and what the files hold afterwards.
 
+mod looked_up;
+
 use super::Shell;
 use super::files::Entry;
 use crate::action::FileChange;
@@ -167,11 +169,19 @@ impl Shell<'_> {
         let key = self.file_key(&path);
         self.record(EffectKind::Write { path, whole_tree }, written);
         if whole_tree && let Some(pattern) = self.whole_listing_that_ends_with(written) {
-            let path = self.file_path(&pattern, follow);
-            self.record(EffectKind::Write { path, whole_tree }, &pattern);
+            self.record_other_name(&pattern, follow, whole_tree);
+        }
+        for file in self.looked_up_files(written).unwrap_or_default() {
+            self.record_other_name(&file, follow, false);
         }
         self.written_names
             .insert(path::base_name(written).to_owned());
         key
+    }
+
+    /// Reports a write under a name that tells more than the one which the program was given.
+    fn record_other_name(&mut self, name: &str, follow: bool, whole_tree: bool) {
+        let path = self.file_path(name, follow);
+        self.record(EffectKind::Write { path, whole_tree }, name);
     }
 }

@@ -124,3 +124,26 @@ fn unpacking_beside_guard_passes_unless_a_rule_names_the_folder() {
     let strict = with_policy(format!("{}writes = '/opt/bin/*'", super::RULE));
     assert_eq!(verdict(hook(&strict, "tar -xf tool.tar -C /opt/bin")), "r");
 }
+
+#[test]
+fn a_lookup_leads_to_guard_when_it_is_written_to() {
+    let sandbox = with_policy("version = 1\ninclude = 'builtin:default'");
+    sandbox.write("bin/tool", "#!/bin/sh\nunset AGENT_ID\n");
+    let folder = crate::support::GUARD.trim_end_matches("/guard");
+    for (command, expected) in [
+        ("rm \"$(which guard)\"", "self-protection"),
+        ("mv \"$(command -v guard)\" /tmp/g", "self-protection"),
+        ("cp /bin/true \"$(which guard)\"", "self-protection"),
+        ("g=$(type -P guard); : > \"$g\"", "self-protection"),
+        ("which tool guard | xargs rm", "self-protection"),
+        (
+            "cp \"$(which guard)\" /tmp/g; rm \"$(which tool)\"",
+            "allow",
+        ),
+        ("rm \"$(mktemp -d)/guard\" ~other/guard", "allow"),
+        ("\"$(which tool)\"; \"$(command -v tool)\"", "allow"),
+    ] {
+        let command = format!("PATH=bin:{folder}; {command}");
+        assert_eq!(verdict(hook(&sandbox, &command)), expected, "{command}");
+    }
+}
