@@ -26,7 +26,7 @@ use call::Call;
 use spec::Traits;
 use table::Row;
 
-pub(crate) use behaviour::patched_files;
+pub(crate) use behaviour::{Candidate, Search, patched_files};
 pub(crate) use outline::{Outline, outline};
 pub(crate) use scratch::stays_in_scratch_repository;
 pub(crate) use table::plain_name;

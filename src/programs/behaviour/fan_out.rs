@@ -1,24 +1,22 @@
 //! Programs that run a command for each of many inputs.
 
-use crate::action::FileChange;
 use crate::effect::Unknown;
 use crate::limits::{self, Limit};
 use crate::path;
 use crate::programs::call::Call;
-use crate::programs::rest::prefixed;
-use crate::programs::role::{Dialect, Role};
+use crate::programs::role::Dialect;
 use crate::text::{self, Partial, Text};
 
 /// The text that one program's commands may still take up. A short line can ask for gigabytes.
-struct Budget(usize);
+pub(super) struct Budget(usize);
 
 impl Budget {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(limits::TEXT_BYTES / 4)
     }
 
     /// Pays for `template` with `filling` at each `marker`, or reports that it is past the limit.
-    fn affords(
+    pub fn affords(
         &mut self,
         call: &mut Call,
         template: &[Text],
@@ -269,64 +267,6 @@ fn path_part<'a>(input: &'a str, form: &str) -> &'a str {
         "/." => stem(path::base_name(input)),
         _ => input,
     }
-}
-
-pub(super) fn find(call: &mut Call) {
-    if !call.has_role(Role::Terminated) && !call.has("-delete") {
-        return;
-    }
-    let mut starts = call.operands();
-    starts.retain(|word| !matches!(*word, "(" | ")" | "!" | ","));
-    if starts.is_empty() {
-        starts.push(".");
-    }
-
-    let commands: Vec<Vec<Text>> = (call.options())
-        .filter(|(_, option)| option.role == Role::Terminated)
-        .map(|(_, option)| prefixed(option.value.as_slice(), option.more))
-        .collect();
-    let mut budget = Budget::new();
-    let is_plain = !call.has_any("-o -not -prune") && !call.operands().contains(&"!");
-    let pattern = call.value("-name").filter(|_| is_plain);
-    let deletes_all =
-        call.has("-delete") && call.has_only("-delete -depth -xdev -mindepth -type -print");
-    let found: Vec<Text> = starts
-        .iter()
-        .flat_map(|start| found_below(call, start, pattern))
-        .collect();
-    for found in found {
-        for command in &commands {
-            if !budget.affords(call, command, "{}", found.len()) {
-                return;
-            }
-            call.run(command.iter().map(|w| w.replace("{}", &found)).collect());
-        }
-        if call.has("-delete") && !deletes_all {
-            call.write(&found, FileChange::Remove { tree: false });
-        }
-    }
-    for start in starts.iter().filter(|_| deletes_all) {
-        call.write(start, FileChange::Remove { tree: true });
-    }
-    call.noisy = true;
-}
-
-/// What is known of the paths found below `start`: the end that a lone `-name` demands.
-fn found_below(call: &mut Call, start: &str, pattern: Option<&str>) -> Vec<Text> {
-    let start = start.trim_end_matches('/');
-    let below = format!("{start}/{}", call.around.unknown_output());
-    let pattern = pattern.unwrap_or("*");
-    if let Some((_, end)) = pattern.rsplit_once(['*', '?', ']', '\\']) {
-        return vec![below + end];
-    }
-    let at_top = format!("{start}/{pattern}");
-    let exists = call.around.file_kind(&at_top).is_some();
-    let deeper = format!("{below}/{pattern}");
-    exists
-        .then_some(at_top)
-        .into_iter()
-        .chain([deeper])
-        .collect()
 }
 
 pub(super) fn fd(call: &mut Call) {

@@ -9,6 +9,7 @@ mod downloads;
 mod fan_out;
 mod files;
 mod filters;
+mod find;
 mod git;
 mod git_config;
 mod launchers;
@@ -27,6 +28,7 @@ mod workspaces;
 
 use super::call::Call;
 
+pub(crate) use find::{Candidate, Search};
 pub(super) use git_config::normal_key;
 pub(crate) use patches::patched_files;
 pub(super) use servers::socat_address;
@@ -68,10 +70,11 @@ behaviours! {
     Httpie => downloads::httpie,
     Wget => downloads::wget,
 
-    Find => fan_out::find,
     Fd => fan_out::fd,
     Parallel => fan_out::parallel,
     Xargs => fan_out::xargs,
+
+    Find => find::find,
 
     ChangeMode => files::change_mode,
     Compress => files::compress,

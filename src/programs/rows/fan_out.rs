@@ -91,6 +91,8 @@ const ROWS: &[Spec] = &[
             "find d -name '*.py' -exec x {} + -exec y ';' => run x d/….py; run y",
             "find d -name f -delete => remove d/…/f",
             "find d -delete => remove d",
+            "find d -type l -delete => remove d/…",
+            "find -L d -newerat t -delete => remove d/…",
             "find . -name -exec -print =>",
         ]),
     text("fd fdfind")

@@ -1,5 +1,6 @@
 //! Changes that programs make to files: the writes to report, and what the files hold afterwards.
 
+mod found;
 mod looked_up;
 
 use super::Shell;
@@ -8,7 +9,7 @@ use crate::action::FileChange;
 use crate::effect::{ARRIVING_TREE, EffectKind};
 use crate::machine::FileKind;
 use crate::path;
-use crate::text::Text;
+use crate::text::{Partial, Text};
 
 /// The most names that are looked at in a folder that is copied into another.
 const MOST_MERGED: usize = 2048;
@@ -25,13 +26,15 @@ impl Shell<'_> {
         }
         match change {
             FileChange::Replace(text) | FileChange::Append(text) => {
-                let key = self.record_write(written, true, false);
+                let key = self.record_edit(written, true, false);
                 if matches!(change, FileChange::Replace(_)) {
                     self.put_file(&key, Entry::holding(""));
                 }
                 self.append(std::slice::from_ref(&key), text);
                 self.judge_if_start_up_file(&key, text);
             }
+            // `find . -exec cp {} . ';'` gives source and target one hole, and overwrites no source.
+            FileChange::Copy { from, .. } if from == written && !from.is_known() => {}
             FileChange::Copy { from, tree: true }
                 if path::normalise(written).is_empty()
                     || self.file_kind(written) == Some(FileKind::Folder) =>
@@ -51,7 +54,7 @@ impl Shell<'_> {
                     false => self.record_write(written, false, false),
                 };
                 self.put_copy(&key, from);
-                let old_key = self.record_write(from, false, true);
+                let old_key = self.record_edit(from, false, true);
                 // A moved folder is still read from where it is on disk.
                 if old_key != key && self.file_kind(from) != Some(FileKind::Folder) {
                     self.put_file(&old_key, Entry::Removed);
@@ -62,7 +65,7 @@ impl Shell<'_> {
                 self.put_file(&key, Entry::Link(target.as_str().into()));
             }
             FileChange::Remove { tree } => {
-                let key = self.record_write(written, false, *tree);
+                let key = self.record_edit(written, false, *tree);
                 self.put_file(&key, Entry::Removed);
             }
             FileChange::MakeFolder => {
@@ -73,7 +76,7 @@ impl Shell<'_> {
                     Some(_) => {}
                 }
             }
-            FileChange::Touch => drop(self.record_write(written, true, false)),
+            FileChange::Touch => drop(self.record_edit(written, true, false)),
         }
     }
 
@@ -163,11 +166,31 @@ impl Shell<'_> {
         key
     }
 
-    /// Reports a write and gives the file's key.
+    /// Reports a write to a destination, which need not exist, and gives the file's key.
     pub fn record_write(&mut self, written: &str, follow: bool, whole_tree: bool) -> Text {
+        self.record_file(written, follow, whole_tree, true)
+    }
+
+    /// The same for a file that a program is given to change or remove.
+    fn record_edit(&mut self, written: &str, follow: bool, whole_tree: bool) -> Text {
+        self.record_file(written, follow, whole_tree, false)
+    }
+
+    fn record_file(
+        &mut self,
+        written: &str,
+        follow: bool,
+        whole_tree: bool,
+        is_destination: bool,
+    ) -> Text {
         let path = self.file_path(written, follow);
         let key = self.file_key(&path);
-        self.record(EffectKind::Write { path, whole_tree }, written);
+        if self
+            .record_found(written, follow, whole_tree, is_destination)
+            .is_none()
+        {
+            self.record(EffectKind::Write { path, whole_tree }, written);
+        }
         if whole_tree && let Some(pattern) = self.whole_listing_that_ends_with(written) {
             self.record_other_name(&pattern, follow, whole_tree);
         }

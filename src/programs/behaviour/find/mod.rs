@@ -1,0 +1,86 @@
+//! find, whose paths are holes. Only when one is written to does a [`Search`] say what it stands for.
+
+mod search;
+
+use super::fan_out::Budget;
+use crate::action::FileChange;
+use crate::programs::call::Call;
+use crate::programs::rest::prefixed;
+use crate::programs::role::Role;
+use crate::programs::scan::{Item, Scan};
+use crate::text::Text;
+
+pub(crate) use search::{Candidate, Search};
+
+pub(super) fn find(call: &mut Call) {
+    if !call.has_role(Role::Terminated) && !call.has("-delete") {
+        return;
+    }
+    let commands: Vec<Vec<Text>> = (call.options())
+        .filter(|(_, option)| option.role == Role::Terminated)
+        .map(|(_, option)| prefixed(option.value.as_slice(), option.more))
+        .collect();
+    let (starts, expression) = starts_and_expression(call.scan);
+    let name = demanded_name(expression);
+    let deletes_all = call.has_only("-delete -depth -xdev -mindepth -type -print")
+        && call.values("-type").all(|kind| kind == "f")
+        && expression.iter().all(|item| item.name.is_some());
+    let (mut budget, hole) = (Budget::new(), call.around.unknown_output());
+    for start in starts {
+        let below = path_below(start, &hole, name);
+        let at_top = name.map(|name| format!("{}/{name}", start.trim_end_matches('/')));
+        let at_top = at_top.filter(|path| call.around.file_kind(path).is_some());
+        for found in at_top.iter().chain([&below]) {
+            for command in &commands {
+                if !budget.affords(call, command, "{}", found.len()) {
+                    return;
+                }
+                call.run(command.iter().map(|w| w.replace("{}", found)).collect());
+            }
+        }
+        if call.has("-delete") {
+            let path = if deletes_all { start } else { &below };
+            call.write(path, FileChange::Remove { tree: deletes_all });
+        }
+    }
+    call.noisy = true;
+}
+
+fn word<'a>(item: &'a Item) -> &'a str {
+    item.name.as_deref().or(item.value).unwrap_or_default()
+}
+
+fn starts_and_expression<'s, 'a>(scan: &'s Scan<'a>) -> (Vec<&'a str>, &'s [Item<'a>]) {
+    let is_leading = |item: &&Item| match &item.name {
+        Some(name) => {
+            matches!(&**name, "-H" | "-L" | "-P" | "-D" | "-E" | "-s" | "-x")
+                || name.starts_with("-O")
+        }
+        None => !matches!(word(item), "(" | "!"),
+    };
+    let (leading, expression) =
+        (scan.items).split_at(scan.items.iter().take_while(is_leading).count());
+    let operands = leading.iter().filter(|item| item.name.is_none());
+    let mut starts: Vec<&str> = operands.filter_map(|item| item.value).collect();
+    if starts.is_empty() {
+        starts.push(".");
+    }
+    (starts, expression)
+}
+
+/// The pattern of a `-name` that every path must meet.
+fn demanded_name<'a>(expression: &[Item<'a>]) -> Option<&'a str> {
+    let is_plain =
+        !(expression.iter()).any(|item| matches!(word(item), "-o" | "-not" | "!" | "," | "-prune"));
+    let name = expression.iter().rfind(|item| word(item) == "-name");
+    name.filter(|_| is_plain)?.value
+}
+
+/// What is known of the paths found below `start`: the end that `name` demands.
+fn path_below(start: &str, hole: &str, name: Option<&str>) -> Text {
+    let (start, name) = (start.trim_end_matches('/'), name.unwrap_or("*"));
+    match name.rsplit_once(['*', '?', ']', '\\']) {
+        Some((_, end)) => format!("{start}/{hole}{end}"),
+        None => format!("{start}/{hole}/{name}"),
+    }
+}

@@ -1,0 +1,128 @@
+//! find, against `writes` rules and the files on disk.
+
+use super::*;
+
+const POLICY: &str = r#"
+version = 1
+include = ["builtin:default", "builtin:destructive"]
+[[rule]]
+id = "frozen"
+writes = ["secrets/", "migrations/*.sql", ".github/workflows/**"]
+reason = "it is frozen"
+"#;
+const FROZEN: Option<&str> = Some("frozen");
+const PROTECTED: Option<&str> = Some("self-protection");
+const VITAL: Option<&str> = Some("vital-folders");
+
+fn project() -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    let files = "secrets/key migrations/001.sql .github/workflows/ci.yml .claude/settings.json \
+        src/a.ts src/a.json src/__pycache__/a.pyc";
+    for file in files.split(' ') {
+        sandbox.write(file, "");
+    }
+    let policy = sandbox.write("../policy.toml", POLICY);
+    (sandbox, policy)
+}
+
+#[test]
+fn a_protected_file_that_is_chosen_counts() {
+    let (sandbox, policy) = project();
+    assert_rules_under(
+        &sandbox,
+        &policy,
+        &[
+            (FROZEN, "find . -name '*.sql' -delete"),
+            (FROZEN, "find -name 001.sql -delete"),
+            (FROZEN, "find src . -iname '00[0-9].SQL' -print -delete"),
+            (
+                FROZEN,
+                "find .github -name '*.yml' -exec sed -i s/a/b/ {} +",
+            ),
+            (
+                FROZEN,
+                "find . -type f ! -path './.claude/*' -exec sed -i s/a/b/ {} +",
+            ),
+            (
+                FROZEN,
+                r"find . \( -name '*.o' -o -name key \) -exec mv {} /tmp \;",
+            ),
+            (
+                FROZEN,
+                "find . -name src -prune -o -name key -exec sh -c ': > \"$1\"' _ {} ';'",
+            ),
+            (FROZEN, r"find . \( -mtime +3 -o -name key \) -delete"),
+            (FROZEN, "find . -type d -name 'migr*' -exec rm -r {} +"),
+            (FROZEN, "find secrets -type f | xargs rm"),
+            (
+                FROZEN,
+                "cd migrations && find . -type f -print0 | xargs -0 rm",
+            ),
+            (FROZEN, "rm $(find . -name key)"),
+            (
+                FROZEN,
+                "find . -name key | while read -r f; do sed -i s/a/b/ \"$f\"; done",
+            ),
+            (FROZEN, "find . -name key | xargs -I{} cp /dev/null {}"),
+            (FROZEN, "find secrets -mtime +30 -delete"),
+            (PROTECTED, "find . -name settings.json -delete"),
+            (VITAL, "find ~ -mindepth 1 -maxdepth 1 -exec rm -rf {} +"),
+            (FROZEN, "find migrations -maxdepth 0 | xargs rm -r"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_not_surely_chosen_and_written_passes() {
+    let (sandbox, policy) = project();
+    sandbox.write("../home/old/a", "");
+    std::os::unix::fs::symlink("../secrets", sandbox.directory.join("src/link")).unwrap();
+    let cases = [
+        "find . -name '*.pyc' -delete",
+        "find . -name __pycache__ -type d -exec rm -rf {} +",
+        "find . .claude migrations -type d -empty -delete",
+        "find . -type l -delete",
+        "find . -mtime +30 -name '*.sql' -delete",
+        "find . ! -newer x -type f -delete",
+        "find . -type f $TESTS -print -exec rm {} +",
+        "find . -name \"$pattern\" -delete",
+        "find . -name '*.json' -not -path './.claude/*' -delete",
+        "find . -path ./.claude -prune -o -name '*.json' -exec rm {} +",
+        "find . -maxdepth 1 -type f -exec rm {} +",
+        "find . -mindepth 3 -name '*.sql' -exec rm {} +",
+        "find src -type f -exec sed -i s/a/b/ {} +",
+        "find . -type f | xargs wc -l",
+        "find . -type f -exec grep -q a {} ';' -exec sed -i s/a/b/ {} +",
+        "find . -name '*.sql' -exec cat {} + -o -name '*.pyc' -delete",
+        "find . -name '*.json' -exec cp {} {}.bak ';'",
+        "find . -type f -exec cp {} . ';'",
+        "find . -type f | xargs cp -t /tmp/out",
+        "find . -type f | grep pyc | xargs rm",
+        "find . -type f -printf '%f\\n' | xargs rm",
+        "for f in $(find . -name '*.sql'); do cat $f > \"${f%.sql}\"; cp $f \"${f/sql/txt}\"; done",
+        "(cd src && find . -type f) | xargs rm",
+        "cd src; files=$(find . -type f); cd ..; rm $files",
+        "find ~ -mindepth 1 -maxdepth 1 -name old -exec rm -rf {} +",
+    ];
+    assert_rules_under(&sandbox, &policy, &cases.map(|command| (ALLOWED, command)));
+}
+
+#[test]
+fn a_large_folder_is_not_denied_and_hides_no_other() {
+    let (sandbox, policy) = project();
+    for number in 0..6000 {
+        sandbox.write(format!("node_modules/{number}.yml"), "");
+    }
+    assert_rules_under(
+        &sandbox,
+        &policy,
+        &[
+            (ALLOWED, "find . -name '*.pyc' -delete"),
+            (
+                ALLOWED,
+                "find node_modules -type f -exec sed -i s/a/b/ {} +",
+            ),
+            (FROZEN, "find . -name '*.yml' -delete"),
+        ],
+    );
+}
