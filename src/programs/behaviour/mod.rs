@@ -11,6 +11,7 @@ mod files;
 mod filters;
 mod find;
 mod git;
+mod git_clean;
 mod git_config;
 mod launchers;
 mod outputs;
@@ -107,6 +108,7 @@ behaviours! {
 
     GitAlias => git::alias,
     GitCheckout => git::checkout,
+    GitClean => git_clean::clean,
     GitClone => git::clone,
     GitCommit => git::commit,
     GitInit => git::init,

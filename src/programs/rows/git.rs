@@ -62,13 +62,16 @@ const GIT_SUBCOMMANDS: &[Spec] = &[
         Flag,
         "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch",
     )]),
-    local("clean").with(Traits::PREFIXES).options(&[
-        (
-            Flag,
-            "-f|--force -n|--dry-run -d -x -X -q|--quiet -i|--interactive",
-        ),
-        (Value, "-e|--exclude"),
-    ]),
+    local("clean")
+        .with(Traits::PREFIXES)
+        .options(&[
+            (
+                Flag,
+                "-f|--force -n|--dry-run -d -x -X -q|--quiet -i|--interactive",
+            ),
+            (Value, "-e|--exclude"),
+        ])
+        .does(B::GitClean),
     local("branch tag").with(Traits::PREFIXES).options(&[
         (
             Flag,

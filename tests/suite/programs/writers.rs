@@ -156,3 +156,33 @@ fn guard_does_not_write_its_own_policy_for_an_agent() {
         ],
     );
 }
+
+#[test]
+fn git_clean_removes_a_named_path_that_holds_nothing_tracked() {
+    let sandbox = Sandbox::new();
+    let policy = sandbox.write("policy.toml", POLICY);
+    sandbox.write("conf/app.toml", "");
+    for (index, expected) in [
+        ("DIRC\0\0\0\x02 src/a.py\0", FROZEN),
+        ("DIRC\0\0\0\x02 conf/app.toml\0", ALLOWED),
+        ("DIRC\0\0\0\x04 compressed", ALLOWED),
+    ] {
+        sandbox.write(".git/index", index);
+        assert_rules_under(
+            &sandbox,
+            &policy,
+            &[
+                (expected, "git clean -fdx conf"),
+                (expected, "git -C conf clean -fx app.toml"),
+                (
+                    ALLOWED,
+                    "git clean -fd; git clean -fdx .; git clean -fd conf",
+                ),
+                (
+                    ALLOWED,
+                    "git clean -nfdx conf; git clean -fdx -e '*.toml' conf",
+                ),
+            ],
+        );
+    }
+}
