@@ -62,12 +62,14 @@ pub enum EffectKind {
         /// Whether a folder there would be removed, moved or replaced with all that it holds.
         whole_tree: bool,
     },
+    /// Files whose names are not known may come into a folder. Nothing is removed.
+    Fill {
+        /// The folder, which need not exist yet.
+        path: FilePath,
+    },
     /// Something happens that guard cannot follow.
     Unknown(Unknown),
 }
-
-/// Ends the path of a whole-tree write that brings a folder there and removes none.
-pub(crate) const ARRIVING_TREE: &str = "/***";
 
 /// A file that a command names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -9,6 +9,8 @@ use crate::text::Partial;
 /// The two lines of a denial, without their labels.
 type Lines = (String, String);
 
+const LEAVE_IT: &str = "leave it as it is, or ask the user to make the change";
+
 pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
     let what = subject(&hit.subject);
     let (deed, advice) = match &effect.kind {
@@ -30,8 +32,9 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
         ),
         EffectKind::Write { whole_tree, .. } => (
             write_of(&what, *whole_tree, hit.inside.as_deref()),
-            "leave it as it is, or ask the user to make the change",
+            LEAVE_IT,
         ),
+        EffectKind::Fill { .. } => (format!("puts files into {what}"), LEAVE_IT),
         EffectKind::Run { .. } | EffectKind::Unknown(_) => (
             format!("runs `{what}`"),
             "do the work without this command, or ask the user to run it",
@@ -82,12 +85,15 @@ pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
         EffectKind::Script { .. } => ("runs a script", "the path"),
         EffectKind::Variable { .. } => ("changes a variable", "the variable's name"),
         EffectKind::Host { .. } => ("contacts a host", "the host"),
-        EffectKind::Write { .. } => ("changes a file", "the path"),
+        EffectKind::Write { .. } | EffectKind::Fill { .. } => ("changes a file", "the path"),
         EffectKind::Run { .. } | EffectKind::Unknown(_) => ("has an argument", "the arguments"),
     };
     let rule = hit.rule.id();
     let known = subject(&hit.subject);
-    let is_write = matches!(effect.kind, EffectKind::Write { .. });
+    let is_write = matches!(
+        effect.kind,
+        EffectKind::Write { .. } | EffectKind::Fill { .. }
+    );
     if is_write && hit.subject.is_known() {
         return (
             format!("{known} holds too many files to check against {rule}"),

@@ -70,7 +70,7 @@ pub(super) fn kind_name(kind: &EffectKind) -> &'static str {
         EffectKind::Script { .. } => "script",
         EffectKind::Variable { .. } => "variable",
         EffectKind::Host { .. } => "host",
-        EffectKind::Write { .. } => "write",
+        EffectKind::Write { .. } | EffectKind::Fill { .. } => "write",
         EffectKind::Unknown(_) => "unknown",
     }
 }
@@ -86,6 +86,7 @@ pub(super) fn summary(kind: &EffectKind) -> String {
             true => format!("{}, with all that it holds", file(path)),
             false => file(path),
         },
+        EffectKind::Fill { path } => format!("any files in {}", file(path)),
         EffectKind::Variable { name, change } => match change {
             VariableChange::Set => format!("sets {name}"),
             VariableChange::Unset => format!("unsets {name}"),

@@ -45,7 +45,9 @@ fn effect(effect: &Effect, findings: &[&Finding]) -> Value {
             json!({"kind": kind, "argv": argv})
         }
         EffectKind::Module { name } => json!({"kind": kind, "name": known(name)}),
-        EffectKind::Script { path } | EffectKind::Write { path, .. } => json!({
+        EffectKind::Script { path }
+        | EffectKind::Write { path, .. }
+        | EffectKind::Fill { path } => json!({
             "kind": kind,
             "path": known(&path.absolute),
             "resolved": known(path.resolved.as_ref().unwrap_or(&path.absolute)),

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use self::command::Command;
 use self::host::HostPattern;
 pub(super) use self::host_list::HostList;
-use self::path::{File, PathPattern};
+use self::path::{File, PathPattern, Reach};
 use self::regexp::Case;
 use super::cache::Cache;
 use super::{Fault, Key, Policy, Problem, Rule, Source, files};
@@ -151,10 +151,16 @@ impl<'a> Matcher<'a> {
             EffectKind::Run { argv } => {
                 self.hits_of(&Value::Command(&Command::new(argv, effect.is_scratch)))
             }
-            EffectKind::Script { path } => self.hits_of_file(Key::Scripts, path, false),
+            EffectKind::Script { path } => self.hits_of_file(Key::Scripts, path, Reach::File),
             EffectKind::Write { path, whole_tree } => {
-                self.hits_of_file(Key::Writes, path, *whole_tree)
+                let reach = if *whole_tree {
+                    Reach::Removed
+                } else {
+                    Reach::File
+                };
+                self.hits_of_file(Key::Writes, path, reach)
             }
+            EffectKind::Fill { path } => self.hits_of_file(Key::Writes, path, Reach::Filled),
             EffectKind::Unknown(_) => Vec::new(),
         }
     }
@@ -163,16 +169,16 @@ impl<'a> Matcher<'a> {
         &self,
         key: Key,
         path: &FilePath,
-        whole_tree: bool,
+        reach: Reach,
     ) -> Vec<Result<Hit<'a>, Problem>> {
         if path.absolute.is_wholly_unknown() || !self.rules().any(|rule| rule.has(key)) {
             return Vec::new();
         }
         // A link and its target are two values, so that excusing the one does not excuse the other.
-        let named = File::new(&path.absolute, Some(&path.written), whole_tree);
+        let named = File::new(&path.absolute, Some(&path.written), reach);
         let mut hits = self.hits_of(&Value::File(key, &named));
         if let Some(resolved) = &path.resolved {
-            hits.extend(self.hits_of(&Value::File(key, &File::new(resolved, None, whole_tree))));
+            hits.extend(self.hits_of(&Value::File(key, &File::new(resolved, None, reach))));
         }
         hits
     }
@@ -320,7 +326,7 @@ fn could_be_meant_for(key: Key, rule: Rule, exception: &str) -> bool {
 impl Trust for Matcher<'_> {
     fn trusts_script(&self, path: &str) -> bool {
         self.policy.setting(Key::TrustedScripts).any(|entry| {
-            let file = File::new(path, None, false);
+            let file = File::new(path, None, Reach::File);
             let compare = |pattern: PathPattern| self.compare_file(Key::Scripts, &pattern, &file);
             self.path_pattern(entry).and_then(compare) == Ok(Match::Yes)
         })

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::glob::{self, Glob};
 use super::regexp::{self, Case};
 use super::{Match, Matcher};
-use crate::effect::ARRIVING_TREE;
+
 use crate::machine::Machine;
 use crate::path;
 use crate::policy::{Fault, Key, Problem, Rule, load};
@@ -25,8 +25,15 @@ pub(super) struct File<'a> {
     segments: Vec<&'a str>,
     /// What lies under it, if it is removed, moved or replaced as a folder.
     tree: Option<OnceCell<Tree>>,
-    /// Whether a folder comes here without another one going.
-    is_arriving: bool,
+    is_filled: bool,
+}
+
+/// What an effect does to all that lies under its path.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    File,
+    Filled,
+    Removed,
 }
 
 struct Tree {
@@ -35,16 +42,13 @@ struct Tree {
 }
 
 impl<'a> File<'a> {
-    pub fn new(absolute: &'a str, written: Option<&str>, whole_tree: bool) -> Self {
-        let arriving = absolute.strip_suffix(ARRIVING_TREE).filter(|_| whole_tree);
-        let absolute = arriving.unwrap_or(absolute);
-        let written = written.map(|name| name.strip_suffix(ARRIVING_TREE).unwrap_or(name));
+    pub fn new(absolute: &'a str, written: Option<&str>, reach: Reach) -> Self {
         Self {
             absolute,
-            is_arriving: arriving.is_some(),
+            is_filled: reach == Reach::Filled,
             written: written.map(path::normalise),
             segments: glob::split(absolute),
-            tree: whole_tree.then(OnceCell::new),
+            tree: (reach != Reach::File).then(OnceCell::new),
         }
     }
 }
@@ -98,7 +102,7 @@ impl Matcher<'_> {
         pattern: &PathPattern,
         file: &File,
     ) -> Result<Match, Fault> {
-        if file.is_arriving && file.absolute.is_wholly_unknown() {
+        if file.is_filled && file.absolute.is_wholly_unknown() {
             return Ok(Match::No);
         }
         let compiled = &self.policy.compiled;
@@ -121,7 +125,7 @@ impl Matcher<'_> {
             glob.covers(path, compiled)
                 || match key {
                     Key::Except => glob.covers_content(path, compiled),
-                    _ if file.is_arriving && glob.names_a_folder() => false,
+                    _ if file.is_filled && glob.names_a_folder() => false,
                     _ => file.tree.is_some() && glob.names_folder(path, compiled),
                 }
         };
@@ -159,7 +163,7 @@ impl Matcher<'_> {
             tree
         });
         for path in &tree.paths {
-            let file = File::new(path, None, false);
+            let file = File::new(path, None, Reach::File);
             for pattern in &patterns {
                 let answer = self.compare_file(Key::Writes, pattern, &file);
                 let answer = answer.map_err(|fault| rule.source.problem(rule.header(), fault))?;

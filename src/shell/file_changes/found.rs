@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use crate::effect::{Effect, EffectKind};
-use crate::limits::DEADLINE;
+
 use crate::machine::FileKind;
 use crate::path;
 use crate::programs::{Candidate, Search};
@@ -17,6 +17,8 @@ use crate::text::{self, Text, UNKNOWN, is_hole};
 /// The most files that one search looks at, and the most that it reports.
 const MOST_VISITED: usize = 5000;
 const MOST_CHOSEN: usize = 1000;
+/// A visit takes several system calls.
+const STEPS_PER_VISIT: usize = 16;
 /// No more folders are listed while this many names wait.
 const MOST_PENDING: usize = 4 * MOST_VISITED;
 /// Searches end once a command has this many effects, which must all be matched in time.
@@ -149,8 +151,7 @@ impl Shell<'_> {
     fn may_search_on(&mut self) -> bool {
         self.effects.list.len() < MOST_EFFECTS
             && self.budget.is_ample()
-            && self.budget.time_left() > DEADLINE * 3 / 4
-            && self.budget.steps(1)
+            && self.budget.steps(STEPS_PER_VISIT)
     }
 
     fn type_letter(&self, joined: &str) -> char {

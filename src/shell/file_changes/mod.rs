@@ -6,7 +6,7 @@ mod looked_up;
 use super::Shell;
 use super::files::Entry;
 use crate::action::FileChange;
-use crate::effect::{ARRIVING_TREE, EffectKind};
+use crate::effect::EffectKind;
 use crate::machine::FileKind;
 use crate::path;
 use crate::text::{Partial, Text};
@@ -154,15 +154,8 @@ impl Shell<'_> {
     /// Reports a write that may bring any files under `written`, but removes no folder.
     fn record_arrival(&mut self, written: &str, follow: bool) -> Text {
         let key = self.record_write(written, follow, false);
-        let mut path = self.file_path(written, follow);
-        for name in [&mut path.written, &mut path.absolute]
-            .into_iter()
-            .chain(&mut path.resolved)
-        {
-            name.push_str(ARRIVING_TREE);
-        }
-        let whole_tree = true;
-        self.record(EffectKind::Write { path, whole_tree }, written);
+        let path = self.file_path(written, follow);
+        self.record(EffectKind::Fill { path }, written);
         key
     }
 

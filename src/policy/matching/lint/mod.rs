@@ -3,7 +3,7 @@
 mod spelling;
 
 use super::host::HostPattern;
-use super::path::{File, PathPattern};
+use super::path::{File, PathPattern, Reach};
 use super::{
     HostList, Match, Matcher, SCRATCH, Value, command, could_be_meant_for, regexp, wildcard,
 };
@@ -63,7 +63,7 @@ impl<'a> Matcher<'a> {
         let path = if entry == "~" { "~/" } else { entry };
         let folder = files::locate(self.machine, place, path.trim_start_matches("**/"));
         let inside = crate::path::join(&folder, "x");
-        let file = File::new(&inside, None, false);
+        let file = File::new(&inside, None, Reach::File);
         self.machine.kind(&folder) == Some(FileKind::Folder)
             && matches!(
                 self.best_entry(rule, &Value::File(key, &file)),
