@@ -1,13 +1,12 @@
 //! A command line in a normal form, for the `commands` matcher.
 
-use super::MOST_READINGS;
 use super::behaviour::normal_key;
 use super::role::{Rest, Role};
 use super::scan::{self, NUMBER_OPTION, Scan};
 use super::spec::Traits;
-use super::table::{self, Row};
+use super::table;
 use crate::path;
-use crate::text::Text;
+use crate::text::{Partial, Text};
 
 /// Without a table, a longer word after one dash is one option, such as `-force`.
 const LONGEST_BUNDLE: usize = 4;
@@ -19,23 +18,50 @@ pub(crate) struct Outline {
     pub operands: Vec<Text>,
     /// Each flag, unbundled and under the main name in its table, with its value if it has one.
     pub flags: Vec<(Text, Option<Text>)>,
+    /// How many of the first operands the table knows as subcommands.
+    pub subcommands: usize,
+    /// Whether the operand after those names a script, as in `npm run`.
+    pub names_script: bool,
+    /// How many of the first operands may be a cloud client's groups and command.
+    pub command_path: usize,
+    /// Without a table, how many of the first operands may really be options or their values.
+    pub doubtful: usize,
 }
 
-/// The outline of `argv`, which may be a pattern whose words hold `*`.
-pub(crate) fn outline(argv: &[Text]) -> Outline {
+/// The ways to read `argv`, the likeliest first. It may be a pattern whose words hold `*`.
+pub(crate) fn outlines(argv: &[Text]) -> Vec<Outline> {
     let Some((program, words)) = argv.split_first() else {
-        return Outline::default();
+        return Vec::new();
     };
-    let Some(row) = table::find(path::base_name(program)) else {
+    let program = path::base_name(program);
+    let Some(row) = table::find(program) else {
         let mut outline = Outline::default();
         outline.add_by_convention(words);
-        return outline;
+        return vec![outline];
     };
-    let scan = deepest_reading(row, words);
-    let mut outline = Outline::default();
+    let plain = scan::scan(row, words, &[]);
+    let is_in_doubt = !plain.doubts.is_empty()
+        || plain.traits.has(Traits::NAMED)
+        || words.iter().any(|word| word.is_wholly_unknown());
+    let mut outlines = vec![of_scan(program, plain)];
+    if is_in_doubt {
+        let sought = of_scan(program, scan::seek_subcommands(row, words));
+        outlines.retain(|plain| plain.subcommands >= sought.subcommands && *plain != sought);
+        outlines.push(sought);
+    }
+    outlines
+}
+
+fn of_scan(program: &str, scan: Scan) -> Outline {
+    let mut outline = Outline {
+        subcommands: scan.subcommands.len(),
+        names_script: scan.traits.has(Traits::NAMED),
+        command_path: command_path(program, &scan),
+        ..Outline::default()
+    };
     let subcommands = scan.subcommands.iter().copied().map(Text::from);
     outline.operands.extend(subcommands);
-    let is_git_branch = path::base_name(program) == "git" && scan.subcommands == ["branch"];
+    let is_git_branch = program == "git" && scan.subcommands == ["branch"];
     let (kind, mut rest) = scan.rest.unwrap_or((Rest::Data, Vec::new()));
     for item in scan.items {
         let value = item.value.map(Text::from);
@@ -73,26 +99,33 @@ pub(crate) fn outline(argv: &[Text]) -> Outline {
     } else {
         outline.operands.extend(rest);
     }
-    if path::base_name(program) == "git" {
+    if program == "git" {
         outline.lower_git_keys();
     }
     outline
 }
 
-/// The likeliest reading, unless an option that the table lacks keeps it from a subcommand.
-fn deepest_reading<'a>(row: &'static Row, words: &'a [Text]) -> Scan<'a> {
-    let likeliest = scan::scan(row, words, &[]);
-    let mut doubt = likeliest.doubts.first().copied();
-    let mut skipped = Vec::new();
-    while let Some(at) = doubt.filter(|_| skipped.len() < MOST_READINGS) {
-        skipped.push(at);
-        let reading = scan::scan(row, words, &skipped);
-        if reading.subcommands.len() > likeliest.subcommands.len() {
-            return reading;
-        }
-        doubt = reading.doubts.first().copied();
+/// The cloud clients have too many commands to list, but the shape of a line shows where they end.
+fn command_path(program: &str, scan: &Scan) -> usize {
+    match program {
+        "aws" => return 2,
+        "az" | "gcloud" => {}
+        _ => return 0,
     }
-    likeliest
+    let mut length = scan.subcommands.len();
+    let operands = scan
+        .before_dashes
+        .map_or(usize::MAX, |count| length + count);
+    for item in &scan.items {
+        match item.name.as_deref() {
+            None => length += 1,
+            Some(name) if scan.rows().any(|row| row.option(name).is_some()) => {}
+            // What follows may be this option's values.
+            Some(_) if length > 0 && item.value.is_none() => break,
+            Some(_) => {}
+        }
+    }
+    length.min(operands)
 }
 
 impl Outline {
@@ -125,9 +158,16 @@ impl Outline {
 
     fn add_by_convention(&mut self, words: &[Text]) {
         let mut words = words.iter();
+        let mut follows_option = false;
         for word in words.by_ref().take_while(|word| *word != "--") {
             match word.strip_prefix('-').filter(|name| !name.is_empty()) {
-                None => self.operands.push(word.clone()),
+                None => {
+                    let is_leading = self.doubtful == self.operands.len();
+                    if is_leading && (follows_option || word.is_wholly_unknown()) {
+                        self.doubtful += 1;
+                    }
+                    self.operands.push(word.clone());
+                }
                 Some(letters) if is_bundle(letters) => {
                     let flags = letters.chars().map(|letter| (format!("-{letter}"), None));
                     self.flags.extend(flags);
@@ -137,6 +177,7 @@ impl Outline {
                     None => (word.clone(), None),
                 }),
             }
+            follows_option = word.starts_with('-') && !word.contains('=');
         }
         self.operands.extend(words.cloned());
     }
@@ -155,7 +196,11 @@ mod tests {
     use super::*;
 
     fn of(command: &str) -> Outline {
-        outline(&shell_words::split(command).unwrap())
+        let outline = outlines(&shell_words::split(command).unwrap()).remove(0);
+        Outline {
+            doubtful: 0,
+            ..outline
+        }
     }
 
     #[test]

@@ -57,9 +57,19 @@ impl Scan<'_> {
 
 /// Reads the words after a program's name. `skipped` lists the doubts to settle the other way.
 pub(super) fn scan<'a>(row: &'static Row, words: &'a [Text], skipped: &[usize]) -> Scan<'a> {
+    read(row, words, skipped, false)
+}
+
+/// The reading in which whatever may be an option or its value gives way to a later subcommand.
+pub(super) fn seek_subcommands<'a>(row: &'static Row, words: &'a [Text]) -> Scan<'a> {
+    read(row, words, &[], true)
+}
+
+fn read<'a>(row: &'static Row, words: &'a [Text], skipped: &[usize], seeks: bool) -> Scan<'a> {
     let mut scanner = Scanner {
         words,
         skipped,
+        seeks,
         next: 0,
         operands: 0,
         options_ended: false,
@@ -87,6 +97,7 @@ pub(super) fn scan<'a>(row: &'static Row, words: &'a [Text], skipped: &[usize]) 
 struct Scanner<'a, 's> {
     words: &'a [Text],
     skipped: &'s [usize],
+    seeks: bool,
     next: usize,
     operands: usize,
     options_ended: bool,
@@ -285,6 +296,15 @@ impl<'a> Scanner<'a, '_> {
         self.operands == 0 && !self.scan.row.subcommands().is_empty()
     }
 
+    /// Whether a subcommand may still come among the `later` words.
+    fn seeks_among(&self, later: &[Text]) -> bool {
+        self.seeks && later.first().is_some_and(|next| next != "--")
+    }
+
+    fn expects_script_name(&self) -> bool {
+        self.operands == 0 && self.has(Traits::NAMED)
+    }
+
     fn operand_role(&self) -> Role {
         let roles = self.scan.row.operands();
         let listed = roles.get(self.operands).or(roles.last()).copied();
@@ -307,7 +327,10 @@ impl<'a> Scanner<'a, '_> {
             return;
         }
         let is_unknown_value = word.is_wholly_unknown() && !later.is_empty();
-        if is_unknown_value || self.skipped.contains(&self.next) {
+        let is_in_the_way = self.seeks_among(later)
+            && (self.expects_subcommand() || self.expects_script_name())
+            && self.scan.row.subcommand(word).is_none();
+        if is_unknown_value || is_in_the_way || self.skipped.contains(&self.next) {
             self.next += 1;
             let role = self.unexplained();
             if let Some(option) = self.scan.items.last_mut() {
@@ -320,6 +343,11 @@ impl<'a> Scanner<'a, '_> {
 
     /// Decides whether the wholly unknown word just taken stands for options, as `$FLAGS` may.
     fn skips_unknown(&mut self) -> bool {
+        if self.seeks_among(self.remaining()) {
+            return self.scan.subcommands.is_empty()
+                || !self.scan.row.subcommands().is_empty()
+                || self.expects_script_name();
+        }
         let is_plausible = self.remaining().first().is_some_and(|next| {
             next.starts_with('-') || self.expects_subcommand() || self.operand_role() == Role::Image
         });

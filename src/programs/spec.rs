@@ -47,6 +47,8 @@ impl Traits {
     pub(super) const NOISY: Self = Self(1 << 13);
     /// Contacts nothing, whatever the variables say.
     pub(super) const OFFLINE: Self = Self(1 << 14);
+    /// The first operand names a script of the project, and so counts as a subcommand.
+    pub(super) const NAMED: Self = Self(1 << 15);
 
     pub(super) const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)

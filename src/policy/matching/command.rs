@@ -1,6 +1,5 @@
 //! `commands` entries, and the commands whose output is trusted.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -11,8 +10,6 @@ use crate::policy::Fault;
 use crate::programs::{self, Outline};
 use crate::text::{Partial, Text};
 
-const MOST_READINGS: usize = 8;
-const MOST_LEADING_OPTIONS: usize = 64;
 /// Programs whose operands are all alike, so that the first is no subcommand however it looks.
 const WITHOUT_SUBCOMMANDS: &str = "cat chgrp chmod chown cp dd head kill killall less ln ls mkdir mv \
     pkill rm rmdir rsync scp shred tail tar tee touch truncate umount unlink \
@@ -56,48 +53,22 @@ impl<'a> Command<'a> {
 
     /// Whether a word that fits `value` follows one that fits `option`.
     fn has_pair(&self, option: &str, value: &str) -> bool {
-        (self.argv.array_windows())
-            .any(|[one, next]| wildcard::covers(option, one) && wildcard::covers(value, next))
-    }
-
-    /// The outline, and another without each unknown word before the subcommand, as that may be
-    /// an option or nothing at all.
-    fn readings(&self) -> &[Outline] {
-        self.readings.get_or_init(|| {
-            let mut argv = Cow::Borrowed(self.argv);
-            let mut readings = vec![programs::outline(&argv)];
-            while readings.len() < MOST_READINGS
-                && let Some(first) = readings.last().and_then(|last| last.operands.first())
-                && first.is_wholly_unknown()
-                && let Some(at) = argv.iter().position(|word| word == first)
-            {
-                argv.to_mut().remove(at);
-                readings.push(programs::outline(&argv));
-            }
-            readings
-        })
-    }
-
-    /// How many leading operands may be the values of options that guard has no table for.
-    fn possible_option_values(&self, outline: &Outline) -> usize {
-        if programs::has_table(self.program) {
-            return 0;
-        }
-        let follows_an_option = |operand: &&Text| {
-            (self.argv.array_windows()).any(|[option, next]| {
-                next == *operand && option.starts_with('-') && !option.contains('=')
-            })
-        };
-        let operands = outline.operands.iter().take(MOST_LEADING_OPTIONS);
-        operands.take_while(follows_an_option).count()
+        // A letter that has a value only in the pattern is another option, as in `git grep -c`.
+        (option.len() > 2 || !programs::has_table(self.program))
+            && (self.argv.array_windows())
+                .any(|[one, next]| wildcard::covers(option, one) && wildcard::covers(value, next))
     }
 
     fn compare(&self, pattern: &[Text]) -> Match {
-        let pattern = programs::outline(pattern);
-        let each = self
-            .readings()
-            .iter()
-            .map(|reading| compare_outlines(&pattern, reading, self));
+        let readings = self.readings.get_or_init(|| programs::outlines(self.argv));
+        self.compare_readings(pattern, readings)
+    }
+
+    fn compare_readings(&self, pattern: &[Text], readings: &[Outline]) -> Match {
+        let patterns = programs::outlines(pattern);
+        let each = patterns.iter().flat_map(|pattern| {
+            (readings.iter()).map(move |reading| compare_outlines(pattern, reading, self))
+        });
         each.max().unwrap_or(Match::No)
     }
 }
@@ -231,35 +202,38 @@ fn compare_outlines(pattern: &Outline, outline: &Outline, command: &Command) -> 
         });
         each.max().unwrap_or(Match::No)
     });
-    let holds = |least: Match| {
-        let fits = |wanted: &Text, operand: &Text| compare_word(wanted, operand) >= least;
-        let Some((first, rest)) = pattern.operands.split_first() else {
-            return true;
-        };
-        let places = if is_subcommand(command.program, first) {
-            1 + command.possible_option_values(outline)
-        } else {
-            usize::MAX
-        };
-        let mut operands = outline.operands.iter();
-        operands
-            .by_ref()
-            .take(places)
-            .any(|operand| fits(first, operand))
-            && (rest.iter()).all(|wanted| operands.any(|operand| fits(wanted, operand)))
-    };
     let by_operands = [Match::Yes, Match::Maybe]
         .into_iter()
-        .find(|&least| holds(least));
-    flags.fold(by_operands.unwrap_or(Match::No), Match::min)
+        .find(|&least| has_operands(pattern, outline, command.program, least));
+    by_operands.map_or(Match::No, |answer| flags.fold(answer, Match::min))
 }
 
-/// Whether a pattern's first plain word must be the command's first operand.
-fn is_subcommand(program: &str, word: &str) -> bool {
+/// Whether the pattern's plain words are among the operands in order, each subcommand in its place.
+fn has_operands(pattern: &Outline, outline: &Outline, program: &str, least: Match) -> bool {
+    let mut next = 0;
+    pattern.operands.iter().enumerate().all(|(at, wanted)| {
+        let end = match at {
+            _ if at < pattern.subcommands => next + 1,
+            _ if !could_be_subcommand(wanted) => usize::MAX,
+            0 if has_subcommands(program) => 1 + outline.doubtful,
+            _ if at == pattern.subcommands && pattern.names_script => next + 1,
+            _ if next < outline.command_path => outline.command_path,
+            _ => usize::MAX,
+        };
+        let mut places = outline.operands.iter().take(end).skip(next);
+        let found = places.position(|operand| compare_word(wanted, operand) >= least);
+        found.inspect(|passed| next += passed + 1).is_some()
+    })
+}
+
+fn has_subcommands(program: &str) -> bool {
     !WITHOUT_SUBCOMMANDS
         .split_whitespace()
         .any(|name| name == program)
-        && word.starts_with(|c: char| c.is_ascii_lowercase())
+}
+
+fn could_be_subcommand(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_lowercase())
         && (word.chars()).all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':' | '*'))
 }
 

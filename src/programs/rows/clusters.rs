@@ -149,9 +149,12 @@ const ROWS: &[Spec] = &[
                 Value,
                 "--profile --region --output --query --color --ca-bundle --cli-read-timeout \
                  --cli-connect-timeout --cli-binary-format --value --message --message-body \
-                 --description",
+                 --description --cli-error-format",
             ),
-            (Flag, "--debug --recursive --force --dryrun"),
+            (
+                Flag,
+                "--debug --recursive --force --dryrun --cli-auto-prompt",
+            ),
         ])
         .does(B::Aws)
         .subcommands(&[
@@ -181,9 +184,14 @@ const ROWS: &[Spec] = &[
                 Value,
                 "--project --account --configuration --format --verbosity --zone --region \
                  --impersonate-service-account --subscription -g|--resource-group -n|--name \
-                 -o|--output --query",
+                 -o|--output --query --billing-project --flags-file --access-token-file --location \
+                 --platform",
             ),
-            (Flag, "-q|--quiet -y|--yes -r|-R|--recursive -m"),
+            (
+                Flag,
+                "-q|--quiet -y|--yes -r|-R|--recursive -m --async --log-http --debug --verbose \
+                 --only-show-errors --user-output-enabled --no-user-output-enabled",
+            ),
         ])
         .subcommands(&[
             GOOGLE_COPY,
@@ -209,6 +217,11 @@ const ROWS: &[Spec] = &[
                 "-chdir -var -var-file -target -state -out -backend-config -replace -parallelism",
             ),
             (Flag, "-destroy -auto-approve -force"),
+        ])
+        .subcommands(&[
+            row("apply destroy plan"),
+            row("state").subcommands(&[row("list mv pull push rm show")]),
+            row("workspace").subcommands(&[row("delete list new select show")]),
         ])
         .examples(&["terraform plan -var url=https://a.example =>"]),
 ];

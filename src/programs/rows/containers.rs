@@ -100,6 +100,7 @@ const COMPOSE: Spec = row("compose")
             "-p|--project-name --profile --env-file --project-directory --progress --ansi \
              --parallel",
         ),
+        (Flag, "--dry-run --compatibility --all-resources"),
     ])
     .subcommands(&[
         EXEC,
@@ -112,6 +113,12 @@ const COMPOSE: Spec = row("compose")
         .does(B::ContainerRun),
         row("build").options(&[(Assignment, "--build-arg")]),
         row("down").options(&[(Flag, "-v|--volumes")]),
+        row("rm").options(&[(Flag, "-f|--force -s|--stop -v|--volumes")]),
+        row("logs").options(&[(Flag, "-f|--follow")]),
+        row(
+            "attach commit config cp create events export images kill ls pause port ps publish \
+             pull push restart scale start stats stop top unpause up version wait watch",
+        ),
     ]);
 
 const SAVE: Spec = text("save export").options(&[(Written, "-o|--output")]);
@@ -120,6 +127,12 @@ const PRUNE: Spec = text("prune rm|remove rmi").options(&[
     (Flag, "-a|--all -f|--force -v|--volumes"),
     (Value, "--filter"),
 ]);
+
+const LIFE_CYCLE: Spec = row(
+    "attach commit diff kill pause port rename restart start stats stop top unpause update wait",
+);
+
+const LISTING: Spec = row("ls|list inspect");
 
 const ROWS: &[Spec] = &[
     row("docker podman nerdctl")
@@ -143,12 +156,22 @@ const ROWS: &[Spec] = &[
             PRUNE,
             COPY,
             SAVE,
+            LIFE_CYCLE,
             row("login")
                 .options(&[(Value, "-u|--username -p|--password")])
                 .operands(&[Host]),
             text("tag ps images logs inspect logout"),
-            row("container").subcommands(&[RUN, EXEC, PRUNE, SAVE, COPY]),
-            row("image builder").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE]),
+            row("container").subcommands(&[
+                RUN,
+                EXEC,
+                PRUNE,
+                SAVE,
+                COPY,
+                LIFE_CYCLE,
+                LISTING,
+                text("logs"),
+            ]),
+            row("image builder").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE, LISTING, text("tag")]),
             row("buildx").subcommands(&[
                 BUILD,
                 PRUNE,
@@ -156,7 +179,7 @@ const ROWS: &[Spec] = &[
             ]),
             row("manifest").subcommands(&[TRANSFER, PRUNE, INSPECT_REMOTE]),
             row("service").subcommands(&[RUN]),
-            row("system volume network").subcommands(&[PRUNE]),
+            row("system volume network").subcommands(&[PRUNE, LISTING]),
         ])
         .examples(&[
             "docker run --rm -ite A=1 -e B --name … img x -e C=1 => set A; remote run x -e C=1",

@@ -62,6 +62,7 @@ const EXEC: Spec = row("exec")
     .operands(&[Tail(CommandOrCode)]);
 
 const RUN: Spec = row("run|run-script")
+    .with(Traits::NAMED)
     .operands(&[Tail(Data)])
     .does(B::ScriptOrProgram);
 
@@ -86,7 +87,9 @@ const ROWS: &[Spec] = &[
             ),
         ])
         .subcommands(&[
-            row("run|run-script|rum|urn").does(B::RunScript),
+            row("run|run-script|rum|urn")
+                .with(Traits::NAMED)
+                .does(B::RunScript),
             row("test|t|tst start stop restart").does(B::NamedScript),
             fetch_and_run("exec|x"),
             INSTALL,
@@ -215,7 +218,10 @@ const ROWS: &[Spec] = &[
         .subcommands(&[
             row("run serve x").operands(&[Tail(Entry)]),
             row("eval").operands(&[Tail(Inline(JavaScript))]),
-            row("task").operands(&[Tail(Data)]).does(B::DenoTask),
+            row("task")
+                .with(Traits::NAMED)
+                .operands(&[Tail(Data)])
+                .does(B::DenoTask),
             row(
                 "test bench check lint fmt doc info compile cache install add remove publish repl \
                  init upgrade",

@@ -118,6 +118,33 @@ const ROWS: &[Spec] = &[
             "make -f - => other stdin",
             "make -C d test =>",
         ]),
+    row("mvn mvnw")
+        .options(&[
+            (Argument, "-D|--define"),
+            (
+                Value,
+                "-P|--activate-profiles -pl|--projects -rf|--resume-from -f|--file -s|--settings \
+                 -gs|--global-settings -t|--toolchains -T|--threads -l|--log-file -b|--builder",
+            ),
+            (
+                Flag,
+                "-am|--also-make -amd|--also-make-dependents -B|--batch-mode -o|--offline \
+                 -q|--quiet -U|--update-snapshots -ntp|--no-transfer-progress -fae|--fail-at-end \
+                 -ff|--fail-fast -fn|--fail-never -nsu|--no-snapshot-updates",
+            ),
+        ])
+        .examples(&["mvn test -P deploy =>"]),
+    row("gradle gradlew")
+        .options(&[
+            (Argument, "-D|--system-prop -P|--project-prop"),
+            (
+                Value,
+                "-x|--exclude-task -p|--project-dir -g|--gradle-user-home -I|--init-script --task \
+                 --tests --args --console --group",
+            ),
+            (Flag, "--dry-run|-m -q|--quiet -i|--info"),
+        ])
+        .examples(&["gradle build -x publish =>"]),
     text("guard")
         .options(&[
             (

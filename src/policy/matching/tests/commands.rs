@@ -110,3 +110,64 @@ fn a_hit_names_the_pattern_that_fits_best_and_no_argument() {
         assert_eq!(hits[0].as_ref().unwrap().subject, subject, "{entries}");
     }
 }
+
+#[test]
+fn a_word_that_the_table_knows_as_a_subcommand_keeps_its_place() {
+    check(
+        "commands = ['docker compose push', 'terraform state rm', 'git push main']",
+        run,
+        [
+            "docker compose -f a push; docker --new a compose --new b push web; docker ¿ compose ¿ push; terraform state rm a; git push origin main",
+            "",
+            "docker compose exec web pnpm prisma db push; docker compose exec app git push; docker compose logs push; docker compose --new logs push; terraform state show rm",
+        ],
+    );
+}
+
+#[test]
+fn a_script_name_keeps_its_place() {
+    check(
+        "commands = ['npm run deploy', 'pnpm run deploy']",
+        run,
+        [
+            "npm run -w a deploy; npm run ¿ deploy; npm run --tag a deploy; pnpm run deploy a",
+            "",
+            "npm run build -- deploy; npm run ¿ -- deploy; npm run --new build -- deploy; pnpm run build deploy",
+        ],
+    );
+}
+
+#[test]
+fn a_cloud_command_is_sought_in_the_command_path() {
+    check(
+        "commands = ['aws * delete-*', 'az * delete', 'gcloud * delete']",
+        run,
+        [
+            "aws --region r ec2 --no-paginate delete-vpc; aws ¿ ec2 ¿ delete-vpc; aws ¿ delete-vpc; az --debug network vnet delete -n a; gcloud --new a sql --project p instances -q delete b",
+            "",
+            "aws lambda get-function --function-name delete-user; aws logs tail delete-user-fn; aws s3 cp delete-me s3://a; az keyvault set-policy -n v --secret-permissions get list delete; gcloud compute ssh a -- kubectl delete pod b",
+        ],
+    );
+    check(
+        "commands = ['aws s3 rm s3://prod/*', 'aws logs tail prod', 'gcloud sql instances delete prod']",
+        run,
+        [
+            "aws s3 rm --quiet s3://prod/a; aws logs tail --follow prod; gcloud sql instances delete --new prod",
+            "",
+            "aws s3 rm s3://test/a; gcloud sql instances list --filter delete prod",
+        ],
+    );
+}
+
+#[test]
+fn the_value_of_an_option_is_no_goal_and_no_other_option() {
+    check(
+        "commands = ['mvn deploy', 'gradle publish', 'git -c user.*']",
+        run,
+        [
+            "mvn -pl a -am -fae clean deploy; gradle -x test publish; git -c user.name=a log",
+            "",
+            "mvn test -P deploy; mvn -pl deploy test; gradle build -x publish; git grep -c user.name",
+        ],
+    );
+}
