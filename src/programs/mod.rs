@@ -16,6 +16,7 @@ mod rows;
 mod scan;
 mod scratch;
 mod spec;
+mod synonyms;
 mod table;
 
 use crate::action::{Action, Code, Surroundings};
@@ -29,6 +30,7 @@ use table::Row;
 pub(crate) use behaviour::{Candidate, Search, patched_files};
 pub(crate) use outline::{Outline, outlines};
 pub(crate) use scratch::stays_in_scratch_repository;
+pub(crate) use synonyms::equivalent;
 pub(crate) use table::plain_name;
 
 /// The most ways in which one command line is read when a table lacks some of its options.

@@ -4,7 +4,7 @@ use super::behaviour::normal_key;
 use super::role::{Rest, Role};
 use super::scan::{self, NUMBER_OPTION, Scan};
 use super::spec::Traits;
-use super::table;
+use super::{synonyms, table};
 use crate::path;
 use crate::text::{Partial, Text};
 
@@ -49,6 +49,10 @@ pub(crate) fn outlines(argv: &[Text]) -> Vec<Outline> {
         outlines.retain(|plain| plain.subcommands >= sought.subcommands && *plain != sought);
         outlines.push(sought);
     }
+    let usual = outlines
+        .iter()
+        .filter_map(|one| synonyms::usual(program, one));
+    outlines.extend(usual.collect::<Vec<_>>());
     outlines
 }
 

@@ -1,5 +1,6 @@
 //! `commands` entries, and the commands whose output is trusted.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -17,11 +18,13 @@ const WITHOUT_SUBCOMMANDS: &str = "cat chgrp chmod chown cp dd head kill killall
 
 /// A command that would run. Its options are read only when a pattern names its program.
 pub(super) struct Command<'a> {
-    argv: &'a [Text],
-    pub program: &'a str,
+    argv: Cow<'a, [Text]>,
+    pub program: Cow<'a, str>,
     pub is_scratch: bool,
     /// The program's name without its version, if it has one.
     plain_name: Option<&'a str>,
+    /// `alembic upgrade` for `python -m alembic upgrade`.
+    equivalent: Option<Box<Self>>,
     readings: OnceCell<Vec<Outline>>,
     line: OnceCell<String>,
 }
@@ -29,38 +32,53 @@ pub(super) struct Command<'a> {
 impl<'a> Command<'a> {
     pub fn new(argv: &'a [Text], is_scratch: bool) -> Self {
         let program = argv.first().map_or("", |program| path::base_name(program));
+        let equivalent = programs::equivalent(program, argv.get(1..).unwrap_or_default());
+        let equivalent = equivalent.and_then(|argv| {
+            let program = argv.first()?.clone();
+            Some(Box::new(Self::bare(program.into(), argv.into())))
+        });
+        Self {
+            is_scratch,
+            plain_name: programs::plain_name(program),
+            equivalent,
+            ..Self::bare(program.into(), argv.into())
+        }
+    }
+
+    fn bare(program: Cow<'a, str>, argv: Cow<'a, [Text]>) -> Self {
         Self {
             argv,
             program,
-            is_scratch,
-            plain_name: programs::plain_name(program),
+            is_scratch: false,
+            plain_name: None,
+            equivalent: None,
             readings: OnceCell::new(),
             line: OnceCell::new(),
         }
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
-        [self.program].into_iter().chain(self.plain_name)
+        [&*self.program].into_iter().chain(self.plain_name)
     }
 
     /// What a regular expression sees: the program's base name and the arguments, joined by spaces.
     fn line(&self) -> &str {
         self.line.get_or_init(|| {
             let arguments = self.argv.iter().skip(1).flat_map(|word| [" ", word]);
-            [self.program].into_iter().chain(arguments).collect()
+            [&*self.program].into_iter().chain(arguments).collect()
         })
     }
 
     /// Whether a word that fits `value` follows one that fits `option`.
     fn has_pair(&self, option: &str, value: &str) -> bool {
         // A letter that has a value only in the pattern is another option, as in `git grep -c`.
-        (option.len() > 2 || !programs::has_table(self.program))
+        (option.len() > 2 || !programs::has_table(&self.program))
             && (self.argv.array_windows())
                 .any(|[one, next]| wildcard::covers(option, one) && wildcard::covers(value, next))
     }
 
     fn compare(&self, pattern: &[Text]) -> Match {
-        let readings = self.readings.get_or_init(|| programs::outlines(self.argv));
+        let readings = self.readings.get_or_init(|| programs::outlines(&self.argv));
         self.compare_readings(pattern, readings)
     }
 
@@ -128,6 +146,16 @@ fn names_another_program(entry: &str, program: &str) -> bool {
 
 impl Matcher<'_> {
     pub(super) fn compare_command(&self, entry: &str, command: &Command) -> Result<Match, Fault> {
+        let answer = self.compare_spelling(entry, command)?;
+        match &command.equivalent {
+            Some(other) if answer != Match::Yes => {
+                Ok(answer.max(self.compare_spelling(entry, other)?))
+            }
+            _ => Ok(answer),
+        }
+    }
+
+    fn compare_spelling(&self, entry: &str, command: &Command) -> Result<Match, Fault> {
         let compiled = &self.policy.compiled;
         if let Some(source) = entry.strip_prefix(regexp::PREFIX) {
             let answer = regexp::compare(compiled, source, command.line(), Case::Matters)?;
@@ -152,12 +180,12 @@ impl Matcher<'_> {
         }
         // The program that runs says how the pattern's options are read, as the pattern's may hold `*`.
         let arguments = arguments.iter().map(|word| self.with_home(word));
-        let pattern: Vec<Text> = [command.program.to_owned()]
+        let pattern: Vec<Text> = [command.program.to_string()]
             .into_iter()
             .chain(arguments)
             .collect();
         let answer = command.compare(&pattern);
-        if answer == Match::Yes || programs::has_table(command.program) {
+        if answer == Match::Yes || programs::has_table(&command.program) {
             return Ok(answer);
         }
         Ok(answer.max(command.compare(&with_values_joined(pattern))))
@@ -204,7 +232,7 @@ fn compare_outlines(pattern: &Outline, outline: &Outline, command: &Command) -> 
     });
     let by_operands = [Match::Yes, Match::Maybe]
         .into_iter()
-        .find(|&least| has_operands(pattern, outline, command.program, least));
+        .find(|&least| has_operands(pattern, outline, &command.program, least));
     by_operands.map_or(Match::No, |answer| flags.fold(answer, Match::min))
 }
 

@@ -95,7 +95,7 @@ impl Value<'_> {
         match self {
             Self::Module(text) | Self::Variable(text) | Self::Host(text) => text,
             // The arguments may hold secrets, and the pattern says enough.
-            Self::Command(command) if entry.starts_with(regexp::PREFIX) => command.program,
+            Self::Command(command) if entry.starts_with(regexp::PREFIX) => &command.program,
             Self::Command(_) => entry,
             Self::File(_, file) => file.absolute,
         }

@@ -171,3 +171,42 @@ fn the_value_of_an_option_is_no_goal_and_no_other_option() {
         ],
     );
 }
+
+#[test]
+fn a_program_is_met_under_another_name() {
+    check(
+        "commands = ['alembic upgrade', 'docker compose down', 'podman-compose up', 'yarn publish']\nexcept = 'alembic --sql'",
+        run,
+        [
+            "python -m alembic upgrade head; python3.12 -um alembic.__main__ upgrade; docker-compose -f a down; podman compose up; yarn workspace a publish; yarn workspaces foreach -A publish",
+            "",
+            "python -m alembic history; python -m alembic upgrade --sql; python a.py -m alembic upgrade; python -m pytest alembic upgrade; docker-compose logs down; podman run a compose up; yarn workspace publish build; yarn workspace a run publish",
+        ],
+    );
+}
+
+#[test]
+fn a_management_command_and_its_shortcut_are_one() {
+    check(
+        "commands = ['docker run --privileged', 'docker rm', 'docker container stop', 'podman rmi', 'docker image *']",
+        run,
+        [
+            "docker container run --privileged a; docker container remove a; docker stop a; podman image rm a; docker image push a",
+            "",
+            "docker container run a; docker volume rm a; docker compose rm; docker container logs stop; podman container rm a",
+        ],
+    );
+}
+
+#[test]
+fn a_resource_type_or_task_is_met_under_each_of_its_names() {
+    check(
+        "commands = ['kubectl delete namespace', 'kubectl delete prod-db', 'kubectl * svc/web', 'gradle publish', 'gradle :a:run']",
+        run,
+        [
+            "kubectl delete ns a; kubectl delete Namespaces a; kubectl delete pod/a ns/b; kubectl delete po,ns a; kubectl delete sts prod-db; kubectl delete sts.apps/prod-db; kubectl edit svc/web; gradle :lib:publish; gradle :a:run",
+            "",
+            "kubectl delete pod ns; kubectl get ns; kubectl delete namespaces.acme.example a; gradle :publish:test; gradle :b:run",
+        ],
+    );
+}
