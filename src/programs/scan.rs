@@ -225,9 +225,14 @@ impl<'a> Scanner<'a, '_> {
         for (at, letter) in letters.char_indices() {
             let name = String::from_iter([sign, letter]);
             let attached = letters.get(at + letter.len_utf8()..).unwrap_or_default();
-            let entry = self.lookup(&name);
+            // Help excuses a command, so a letter of an unknown option's value must not pass for it.
+            let entry = (self.lookup(&name))
+                .filter(|entry| !after_unknown || entry.main_name() != "--help");
             ends_unknown = entry.is_none();
             match entry {
+                Some(entry) if entry.role == Role::Flag && attached.starts_with('=') => {
+                    return self.known(entry, Some(attached));
+                }
                 Some(entry) if detached || !entry.role.takes_value() => self.known(entry, None),
                 Some(entry) if !attached.is_empty() => return self.known(entry, Some(attached)),
                 // The letters may have been the unknown option's value, so the next word stays.

@@ -33,6 +33,31 @@ const GOOGLE_SYNC: Spec = row("rsync")
     ])
     .does(B::BucketCopy);
 
+const CLOUD: Spec = row("gcloud az")
+    .with(Traits::ONLINE)
+    .options(&[
+        (
+            Value,
+            "--project --account --configuration --format --verbosity --zone --region \
+             --impersonate-service-account --subscription -g|--resource-group -n|--name \
+             -o|--output --query --billing-project --flags-file --access-token-file --location \
+             --platform",
+        ),
+        (
+            Flag,
+            "-q|--quiet -y|--yes -r|-R|--recursive -m --async --log-http --debug --verbose \
+             --only-show-errors --user-output-enabled --no-user-output-enabled",
+        ),
+    ])
+    .subcommands(&[
+        GOOGLE_COPY,
+        GOOGLE_SYNC.options(&[(Flag, "--dryrun|-n")]),
+        row("storage").subcommands(&[
+            GOOGLE_COPY,
+            GOOGLE_SYNC.options(&[(Flag, "--dryrun|--dry-run -n|--no-clobber")]),
+        ]),
+    ]);
+
 const ROWS: &[Spec] = &[
     row("kubectl oc")
         .with(Traits::ONLINE)
@@ -40,6 +65,7 @@ const ROWS: &[Spec] = &[
             (Url, "-s|--server"),
             (Argument, "--filename|-f -k|--kustomize"),
             (Image, "--image"),
+            HELP,
             (
                 Value,
                 "-n|--namespace --context --cluster --kubeconfig --user --token --username \
@@ -94,6 +120,7 @@ const ROWS: &[Spec] = &[
             (Url, "--kube-apiserver|$HELM_KUBEAPISERVER --repo"),
             (Argument, "-f|--values"),
             (Hook, "--post-renderer"),
+            HELP,
             (
                 Value,
                 "-n|--namespace --kube-context --kubeconfig --set --set-string --set-json \
@@ -177,38 +204,21 @@ const ROWS: &[Spec] = &[
             "AWS_ENDPOINT_URL_S3=https://a.example aws s3api x => host a.example",
             "AWS_ENDPOINT_URL_S3=https://a.example aws sts x =>",
         ]),
-    row("gcloud gsutil az")
-        .with(Traits::ONLINE)
-        .options(&[
-            (
-                Value,
-                "--project --account --configuration --format --verbosity --zone --region \
-                 --impersonate-service-account --subscription -g|--resource-group -n|--name \
-                 -o|--output --query --billing-project --flags-file --access-token-file --location \
-                 --platform",
-            ),
-            (
-                Flag,
-                "-q|--quiet -y|--yes -r|-R|--recursive -m --async --log-http --debug --verbose \
-                 --only-show-errors --user-output-enabled --no-user-output-enabled",
-            ),
-        ])
-        .subcommands(&[
-            GOOGLE_COPY,
-            GOOGLE_SYNC.options(&[(Flag, "--dryrun|-n")]),
-            row("storage").subcommands(&[
-                GOOGLE_COPY,
-                GOOGLE_SYNC.options(&[(Flag, "--dryrun|--dry-run -n|--no-clobber")]),
-            ]),
-        ])
-        .examples(&[
-            "az rest --url https://a.example => host a.example",
-            "gsutil -m cp -n gs://b/x 'gs://b/*.csv' d => write d/x; folder d; write d/….csv",
-            "gsutil cp -r gs://b/x d/ => folder d/x; write d/x/…",
-            "gsutil rsync -n gs://b d =>",
-            "gcloud storage rsync gs://b d => folder d; write d/…",
-            "gcloud storage cp f gs://b =>",
-        ]),
+    CLOUD.shared(&[HELP]).examples(&[
+        "az rest --url https://a.example => host a.example",
+        "gcloud storage rsync gs://b d => folder d; write d/…",
+        "gcloud storage cp f gs://b =>",
+    ]),
+    Spec {
+        names: "gsutil",
+        ..CLOUD
+    }
+    .shared(&[(Value, "-h")])
+    .examples(&[
+        "gsutil -m cp -n gs://b/x 'gs://b/*.csv' d => write d/x; folder d; write d/….csv",
+        "gsutil cp -r gs://b/x d/ => folder d/x; write d/x/…",
+        "gsutil rsync -n gs://b d =>",
+    ]),
     row("terraform tofu terragrunt")
         .with(Traits::SINGLE_DASH)
         .options(&[
@@ -216,7 +226,7 @@ const ROWS: &[Spec] = &[
                 Value,
                 "-chdir -var -var-file -target -state -out -backend-config -replace -parallelism",
             ),
-            (Flag, "-destroy -auto-approve -force"),
+            (Flag, "-destroy -auto-approve -force -help|-h"),
         ])
         .subcommands(&[
             row("apply destroy plan"),

@@ -63,10 +63,13 @@ const EXEC: Spec = row("exec")
     .operands(&[Value, Tail(Command)]);
 
 const TRANSFER: Spec = row("pull push search")
-    .options(&[(
-        Value,
-        "--platform --creds --authfile --format --filter --limit",
-    )])
+    .options(&[
+        (
+            Value,
+            "--platform --creds --authfile --format --filter --limit",
+        ),
+        HELP,
+    ])
     .operands(&[RemoteImage]);
 
 const INSPECT_REMOTE: Spec = Spec {
@@ -82,6 +85,7 @@ const BUILD: Spec = row("build")
         (Assignment, "--build-arg"),
         (HostEntry, "--add-host"),
         (Written, "--iidfile"),
+        (Flag, "--push"),
         (
             Value,
             "-t|--tag -f|--file --target --platform --label --secret --ssh --progress --network \
@@ -111,7 +115,7 @@ const COMPOSE: Spec = row("compose")
         .options(&[(Value, "-l|--label"), (Flag, "-P")])
         .operands(&[Value, Tail(Data)])
         .does(B::ContainerRun),
-        row("build").options(&[(Assignment, "--build-arg")]),
+        row("build").options(&[(Assignment, "--build-arg"), (Flag, "--push")]),
         row("down").options(&[(Flag, "-v|--volumes")]),
         row("rm").options(&[(Flag, "-f|--force -s|--stop -v|--volumes")]),
         row("logs").options(&[(Flag, "-f|--follow")]),
@@ -175,6 +179,7 @@ const ROWS: &[Spec] = &[
             row("buildx").subcommands(&[
                 BUILD,
                 PRUNE,
+                row("bake").options(&[(Flag, "--push")]),
                 row("imagetools").subcommands(&[INSPECT_REMOTE]),
             ]),
             row("manifest").subcommands(&[TRANSFER, PRUNE, INSPECT_REMOTE]),

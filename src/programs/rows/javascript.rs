@@ -29,7 +29,7 @@ const FETCH: Spec = row(
      pack login|adduser whoami dist-tag",
 )
 .with(Traits::ONLINE)
-.options(&[(Value, "--tag --access --otp")])
+.options(&[(Value, "--tag --access --otp"), HELP])
 .shared(REGISTRY)
 .operands(&[Package]);
 

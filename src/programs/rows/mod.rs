@@ -24,6 +24,9 @@ mod notation {
     pub(super) use crate::programs::behaviour::Behaviour as B;
     pub(super) use crate::programs::role::{Dialect::*, Rest::*, Role, Role::*};
     pub(super) use crate::programs::spec::{Family, Options, Spec, Traits, gnu, row, text};
+
+    /// Only for programs to which `-h` means nothing else.
+    pub(super) const HELP: (Role, &str) = (Flag, "--help|-h");
 }
 
 pub(super) const FAMILIES: &[Family] = &[

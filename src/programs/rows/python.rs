@@ -80,6 +80,7 @@ const UPLOAD: Spec = row("upload publish").with(Traits::ONLINE).options(&[
         Value,
         "-r|--repository -u|--username -p|--password -t|--token",
     ),
+    HELP,
 ]);
 
 const INSTALL: Spec = row("install add download wheel index lock sync update upgrade inject")

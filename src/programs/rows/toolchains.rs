@@ -52,6 +52,7 @@ const ROWS: &[Spec] = &[
                 Flag,
                 "-q|--quiet -v|--verbose --locked --offline --frozen -n|--dry-run",
             ),
+            HELP,
         ])
         .does(B::CargoSettings)
         .subcommands(&[
