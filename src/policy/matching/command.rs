@@ -9,7 +9,7 @@ use super::{Match, Matcher, glob, typography, wildcard};
 use crate::path;
 use crate::policy::Fault;
 use crate::programs::{self, Outline};
-use crate::text::{Partial, Text};
+use crate::text::{OVERFLOW, Partial, Text};
 
 /// Programs whose operands are all alike, so that the first is no subcommand however it looks.
 const WITHOUT_SUBCOMMANDS: &str = "cat chgrp chmod chown cp dd head kill killall less ln ls mkdir mv \
@@ -26,6 +26,7 @@ pub(super) struct Command<'a> {
     /// `alembic upgrade` for `python -m alembic upgrade`.
     equivalent: Option<Box<Self>>,
     readings: OnceCell<Vec<Outline>>,
+    is_padded: OnceCell<bool>,
     line: OnceCell<String>,
 }
 
@@ -53,6 +54,7 @@ impl<'a> Command<'a> {
             plain_name: None,
             equivalent: None,
             readings: OnceCell::new(),
+            is_padded: OnceCell::new(),
             line: OnceCell::new(),
         }
     }
@@ -79,7 +81,32 @@ impl<'a> Command<'a> {
 
     fn compare(&self, pattern: &[Text]) -> Match {
         let readings = self.readings.get_or_init(|| programs::outlines(&self.argv));
-        self.compare_readings(pattern, readings)
+        match self.compare_readings(pattern, readings) {
+            Match::No => Match::maybe_if(self.padding_could_hold(pattern)),
+            answer => answer,
+        }
+    }
+
+    /// Whether the command would match if one of too many values were the rest of the pattern.
+    fn padding_could_hold(&self, pattern: &[Text]) -> bool {
+        let is_padded =
+            *(self.is_padded).get_or_init(|| self.argv.iter().any(|word| glob::has_overflow(word)));
+        is_padded
+            && (1..pattern.len()).any(|from| {
+                let rest = &pattern[from..];
+                let could_start_rest = |word: &Text| {
+                    word.trim_start_matches('-').chars().eq([OVERFLOW])
+                        || compare_word(&rest[0], word) == Match::Maybe
+                };
+                // The padding's first word may be the value of the option before it.
+                let mut ends = (self.argv.iter().skip(1).position(could_start_rest))
+                    .into_iter()
+                    .flat_map(|at| [at + 1, at + 2]);
+                ends.any(|end| {
+                    let filled = programs::outlines(&[&self.argv[..end], rest].concat());
+                    self.compare_readings(pattern, &filled) != Match::No
+                })
+            })
     }
 
     fn compare_readings(&self, pattern: &[Text], readings: &[Outline]) -> Match {

@@ -210,3 +210,33 @@ fn a_resource_type_or_task_is_met_under_each_of_its_names() {
         ],
     );
 }
+
+#[test]
+fn one_of_too_many_values_may_be_any_words() {
+    check(
+        "commands = ['git push --force', 'git reset --hard', 'git -c user.*', 'docker run --privileged']",
+        run,
+        [
+            "git push -f ∞",
+            "git ∞; git ∞ --force; git pu∞ --force; git push ∞; git push --∞; git -C ∞; docker container ∞; docker run --rm ∞ a",
+            "git add ∞; git grep ∞; git reset -- ∞; git push origin topic-∞; docker run a ∞; docker logs ∞",
+        ],
+    );
+}
+
+#[test]
+fn no_number_of_words_before_the_subcommand_hides_it() {
+    for padding in ["¿ ", "--new a ", "¿ --new a "].map(|words| words.repeat(100)) {
+        let lines =
+            format!("git {padding} push -f; acme {padding} up; docker compose {padding} push");
+        check(
+            "commands = ['git push --force', 'acme up', 'docker compose push']",
+            run,
+            [
+                &lines,
+                "",
+                &format!("git {padding} log push -f; acme {padding} help up"),
+            ],
+        );
+    }
+}
