@@ -120,6 +120,7 @@ const ROWS: &[Spec] = &[
             "make -C d test =>",
         ]),
     row("mvn mvnw")
+        .with(Traits::SINGLE_DASH)
         .options(&[
             (Argument, "-D|--define"),
             (
@@ -134,18 +135,19 @@ const ROWS: &[Spec] = &[
                  -ff|--fail-fast -fn|--fail-never -nsu|--no-snapshot-updates",
             ),
         ])
-        .examples(&["mvn test -P deploy =>"]),
+        .examples(&["mvn test -P deploy -Durl=https://a.example => host a.example"]),
     row("gradle gradlew")
+        .with(Traits::SINGLE_DASH)
         .options(&[
-            (Argument, "-D|--system-prop -P|--project-prop"),
+            (Argument, "-D|--system-prop -P|--project-prop --args"),
             (
                 Value,
                 "-x|--exclude-task -p|--project-dir -g|--gradle-user-home -I|--init-script --task \
-                 --tests --args --console --group",
+                 --tests --console --group",
             ),
             (Flag, "--dry-run|-m -q|--quiet -i|--info"),
         ])
-        .examples(&["gradle build -x publish =>"]),
+        .examples(&["gradle build -x publish -Purl=https://a.example => host a.example"]),
     text("guard")
         .options(&[
             (
