@@ -28,7 +28,7 @@ use spec::Traits;
 use table::Row;
 
 pub(crate) use behaviour::{Candidate, Search, patched_files};
-pub(crate) use outline::{Outline, outlines};
+pub(crate) use outline::{Outline, outline, outlines};
 pub(crate) use scratch::stays_in_scratch_repository;
 pub(crate) use synonyms::equivalent;
 pub(crate) use table::plain_name;

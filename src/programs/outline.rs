@@ -28,6 +28,11 @@ pub(crate) struct Outline {
     pub doubtful: usize,
 }
 
+/// The likeliest way to read `argv`.
+pub(crate) fn outline(argv: &[Text]) -> Outline {
+    outlines(argv).into_iter().next().unwrap_or_default()
+}
+
 /// The ways to read `argv`, the likeliest first. It may be a pattern whose words hold `*`.
 pub(crate) fn outlines(argv: &[Text]) -> Vec<Outline> {
     let Some((program, words)) = argv.split_first() else {
@@ -200,7 +205,7 @@ mod tests {
     use super::*;
 
     fn of(command: &str) -> Outline {
-        let outline = outlines(&shell_words::split(command).unwrap()).remove(0);
+        let outline = outline(&shell_words::split(command).unwrap());
         Outline {
             doubtful: 0,
             ..outline

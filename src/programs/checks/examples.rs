@@ -7,7 +7,7 @@ use crate::action::{Action, Code, FileChange, Language, Launch, Surroundings, Tr
 use crate::effect::{Unknown, VariableChange};
 use crate::machine::FileKind;
 use crate::path;
-use crate::programs::{actions, outlines};
+use crate::programs::{actions, outline};
 use crate::text::{self, Partial, Text};
 
 /// A machine with no files.
@@ -210,8 +210,8 @@ fn jumbled_examples_do_not_panic() {
                 Some(_) if random.bool() => words.truncate(at),
                 _ => words.insert(at, other.clone()),
             }
-            let read = outlines(&words);
-            assert!(read[0].operands.len() <= words.len());
+            let read = outline(&words);
+            assert!(read.operands.len() <= words.len());
             actions_of(words);
         }
     }
