@@ -98,8 +98,10 @@ pub(crate) enum FileChange {
         tree: bool,
     },
     MakeFolder,
-    /// The file's mode or times change, or its content in a way that is not modelled.
+    /// The file's times change, or its content in a way that is not modelled.
     Touch,
+    /// Its mode, owner or attributes change.
+    Mode,
 }
 
 /// Turns known input into a program's output, or gives `None` if that cannot be known.

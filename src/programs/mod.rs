@@ -27,7 +27,7 @@ use call::Call;
 use spec::Traits;
 use table::Row;
 
-pub(crate) use behaviour::{Candidate, Search, patched_files};
+pub(crate) use behaviour::{Candidate, Search, Truth, patched_files};
 pub(crate) use outline::{Outline, outline, outlines};
 pub(crate) use scratch::stays_in_scratch_repository;
 pub(crate) use synonyms::equivalent;

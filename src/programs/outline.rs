@@ -122,19 +122,31 @@ fn command_path(program: &str, scan: &Scan) -> usize {
         _ => return 0,
     }
     let mut length = scan.subcommands.len();
+    // az takes a command's options only after it, but gcloud also among its groups.
+    let mut may_be_complete = program == "az";
     let operands = scan
         .before_dashes
         .map_or(usize::MAX, |count| length + count);
     for item in &scan.items {
         match item.name.as_deref() {
-            None => length += 1,
+            None => {
+                length += 1;
+                may_be_complete |= item.value.is_some_and(is_gcloud_verb);
+            }
             Some(name) if scan.rows().any(|row| row.option(name).is_some()) => {}
             // What follows may be this option's values.
-            Some(_) if length > 0 && item.value.is_none() => break,
+            Some(_) if may_be_complete && length > 0 && item.value.is_none() => break,
             Some(_) => {}
         }
     }
     length.min(operands)
+}
+
+fn is_gcloud_verb(word: &str) -> bool {
+    let verbs = "add call connect cp create delete deploy describe execute export get import list ls read \
+        remove scp set ssh start stop submit tail update";
+    let verb = word.split('-').next();
+    verbs.split(' ').any(|listed| Some(listed) == verb)
 }
 
 impl Outline {

@@ -126,7 +126,7 @@ impl Budget {
     pub fn is_ample(&self) -> bool {
         match &self.script {
             Some(script) => script.used[STEPS] < script.allowed[STEPS] / 6,
-            None => self.used[STEPS] < ALL[STEPS] / 4,
+            None => self.used[STEPS] - self.used_by_scripts[STEPS] < ALL[STEPS] / 4,
         }
     }
 

@@ -22,6 +22,8 @@ pub(super) enum Origin {
     /// A name picked by the program at this position in its script.
     Picked(usize, Rc<[Text]>),
     Variable(Text),
+    /// What a loop goes on adding to this variable.
+    Growth(Text),
     /// Standard input that nothing in the command provides.
     Input,
     /// A line read from there.
@@ -159,7 +161,9 @@ impl Holes {
             Some(match self.origin(hole)? {
                 Origin::Output(argv) => UnknownSource::Output(plain_words(argv)),
                 Origin::Download(argv) => UnknownSource::Download(plain_words(argv.get(..1)?)),
-                Origin::Variable(name) => UnknownSource::Variable(name.shown().into_owned()),
+                Origin::Variable(name) | Origin::Growth(name) => {
+                    UnknownSource::Variable(name.shown().into_owned())
+                }
                 Origin::Input | Origin::Typed => UnknownSource::Input,
                 Origin::Disk { written, .. } => UnknownSource::File(written.shown().into_owned()),
                 Origin::Picked(..) => return None,

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use super::Shell;
 use super::choices;
 use super::files::Entry;
+use super::holes::Origin;
 use super::map::Key;
 use super::state::{Paths, State, Status, capped_directories};
 use super::value::Value;
 use super::variables::POSITIONAL;
 use crate::limits::VALUES;
 use crate::syntax::{List, LoopHeader, Part, Word};
-use crate::text::{OVERFLOW, Text};
+use crate::text::{HoleKind, OVERFLOW, Text, hole_kind};
 
 /// The most rounds that a condition is trusted to count out.
 const MOST_COUNTED_ROUNDS: usize = 4096;
@@ -56,6 +57,21 @@ fn summary_of(values: &[Value]) -> Option<Value> {
     let mut set: Vec<Value> = values.iter().filter(is_set).cloned().collect();
     choices::collapse(&mut set);
     set.pop()
+}
+
+/// Whether what `summary` leaves out of `values` was unknown anyway, and so is not padding.
+fn grows_by_unknown_text(values: &[Value], summary: &Value) -> bool {
+    let holes = |value: &Value, kind| {
+        let text = value.items().concat();
+        text.chars().filter(|&c| hole_kind(c) == Some(kind)).count()
+    };
+    let kept = holes(summary, HoleKind::Any);
+    values
+        .iter()
+        .any(|value| holes(value, HoleKind::Any) > kept)
+        && values
+            .iter()
+            .all(|value| holes(value, HoleKind::Overflow) == 0)
 }
 
 fn is_blank(word: &[Part]) -> bool {
@@ -283,12 +299,18 @@ impl Shell<'_> {
 
     /// Adds a value that stands for all that the variable has had and may yet get.
     pub fn sum_up_variable(&mut self, name: &str) {
-        self.update(name, |variable| {
-            if variable.values.iter().filter(is_set).nth(1).is_some()
-                && let Some(summary) = summary_of(&variable.values)
-            {
-                choices::add(&mut variable.values, summary);
-            }
-        });
+        let Some(variable) = self.variable(name) else {
+            return;
+        };
+        let has_several = variable.values.iter().filter(is_set).nth(1).is_some();
+        let Some(mut summary) = summary_of(&variable.values).filter(|_| has_several) else {
+            return;
+        };
+        if grows_by_unknown_text(&variable.values, &summary) {
+            let rest = self.holes.of(Origin::Growth(name.to_owned())).to_string();
+            self.holes.mark_split(&rest);
+            summary = summary.replacing(OVERFLOW, &rest);
+        }
+        self.update(name, |variable| choices::add(&mut variable.values, summary));
     }
 }

@@ -92,6 +92,7 @@ pub(crate) fn effects(
         lines_read: 0,
         skimmed: Vec::new(),
         written_names: BTreeSet::new(),
+        files_visited: 0,
         seen: Seen::default(),
     };
     match start {
@@ -134,6 +135,8 @@ struct Shell<'s> {
     skimmed: Vec<map::Key>,
     /// The base names of all files that have been written, on any path.
     written_names: BTreeSet<Text>,
+    /// By all searches for what `find` chooses.
+    files_visited: usize,
     seen: Seen,
 }
 

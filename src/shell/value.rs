@@ -58,6 +58,18 @@ impl Value {
         }
     }
 
+    /// The value with `text` for each `hole`. An array with names is left as it is.
+    pub fn replacing(self, hole: char, text: &str) -> Self {
+        match &self {
+            Self::Scalar(old) => Self::scalar(&old.replace(hole, text)),
+            Self::Array(array) if array.keys().all(|index| matches!(index, Index::Number(_))) => {
+                let items = array.values().map(|item| item.replace(hole, text));
+                Self::list(&items.collect::<Vec<_>>())
+            }
+            _ => self,
+        }
+    }
+
     /// How much the value holds, to tell one that grows from one that only changes.
     pub fn size(&self) -> usize {
         match self {

@@ -108,7 +108,7 @@ pub(super) fn change_mode(call: &mut Call) {
     let mode_is_operand = call.has_only("-R -v -c -f -h -H -L -P --from --preserve-root");
     let operands = call.operands();
     let files = operands.get(usize::from(mode_is_operand)..);
-    change_all(call, files.unwrap_or_default(), &FileChange::Touch);
+    change_all(call, files.unwrap_or_default(), &FileChange::Mode);
 }
 
 pub(super) fn truncate(call: &mut Call) {

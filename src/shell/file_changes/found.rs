@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
+use super::Purpose;
 use crate::effect::{Effect, EffectKind};
-
 use crate::machine::FileKind;
 use crate::path;
-use crate::programs::{Candidate, Search};
+use crate::programs::{Candidate, Search, Truth};
 use crate::shell::Shell;
 use crate::shell::holes::Origin;
 use crate::shell::pattern::Pattern;
@@ -17,8 +17,8 @@ use crate::text::{self, Text, UNKNOWN, is_hole};
 /// The most files that one search looks at, and the most that it reports.
 const MOST_VISITED: usize = 5000;
 const MOST_CHOSEN: usize = 1000;
-/// A visit takes several system calls.
-const STEPS_PER_VISIT: usize = 16;
+/// The most that all searches of a command look at.
+const MOST_VISITED_IN_ALL: usize = 4 * MOST_VISITED;
 /// No more folders are listed while this many names wait.
 const MOST_PENDING: usize = 4 * MOST_VISITED;
 /// Searches end once a command has this many effects, which must all be matched in time.
@@ -31,18 +31,25 @@ impl Shell<'_> {
         written: &str,
         follow: bool,
         whole_tree: bool,
-        is_destination: bool,
+        purpose: Purpose,
     ) -> Option<()> {
         let hole = written.matches(is_hole).next()?;
         // `"${f%.json}"` is the same hole as `"$f"`, and a destination is often made that way.
         let is_handed_on = self.place.via.last().is_some_and(|name| name == "xargs");
-        if written == hole && is_destination && !is_handed_on {
+        if written == hole && purpose == Purpose::Destination && !is_handed_on {
             return None;
         }
         let Origin::Output(argv) = self.holes.sole_origin(hole)?.clone() else {
             return None;
         };
         let mut search = Search::behind(written, hole, &argv)?;
+        // A loop over all files mostly picks among them, and a sweep of modes is a `chmod -R`.
+        let is_looped_over = written == hole && !is_handed_on && !self.flow.loops.is_empty();
+        if (is_looped_over || purpose == Purpose::Mode) && !search.demands_name
+            || !self.may_search_on()
+        {
+            return None;
+        }
         let knows_directory = written != hole || self.is_still_where_it_ran(&argv);
         search.starts.retain(|start| {
             (knows_directory || start.starts_with('/'))
@@ -109,7 +116,7 @@ impl Shell<'_> {
             };
             let joined = path::join(self.state.directory(), &file);
             let kind = self.type_letter(&joined);
-            let (is_chosen, enters) = search.visit(
+            let (choice, enters) = search.visit(
                 &Candidate {
                     path: &file,
                     depth,
@@ -117,8 +124,12 @@ impl Shell<'_> {
                 },
                 matches,
             );
+            let is_chosen = choice == Truth::Yes;
             if is_chosen {
                 chosen.push((file.clone(), matches!(kind, 'd' | 'l')));
+            } else if choice == Truth::Maybe && depth == 1 && kind == 'f' {
+                // The hole leaves it open, as any unknown name in the very folder that a rule names.
+                chosen.push((format!("{file}{UNKNOWN}"), false));
             }
             if !enters || (is_chosen && whole_tree) || pending.len() >= MOST_PENDING {
                 continue;
@@ -126,7 +137,7 @@ impl Shell<'_> {
             let inside = |name: &str| format!("{}/{name}", file.strip_suffix('/').unwrap_or(&file));
             if whole_tree && depth == 0 {
                 let path = &inside(&UNKNOWN.to_string());
-                let (chooses_any, _) = search.visit(
+                let (choice, _) = search.visit(
                     &Candidate {
                         path,
                         depth: 1,
@@ -134,7 +145,7 @@ impl Shell<'_> {
                     },
                     matches,
                 );
-                chosen.extend(chooses_any.then(|| (inside("*"), true)));
+                chosen.extend((choice == Truth::Yes).then(|| (inside("*"), true)));
             }
             let names = self.machine.list(&joined, MOST_VISITED).unwrap_or_default();
             let crowding = crowding.saturating_mul(names.len());
@@ -149,9 +160,11 @@ impl Shell<'_> {
 
     /// A search stops well short of the limits, so that a large tree alone is never denied.
     fn may_search_on(&mut self) -> bool {
-        self.effects.list.len() < MOST_EFFECTS
+        self.files_visited += 1;
+        self.files_visited <= MOST_VISITED_IN_ALL
+            && self.effects.list.len() < MOST_EFFECTS
             && self.budget.is_ample()
-            && self.budget.steps(STEPS_PER_VISIT)
+            && self.budget.steps(1)
     }
 
     fn type_letter(&self, joined: &str) -> char {

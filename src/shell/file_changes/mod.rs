@@ -14,6 +14,14 @@ use crate::text::{Partial, Text};
 /// The most names that are looked at in a folder that is copied into another.
 const MOST_MERGED: usize = 2048;
 
+/// Why a program is given a path that it writes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Destination,
+    Edit,
+    Mode,
+}
+
 impl Shell<'_> {
     pub fn change_file(&mut self, written: &str, change: &FileChange) {
         if let Some(keys) = self.device(written) {
@@ -77,6 +85,7 @@ impl Shell<'_> {
                 }
             }
             FileChange::Touch => drop(self.record_edit(written, true, false)),
+            FileChange::Mode => drop(self.record_file(written, true, false, Purpose::Mode)),
         }
     }
 
@@ -161,12 +170,12 @@ impl Shell<'_> {
 
     /// Reports a write to a destination, which need not exist, and gives the file's key.
     pub fn record_write(&mut self, written: &str, follow: bool, whole_tree: bool) -> Text {
-        self.record_file(written, follow, whole_tree, true)
+        self.record_file(written, follow, whole_tree, Purpose::Destination)
     }
 
     /// The same for a file that a program is given to change or remove.
     fn record_edit(&mut self, written: &str, follow: bool, whole_tree: bool) -> Text {
-        self.record_file(written, follow, whole_tree, false)
+        self.record_file(written, follow, whole_tree, Purpose::Edit)
     }
 
     fn record_file(
@@ -174,12 +183,12 @@ impl Shell<'_> {
         written: &str,
         follow: bool,
         whole_tree: bool,
-        is_destination: bool,
+        purpose: Purpose,
     ) -> Text {
         let path = self.file_path(written, follow);
         let key = self.file_key(&path);
         if self
-            .record_found(written, follow, whole_tree, is_destination)
+            .record_found(written, follow, whole_tree, purpose)
             .is_none()
         {
             self.record(EffectKind::Write { path, whole_tree }, written);

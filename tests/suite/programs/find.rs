@@ -66,6 +66,13 @@ fn a_protected_file_that_is_chosen_counts() {
             (FROZEN, "find . -name key | xargs -I{} cp /dev/null {}"),
             (FROZEN, "find secrets -mtime +30 -delete"),
             (PROTECTED, "find . -name settings.json -delete"),
+            (UNRESOLVED, "find .claude -type f -mtime +1 -delete"),
+            (
+                UNRESOLVED,
+                "find .claude -type f -exec grep -q a {} ';' -exec rm {} +",
+            ),
+            (FROZEN, "find . -name key -exec chmod 666 {} +"),
+            (FROZEN, "find secrets -type f -exec chmod 666 {} +"),
             (VITAL, "find ~ -mindepth 1 -maxdepth 1 -exec rm -rf {} +"),
             (FROZEN, "find migrations -maxdepth 0 | xargs rm -r"),
         ],
@@ -82,6 +89,10 @@ fn what_is_not_surely_chosen_and_written_passes() {
         "find . -name __pycache__ -type d -exec rm -rf {} +",
         "find . .claude migrations -type d -empty -delete",
         "find . -type l -delete",
+        "find . -type f -exec chmod 644 {} +",
+        "find . -type f | xargs chown me",
+        "find .claude -name '*.log' -mtime +1 -delete",
+        "find . -type f | while read f; do case $f in *.ts) sed -i s/a/b/ $f;; esac; done",
         "find . -mtime +30 -name '*.sql' -delete",
         "find . ! -newer x -type f -delete",
         "find . -type f $TESTS -print -exec rm {} +",
@@ -108,11 +119,45 @@ fn what_is_not_surely_chosen_and_written_passes() {
 }
 
 #[test]
+fn words_that_a_loop_collects_from_unknown_text_are_unknown() {
+    let (sandbox, policy) = project();
+    let collecting = |step: &str, command: &str| {
+        format!("a=(); for f in $(find . -newer x); do {step}; done; {command}")
+    };
+    assert_rules_under(
+        &sandbox,
+        &policy,
+        &[
+            (
+                ALLOWED,
+                &collecting(r#"a+=("$f")"#, r#"git reset HEAD "${a[@]}""#),
+            ),
+            (
+                ALLOWED,
+                &collecting(r#"a+=(-o "$f")"#, r#"git push origin "${a[@]}""#),
+            ),
+            (ALLOWED, &collecting(r#"m="$m $f""#, "git reset $m")),
+            (
+                Some("hard-reset"),
+                &collecting(r#"a+=("$f" --hard)"#, r#"git reset "${a[@]}""#),
+            ),
+            (
+                UNRESOLVED,
+                &collecting(r#"a+=("$f")"#, r#"curl "${a[40]}""#),
+            ),
+        ],
+    );
+}
+
+#[test]
 fn a_large_folder_is_not_denied_and_hides_no_other() {
     let (sandbox, policy) = project();
     for number in 0..6000 {
         sandbox.write(format!("node_modules/{number}.yml"), "");
     }
+    let searches = ["o", "a", "so", "pyc", "log", "tmp"]
+        .map(|end| format!("find . -name '*.{end}' -delete;"))
+        .concat();
     assert_rules_under(
         &sandbox,
         &policy,
@@ -123,6 +168,14 @@ fn a_large_folder_is_not_denied_and_hides_no_other() {
                 "find node_modules -type f -exec sed -i s/a/b/ {} +",
             ),
             (FROZEN, "find . -name '*.yml' -delete"),
+            (
+                ALLOWED,
+                &format!("{searches} for f in src/*.ts docs/*.md; do sed -i s/a/b/ $f; done"),
+            ),
+            (
+                FROZEN,
+                &format!("{searches} find secrets -type f -exec rm {{}} +"),
+            ),
         ],
     );
 }

@@ -43,7 +43,9 @@ impl Scan<'_> {
             self.command.end = self.at + command_length(self.rest());
         }
         // The end of a URL, such as `/login`, is no program.
-        if !self.command.is_http_client {
+        let is_after_slash = self.text[..self.at - word.len()].ends_with('/');
+        let is_in_bin = self.previous_word == "bin";
+        if !self.command.is_http_client || !is_after_slash || is_in_bin {
             self.command.secret_option = option;
         }
         self.command.is_http_client |= is_http_client;

@@ -41,6 +41,8 @@ curl -su dev:«pw» a.example; curl -sSu 'dev:«pw»' a.example; curl -fsSLudev:
 $FETCH -su dev:«pw» a.example; curl -u"dev:«pw»" -sb «id=1» a.example
 curl -u 12345:«pw» a.example; docker run -u 1000:1000 image
 curl -H 'Accept: a; q=1' -d "a=1&b=2" https://a.example/login -u 1:«2»
+docker run curlimages/curl sh -c 'mysql -p«1»'
+docker exec http /usr/bin/mysql -p«1»
 curl -H X-Api-Key:«abc» -HX-Token:«abc» -sH Cookie:«a=1» a.example
 wget --header=X-Api-Key:«123» a.example
 http -a 1:«pw» a.example Authorization:«abc» Accept:text/plain

@@ -143,7 +143,7 @@ fn a_cloud_command_is_sought_in_the_command_path() {
         "commands = ['aws * delete-*', 'az * delete', 'gcloud * delete']",
         run,
         [
-            "aws --region r ec2 --no-paginate delete-vpc; aws ¿ ec2 ¿ delete-vpc; aws ¿ delete-vpc; az --debug network vnet delete -n a; gcloud --new a sql --project p instances -q delete b",
+            "aws --region r ec2 --no-paginate delete-vpc; aws ¿ ec2 ¿ delete-vpc; aws ¿ delete-vpc; az --debug network vnet delete -n a; gcloud compute addresses --global delete a; gcloud --new a sql --project p instances -q delete b",
             "",
             "aws lambda get-function --function-name delete-user; aws logs tail delete-user-fn; aws s3 cp delete-me s3://a; az keyvault set-policy -n v --secret-permissions get list delete; gcloud compute ssh a -- kubectl delete pod b",
         ],

@@ -10,7 +10,7 @@ use crate::programs::role::Role;
 use crate::programs::scan::{Item, Scan};
 use crate::text::Text;
 
-pub(crate) use search::{Candidate, Search};
+pub(crate) use search::{Candidate, Search, Truth};
 
 pub(super) fn find(call: &mut Call) {
     if !call.has_role(Role::Terminated) && !call.has("-delete") {

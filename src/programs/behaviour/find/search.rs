@@ -19,7 +19,7 @@ const ALWAYS_TRUE: &str = "-true -print -print0 -printf -ls -fprint -fprint0 -fp
 const ACTIONS: &str = "-print -print0 -printf -ls -fprint -fprint0 -fprintf -fls -delete";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Truth {
+pub(crate) enum Truth {
     No,
     Maybe,
     Yes,
@@ -73,6 +73,8 @@ pub(crate) struct Candidate<'a> {
 /// The files that one of find's paths stands for.
 pub(crate) struct Search<'a> {
     pub starts: Vec<&'a str>,
+    /// Whether every file must meet a `-name`.
+    pub demands_name: bool,
     tokens: Vec<Token<'a>>,
     /// How many different commands get the same hole. A file must reach each, as any may be the writer.
     consumers: usize,
@@ -154,6 +156,7 @@ impl<'a> Search<'a> {
         }
         Some(Self {
             starts,
+            demands_name: name.is_some(),
             tokens,
             consumers: consumers.len().max(1),
             depths: depth("-mindepth", 0)?..=depth("-maxdepth", usize::MAX)?,
@@ -161,19 +164,19 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Whether `file` is surely chosen, and whether find surely goes on into it.
+    /// Whether `file` is chosen, and whether find surely goes on into it.
     /// `matches` compares a shell pattern with text.
-    pub fn visit(&self, file: &Candidate, matches: fn(&str, &str) -> bool) -> (bool, bool) {
+    pub fn visit(&self, file: &Candidate, matches: fn(&str, &str) -> bool) -> (Truth, bool) {
         let mut enters = file.kind == 'd' && file.depth < *self.depths.end();
         if !self.depths.contains(&file.depth) {
-            return (false, enters);
+            return (Truth::No, enters);
         }
         let compare = |pattern: &str, text: &str, any_case| match any_case {
             _ if !pattern.is_known() || !text.is_known() => Truth::Maybe,
             true => matches(&pattern.to_lowercase(), &text.to_lowercase()).into(),
             false => matches(pattern, text).into(),
         };
-        let mut is_used = vec![false; self.consumers];
+        let mut uses = vec![Truth::No; self.consumers];
         let (mut group, mut outer) = (Group::new(Truth::Yes), Vec::new());
         for token in &self.tokens {
             let is_reached = group.reaches_next();
@@ -195,12 +198,12 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 Token::Use(consumer) => {
-                    is_used[consumer] |= is_reached == Truth::Yes;
+                    uses[consumer] = uses[consumer].max(is_reached);
                     continue;
                 }
                 Token::Close => match outer.pop() {
                     Some(around) => std::mem::replace(&mut group, around).value(),
-                    None => return (false, false),
+                    None => return (Truth::No, false),
                 },
                 Token::Name { pattern, any_case } => {
                     compare(pattern, path::base_name(file.path), any_case)
@@ -217,7 +220,15 @@ impl<'a> Search<'a> {
             let value = value.negated_if(std::mem::take(&mut group.negates_next));
             group.alternative = group.alternative.min(value);
         }
-        (!is_used.contains(&false), enters)
+        // Of several commands, any may be the one that writes.
+        let choice = match uses.iter().all(|&used| used == Truth::Yes) {
+            true => Truth::Yes,
+            false => uses
+                .into_iter()
+                .fold(Truth::No, Truth::max)
+                .min(Truth::Maybe),
+        };
+        (choice, enters)
     }
 }
 
