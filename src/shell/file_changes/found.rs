@@ -116,11 +116,19 @@ impl Shell<'_> {
             };
             let joined = path::join(self.state.directory(), &file);
             let kind = self.type_letter(&joined);
+            let has_content = &|| {
+                kind == 'f'
+                    && self
+                        .machine
+                        .read(&joined, 1)
+                        .is_ok_and(|start| !start.is_empty())
+            };
             let (choice, enters) = search.visit(
                 &Candidate {
                     path: &file,
                     depth,
                     kind,
+                    has_content,
                 },
                 matches,
             );
@@ -142,6 +150,7 @@ impl Shell<'_> {
                         path,
                         depth: 1,
                         kind,
+                        has_content,
                     },
                     matches,
                 );

@@ -83,12 +83,14 @@ fn a_protected_file_that_is_chosen_counts() {
 fn what_is_not_surely_chosen_and_written_passes() {
     let (sandbox, policy) = project();
     sandbox.write("../home/old/a", "");
+    sandbox.write(".claude/settings.json", "{}");
     std::os::unix::fs::symlink("../secrets", sandbox.directory.join("src/link")).unwrap();
     let cases = [
         "find . -name '*.pyc' -delete",
         "find . -name __pycache__ -type d -exec rm -rf {} +",
         "find . .claude migrations -type d -empty -delete",
         "find . -type l -delete",
+        "find .claude -type f -empty -delete",
         "find . -type f -exec chmod 644 {} +",
         "find . -type f | xargs chown me",
         "find .claude -name '*.log' -mtime +1 -delete",

@@ -55,6 +55,7 @@ enum Token<'a> {
         any_case: bool,
     },
     Type(&'a str),
+    Empty,
     Prune,
     /// Hands the path to the consumer with this number.
     Use(usize),
@@ -68,6 +69,8 @@ pub(crate) struct Candidate<'a> {
     pub depth: usize,
     /// The letter for its `-type`.
     pub kind: char,
+    /// Looks whether it is a file with content.
+    pub has_content: &'a dyn Fn() -> bool,
 }
 
 /// The files that one of find's paths stands for.
@@ -211,6 +214,8 @@ impl<'a> Search<'a> {
                 Token::Path { pattern, any_case } => compare(pattern, file.path, any_case),
                 Token::Type(_) if file.kind == 'l' && self.follows_links => Truth::Maybe,
                 Token::Type(kinds) => kinds.contains(file.kind).into(),
+                Token::Empty if is_reached != Truth::No && (file.has_content)() => Truth::No,
+                Token::Empty => Truth::Maybe,
                 Token::Prune => {
                     enters &= is_reached == Truth::No;
                     Truth::Yes
@@ -244,6 +249,7 @@ fn token<'a>(item: &Item<'a>) -> Option<Token<'a>> {
         "-name" | "-iname" => Token::Name { pattern, any_case },
         "-path" | "-ipath" => Token::Path { pattern, any_case },
         "-type" if pattern.is_known() => Token::Type(pattern),
+        "-empty" => Token::Empty,
         "-prune" => Token::Prune,
         "-false" => Token::Constant(Truth::No),
         other if is_among(ALWAYS_TRUE, other) => Token::Constant(Truth::Yes),
