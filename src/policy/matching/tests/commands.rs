@@ -240,3 +240,25 @@ fn no_number_of_words_before_the_subcommand_hides_it() {
         );
     }
 }
+
+#[test]
+fn a_value_may_follow_an_option_that_no_table_lists() {
+    check(
+        "commands = ['git push --new=prod', 'acme -m=prod']",
+        run,
+        [
+            "git push --new prod; acme -m prod",
+            "",
+            "git push --new test prod; acme -m test prod",
+        ],
+    );
+}
+
+#[test]
+fn a_file_name_or_a_capital_is_no_subcommand() {
+    check(
+        "commands = ['acme prod.db', 'acme Prod']",
+        run,
+        ["acme wipe prod.db; acme wipe Prod", "", "acme wipe test.db"],
+    );
+}
