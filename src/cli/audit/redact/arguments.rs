@@ -18,6 +18,8 @@ pub(super) struct Command {
     pub end: usize,
     pub is_http_client: bool,
     secret_option: Option<&'static str>,
+    /// Kept apart, as a later word may be another program or just the client's argument.
+    client_option: Option<&'static str>,
 }
 
 /// What the scan knows of standard input.
@@ -42,13 +44,13 @@ impl Scan<'_> {
         if self.at >= self.command.end {
             self.command.end = self.at + command_length(self.rest());
         }
-        // The end of a URL, such as `/login`, is no program.
-        let is_after_slash = self.text[..self.at - word.len()].ends_with('/');
-        let is_in_bin = self.previous_word == "bin";
-        if !self.command.is_http_client || !is_after_slash || is_in_bin {
+        if is_http_client {
+            self.command.is_http_client = true;
+            self.command.client_option = option.or(self.command.client_option);
+        } else if !self.in_query {
+            // The end of a URL, such as `/login`, is no program.
             self.command.secret_option = option;
         }
-        self.command.is_http_client |= is_http_client;
     }
 
     /// `-pSECRET`, `-p SECRET`, `-uNAME:SECRET` and `-su NAME:SECRET`. Says whether `word` was one.
@@ -67,7 +69,10 @@ impl Scan<'_> {
             false => letters,
         };
         let to_option = word.len() - option.len();
-        if let Some(secret) = (self.command.secret_option).take_if(|name| option.starts_with(*name))
+        let take = |slot: &mut Option<&'static str>| slot.take_if(|name| option.starts_with(*name));
+        let command = &mut self.command;
+        if let Some(secret) =
+            take(&mut command.secret_option).or_else(|| take(&mut command.client_option))
         {
             self.at += to_option + secret.len();
             self.skip("=");

@@ -43,6 +43,9 @@ curl -u 12345:«pw» a.example; docker run -u 1000:1000 image
 curl -H 'Accept: a; q=1' -d "a=1&b=2" https://a.example/login -u 1:«2»
 docker run curlimages/curl sh -c 'mysql -p«1»'
 docker exec http /usr/bin/mysql -p«1»
+docker exec http /usr/sbin/mysql -p«1»; docker exec http ./mysql -p«1»; docker exec http $DIR/mysql -p«1»
+mysql -h http -p«1»
+curl -o zip -b «id=1» a.example; curl a.example/login -b «id=1»; wget https://a.example/zip -P out
 curl -H X-Api-Key:«abc» -HX-Token:«abc» -sH Cookie:«a=1» a.example
 wget --header=X-Api-Key:«123» a.example
 http -a 1:«pw» a.example Authorization:«abc» Accept:text/plain
