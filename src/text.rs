@@ -63,6 +63,13 @@ pub fn hole_kind(c: char) -> Option<HoleKind> {
     })
 }
 
+/// Whether `word` is in a list separated by spaces. Such lists cost no relocations at start-up.
+pub(crate) fn has_word(list: &str, word: &str) -> bool {
+    list.as_bytes()
+        .split(|b| *b == b' ')
+        .any(|entry| entry == word.as_bytes())
+}
+
 /// Text from outside, with any character that would read as a hole replaced by U+FFFD.
 pub fn literal(outside: &str) -> Cow<'_, str> {
     if outside.is_known() {

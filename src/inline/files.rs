@@ -1,13 +1,12 @@
 //! Calls that read or change files.
 
 use super::eval::Evaluator;
-use super::has_word;
 use super::table::{FILE, File};
 use super::value::{Arguments, Value};
 use crate::action::{Action, FileChange};
 use crate::machine::FileKind;
 use crate::path;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 
 impl Evaluator<'_> {
     pub fn located(&self, path: &str) -> Text {

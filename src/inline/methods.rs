@@ -2,12 +2,11 @@
 
 use super::data::{BYTES_PER_STEP, offset};
 use super::eval::Evaluator;
-use super::has_word;
 use super::strings::brace_pieces;
 use super::tree::WITHOUT;
 use super::value::{Arguments, Value};
 use crate::action::Language;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 
 impl Evaluator<'_> {
     pub fn method(&mut self, owner: &Value, name: &str, arguments: &Arguments) -> Value {

@@ -73,10 +73,3 @@ fn unknown(what: Unknown) -> Action {
     let cause = Text::new();
     Action::Unknown { what, cause }
 }
-
-/// Whether `word` is in a list separated by spaces. Such lists cost no relocations at start-up.
-fn has_word(list: &str, word: &str) -> bool {
-    list.as_bytes()
-        .split(|b| *b == b' ')
-        .any(|entry| entry == word.as_bytes())
-}

@@ -1,12 +1,11 @@
 //! Calls that start programs, run code, import modules or change the environment.
 
 use super::eval::{ENVIRONMENT, Evaluator};
-use super::has_word;
 use super::table::Process;
 use super::value::{Arguments, Value, product};
 use crate::action::{Action, Code, Language, Launch};
 use crate::machine::FileKind;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 use crate::{host, path};
 
 impl Evaluator<'_> {

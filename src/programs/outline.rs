@@ -6,7 +6,7 @@ use super::scan::{self, NUMBER_OPTION, Scan};
 use super::spec::Traits;
 use super::{synonyms, table};
 use crate::path;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 
 /// Without a table, a longer word after one dash is one option, such as `-force`.
 const LONGEST_BUNDLE: usize = 4;
@@ -145,8 +145,7 @@ fn command_path(program: &str, scan: &Scan) -> usize {
 fn is_gcloud_verb(word: &str) -> bool {
     let verbs = "add call connect cp create delete deploy describe execute export get import list ls read \
         remove scp set ssh start stop submit tail update";
-    let verb = word.split('-').next();
-    verbs.split(' ').any(|listed| Some(listed) == verb)
+    has_word(verbs, word.split('-').next().unwrap_or(word))
 }
 
 impl Outline {

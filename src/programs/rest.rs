@@ -6,7 +6,7 @@ use super::table;
 use crate::action::Code;
 use crate::machine::FileKind;
 use crate::path;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 
 /// Python modules that are the program of the same name.
 const PYTHON_TOOLS: &str = "pip pipx pipenv poetry pdm hatch uv twine coverage httpie conda \
@@ -187,7 +187,7 @@ fn python_module(call: &mut Call, module: &str, args: &[Text]) {
     call.module(module);
     local_module(call, module);
     let name = module.strip_suffix(".__main__").unwrap_or(module);
-    if PYTHON_TOOLS.split(' ').any(|tool| tool == name) {
+    if has_word(PYTHON_TOOLS, name) {
         call.run(prefixed(&[name], args));
     } else if let Some(row) = table::find(&format!("python:{name}")) {
         let actions = super::every_reading(row, name, args, call.around);

@@ -3,7 +3,7 @@
 use super::{scan, table};
 use crate::action::Surroundings;
 use crate::path;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 
 /// With one of these, git reads or writes beyond the repository that its directory is in.
 const FAR_OPTIONS: &str = "--git-dir --work-tree --global --system -f";
@@ -21,7 +21,7 @@ pub(crate) fn stays_in_scratch_repository(argv: &[Text], around: &mut dyn Surrou
     let scan = scan::scan(git, words, &[]);
     let mut directory = around.absolute(".");
     for item in &scan.items {
-        let is_far = |name| FAR_OPTIONS.split(' ').any(|far| far == name);
+        let is_far = |name| has_word(FAR_OPTIONS, name);
         match (item.name.as_deref(), item.value) {
             (Some("-C"), Some(folder)) if item.depth == 0 => {
                 directory = path::absolute(&directory, folder);

@@ -4,7 +4,7 @@ use super::outline::Outline;
 use super::rest::prefixed;
 use super::role::{Rest, Role};
 use super::{scan, table};
-use crate::text::Text;
+use crate::text::{Text, has_word};
 
 /// The commands of `docker container` and `docker image` that `docker` has under the same name.
 const CONTAINER_COMMANDS: &str = "attach commit cp create diff exec export kill logs pause port ps \
@@ -94,7 +94,7 @@ fn docker_shortcut<'a>(group: &str, command: &'a str) -> Option<&'a str> {
         ("system", _) => "events info",
         _ => return None,
     };
-    (commands.split(' ').any(|name| name == command)).then_some(command)
+    has_word(commands, command).then_some(command)
 }
 
 /// `TYPE[,TYPE…] NAME…` or `TYPE/NAME…` as types under their usual names, each before its names.

@@ -11,7 +11,7 @@ use super::{Shell, choices};
 use crate::action::Language;
 use crate::effect::{Effect, EffectKind, Scope, Unknown};
 use crate::path;
-use crate::text::Text;
+use crate::text::{Text, has_word};
 
 const START_UP_NAMES: &str = ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile \
     .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc .envrc";
@@ -19,7 +19,7 @@ const START_UP_IN_ETC: &str = "profile bashrc bash.bashrc zshrc zshenv zprofile 
 
 pub(super) fn is_start_up_file(key: &str) -> bool {
     let name = path::base_name(key);
-    let among = |names: &str| names.split(' ').any(|known| known == name);
+    let among = |names: &str| has_word(names, name);
     let folder = path::parent(key).unwrap_or("");
     (name.starts_with('.') && among(START_UP_NAMES))
         || (matches!(folder, "/etc" | "/etc/zsh") && among(START_UP_IN_ETC))

@@ -9,7 +9,7 @@ use crate::action::{Action, Code, FileChange, Launch, Surroundings};
 use crate::effect::Unknown;
 use crate::machine::FileKind;
 use crate::path;
-use crate::text::Text;
+use crate::text::{Text, has_word};
 
 /// A scanned command line, and the actions found in it so far.
 pub(super) struct Call<'a> {
@@ -43,8 +43,7 @@ impl<'a> Call<'a> {
 
     /// Whether no option is given but `names`, which have spaces between them.
     pub(super) fn has_only(&self, names: &str) -> bool {
-        self.options()
-            .all(|(given, _)| names.split(' ').any(|name| name == given))
+        self.options().all(|(given, _)| has_word(names, given))
     }
 
     pub(super) fn has_role(&self, role: Role) -> bool {

@@ -3,6 +3,7 @@
 use super::super::command;
 use crate::policy::{Fault, Key};
 use crate::programs;
+use crate::text::has_word;
 
 /// The names under which agent hosts write their own permission rules, as in `Bash(git push:*)`.
 const TOOLS: &str = "Bash Shell shell ShellTool run_shell_command Read Edit Write write WebFetch";
@@ -12,10 +13,6 @@ const WITH_SUBCOMMANDS: &str = "git gh docker podman kubectl helm terraform tofu
 /// Programs whose child follows their options, and at most a duration.
 const WRAPPERS: &str = "sudo doas pkexec env nohup nice ionice setsid stdbuf time timeout xargs \
     command exec";
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|name| name == word)
-}
 
 /// What is doubtful about an entry, without `re:`, under `key`.
 pub(super) fn doubt(key: Key, entry: &str) -> Option<Fault> {
@@ -55,7 +52,7 @@ fn foreign_syntax(entry: &str, fix: String) -> Fault {
 fn permission_rule(entry: &str) -> Option<Fault> {
     let (tool, inner) = entry.strip_suffix(')')?.split_once('(')?;
     let meant = inner.trim_end_matches(":*").trim_start_matches("domain:");
-    is_listed(TOOLS, tool).then(|| foreign_syntax(entry, format!("write `{meant}`")))
+    has_word(TOOLS, tool).then(|| foreign_syntax(entry, format!("write `{meant}`")))
 }
 
 /// Names with dots, such as `spring.*`, are in lower case.
@@ -93,12 +90,12 @@ fn in_command(entry: &str) -> Option<Fault> {
     let words: Vec<&str> = entry.split_whitespace().collect();
     let (program, arguments) = words.split_first()?;
     let subcommand = (arguments.first().copied())
-        .filter(|word| is_listed(WITH_SUBCOMMANDS, program) && !word.starts_with('-'))
+        .filter(|word| has_word(WITH_SUBCOMMANDS, program) && !word.starts_with('-'))
         .unwrap_or_default();
     // Elsewhere `.*` is a fair glob, as in `mkfs.*`, `git config user.*` and `rm .*`.
     let has_dot_star = subcommand.contains(".*")
         || program.split_once(".*").is_some_and(|(stem, rest)| {
-            stem.is_empty() || !rest.is_empty() || is_listed(WITH_SUBCOMMANDS, stem)
+            stem.is_empty() || !rest.is_empty() || has_word(WITH_SUBCOMMANDS, stem)
         })
         || (arguments.iter()).any(|word| word.contains(".*-") && !word.contains(['=', '/']))
         || (arguments.iter()).any(|word| is_flag(word) && word.ends_with(".*"))
@@ -127,7 +124,7 @@ fn is_flag(word: &str) -> bool {
 
 fn wrapped_flags(entry: &str) -> Option<Fault> {
     let words = command::words(entry).ok()?;
-    let wrapper = words.first().filter(|name| is_listed(WRAPPERS, name))?;
+    let wrapper = words.first().filter(|name| has_word(WRAPPERS, name))?;
     let is_preamble = |word: &String| {
         word == "*" || word.contains('=') || word.starts_with(|c: char| c.is_ascii_digit())
     };

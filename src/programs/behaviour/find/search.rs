@@ -8,7 +8,7 @@ use crate::programs::behaviour::Behaviour;
 use crate::programs::role::Role;
 use crate::programs::scan::{self, Item};
 use crate::programs::table;
-use crate::text::{Partial, Text};
+use crate::text::{Partial, Text, has_word};
 
 /// A longer command line is not evaluated for each of thousands of files.
 const MOST_BYTES: usize = 8192;
@@ -153,7 +153,7 @@ impl<'a> Search<'a> {
             tokens.extend(token(item));
         }
         tokens.push(Token::Close);
-        let acts = |item: &Item| item.role == Role::Terminated || is_among(ACTIONS, word(item));
+        let acts = |item: &Item| item.role == Role::Terminated || has_word(ACTIONS, word(item));
         if !expression.iter().any(acts) {
             tokens.push(Token::Use(0));
         }
@@ -252,11 +252,7 @@ fn token<'a>(item: &Item<'a>) -> Option<Token<'a>> {
         "-empty" => Token::Empty,
         "-prune" => Token::Prune,
         "-false" => Token::Constant(Truth::No),
-        other if is_among(ALWAYS_TRUE, other) => Token::Constant(Truth::Yes),
+        other if has_word(ALWAYS_TRUE, other) => Token::Constant(Truth::Yes),
         _ => Token::Constant(Truth::Maybe),
     })
-}
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
 }
