@@ -124,7 +124,7 @@ impl Guard {
             Some(problem) if !is_lone_cd(&effects) => Judgement {
                 denial: Some(denial_for(problem)),
                 effects,
-                findings: Vec::new(),
+                ..Judgement::default()
             },
             _ => verdict::decide(effects, &rules, started),
         }

@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use super::effect::{Unknown, VariableChange};
 use super::search::Search;
+use super::situation::Whereabouts;
 use super::text::{Text, UNKNOWN};
+use super::trust::Topic;
 use crate::limits::Limit;
 use crate::model::path::FileKind;
 
@@ -31,6 +33,16 @@ pub(crate) enum Action {
     Variable { name: Text, change: VariableChange },
     /// Changes a file.
     Write { path: Text, change: FileChange },
+    /// Opens a file for its content, or with `tree` all that a folder holds.
+    Read { path: Text, tree: bool },
+    /// Changes or deletes this branch of a remote.
+    Push(Text),
+    /// Hands a statement to a database.
+    Sql(Text),
+    /// Is a call of this tool, which guard does not know.
+    Tool(Text),
+    /// Works there. It comes before the actions that it is true of.
+    Situated(Whereabouts),
     /// Writes to standard output. With no `Print`, `Run` or `Code`, the output is unknown.
     Print(Text),
     /// Does something that cannot be followed. The holes in `cause` say why.
@@ -186,6 +198,10 @@ pub(crate) trait Surroundings {
     /// Carries out `action` at once, and gives the possible values of what it prints.
     fn output_of(&mut self, _action: Action) -> Vec<Text> {
         vec![self.unknown_output()]
+    }
+    /// Whether any rule is about this.
+    fn asks(&mut self, _topic: Topic) -> bool {
+        false
     }
     /// Whether a program of this name has a row.
     fn knows_program(&mut self, _name: &str) -> bool {

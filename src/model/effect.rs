@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::situation::Situation;
 use super::text::Text;
 use crate::limits::Limit;
 
@@ -31,6 +32,12 @@ pub struct Effect {
     pub is_internal: bool,
     /// Whether it is git at work in a temporary repository, which the command makes and sends nowhere.
     pub is_scratch: bool,
+    /// Whether it is a write that removes the file, or moves it away.
+    pub is_removal: bool,
+    /// What a variable is set to, if a rule asks. It may be a secret, so nothing shows it.
+    pub(crate) value: Option<Text>,
+    /// Where it happens, if a rule asks.
+    pub(crate) situation: Option<Arc<Situation>>,
 }
 
 /// Who is handed an unexplained word.
@@ -85,6 +92,28 @@ pub enum EffectKind {
     Fill {
         /// The folder, which need not exist yet.
         path: FilePath,
+    },
+    /// A file is opened for its content.
+    Read {
+        /// The file.
+        path: FilePath,
+        /// Whether the files in a folder there would be opened too.
+        whole_tree: bool,
+    },
+    /// A push changes or deletes a remote's branch.
+    Push {
+        /// Its name on the remote, without `refs/heads/`.
+        branch: Text,
+    },
+    /// A database client gets a statement.
+    Sql {
+        /// The statement.
+        statement: Text,
+    },
+    /// A tool that guard does not know is called.
+    Tool {
+        /// Its name, which for an MCP tool is `mcp__SERVER__TOOL` where the host allows.
+        name: Text,
     },
     /// Something happens that guard cannot follow.
     Unknown(Unknown),
@@ -179,6 +208,9 @@ impl From<EffectKind> for Effect {
             possible: None,
             is_internal: false,
             is_scratch: false,
+            is_removal: false,
+            value: None,
+            situation: None,
         }
     }
 }

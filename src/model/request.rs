@@ -8,6 +8,8 @@ pub struct Request {
     pub call: Call,
     /// The absolute directory that it would run in. It need not exist.
     pub directory: String,
+    /// The agent host that proposes it, as `--agent` names it.
+    pub agent: Option<String>,
 }
 
 /// The kinds of call that guard judges.
@@ -35,7 +37,18 @@ impl Request {
     /// A request for any kind of call.
     pub fn new(call: Call, directory: impl Into<String>) -> Self {
         let directory = directory.into();
-        Self { call, directory }
+        Self {
+            call,
+            directory,
+            agent: None,
+        }
+    }
+
+    /// The same request, from this agent host.
+    #[must_use]
+    pub fn by_agent(mut self, agent: impl Into<String>) -> Self {
+        self.agent = Some(agent.into());
+        self
     }
 
     /// A request for shell text.

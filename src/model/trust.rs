@@ -1,4 +1,21 @@
-//! The one thing that the analysis asks of a policy.
+//! What the analysis asks of a policy.
+
+/// Something that is only worked out if a rule is about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Reads,
+    Secrets,
+    Pushes,
+    Sql,
+    /// The values that variables are given.
+    Values,
+    Directory,
+    Branch,
+    Context,
+    Server,
+    Exists,
+    LinkedWorktree,
+}
 
 /// What the policy lets the analysis take on trust.
 pub(crate) trait Trust {
@@ -6,4 +23,8 @@ pub(crate) trait Trust {
     fn trusts_script(&self, path: &str) -> bool;
     /// Whether the output of this command may be evaluated, beyond the built-in start-up idioms.
     fn trusts_output(&self, argv: &[String]) -> bool;
+    /// Whether any rule is about this.
+    fn asks(&self, _topic: Topic) -> bool {
+        false
+    }
 }

@@ -144,6 +144,9 @@ impl Recorder {
             possible: None,
             is_internal: false,
             is_scratch: false,
+            is_removal: false,
+            value: None,
+            situation: None,
         }
     }
 

@@ -93,6 +93,7 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
                 effect: index,
                 rule: ground.id().to_owned(),
                 denies: response == Response::Deny,
+                asks: false,
             };
             let is_stronger = |(at, other): &(usize, Ground)| ground.rank(index) < other.rank(*at);
             if finding.denies && strongest.as_ref().is_none_or(is_stronger) {
@@ -123,6 +124,7 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
         denial,
         effects,
         findings,
+        excused: Vec::new(),
     }
 }
 

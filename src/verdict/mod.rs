@@ -25,6 +25,8 @@ pub struct Judgement {
     pub effects: Vec<Effect>,
     /// Every meeting of an effect with a rule, including rules that only log.
     pub findings: Vec<Finding>,
+    /// The ids of the rules that an exception has excused.
+    pub excused: Vec<String>,
 }
 
 /// An effect that met a rule.
@@ -37,6 +39,8 @@ pub struct Finding {
     pub rule: String,
     /// Whether the rule denies, or only logs.
     pub denies: bool,
+    /// Whether a person may overrule that denial.
+    pub asks: bool,
 }
 
 /// A denial: two clean lines of at most 300 characters each.
@@ -49,6 +53,10 @@ pub struct Denial {
     pub message: String,
     /// The bytes of the command that caused it.
     pub span: Option<Range<usize>>,
+    /// Whether a person may overrule it.
+    pub ask: bool,
+    /// The file or pack of the rule that speaks.
+    pub source: Option<String>,
 }
 
 impl Denial {
@@ -75,6 +83,8 @@ impl Denial {
             rule: rule.to_owned(),
             message: format!("{first}\n{second}"),
             span: None,
+            ask: false,
+            source: None,
         }
     }
 }

@@ -41,6 +41,22 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
             None => (format!("changes {what}"), LEAVE_IT),
         },
         EffectKind::Fill { .. } => (format!("puts files into {what}"), LEAVE_IT),
+        EffectKind::Read { .. } => (
+            format!("reads {what}"),
+            "do the work without this file, or ask the user for what you need from it",
+        ),
+        EffectKind::Push { .. } => (
+            format!("pushes to {what}"),
+            "push to another branch, or ask the user to push",
+        ),
+        EffectKind::Sql { .. } => (
+            format!("runs the statement `{what}`"),
+            "do the work without this statement, or ask the user to run it",
+        ),
+        EffectKind::Tool { .. } => (
+            format!("calls the tool {what}"),
+            "do the work without this tool, or ask the user to use it",
+        ),
         EffectKind::Run { .. } | EffectKind::Unknown(_) => (
             format!("runs `{what}`"),
             "do the work without this command, or ask the user to run it",
@@ -115,6 +131,10 @@ pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
         EffectKind::Variable { .. } => ("changes a variable", "the variable's name"),
         EffectKind::Host { .. } => ("contacts a host", "the host"),
         EffectKind::Write { .. } | EffectKind::Fill { .. } => ("changes a file", "the path"),
+        EffectKind::Read { .. } => ("reads a file", "the path"),
+        EffectKind::Push { .. } => ("pushes to a branch", "the branch"),
+        EffectKind::Sql { .. } => ("runs a statement", "the statement"),
+        EffectKind::Tool { .. } => ("calls a tool", "the tool's name"),
         EffectKind::Run { .. } | EffectKind::Unknown(_) => ("has an argument", "the arguments"),
     };
     let rule = hit.rule.id;

@@ -85,6 +85,10 @@ pub(super) fn kind_name(kind: &EffectKind) -> &'static str {
         EffectKind::Variable { .. } => "variable",
         EffectKind::Host { .. } => "host",
         EffectKind::Write { .. } | EffectKind::Fill { .. } => "write",
+        EffectKind::Read { .. } => "read",
+        EffectKind::Push { .. } => "push",
+        EffectKind::Sql { .. } => "sql",
+        EffectKind::Tool { .. } => "tool",
         EffectKind::Unknown(_) => "unknown",
     }
 }
@@ -93,13 +97,17 @@ pub(super) fn kind_name(kind: &EffectKind) -> &'static str {
 pub(super) fn summary(kind: &EffectKind) -> String {
     let text = match kind {
         EffectKind::Run { argv } => shell_words::join(argv),
-        EffectKind::Module { name } => name.clone(),
+        EffectKind::Module { name } | EffectKind::Tool { name } => name.clone(),
+        EffectKind::Push { branch } => branch.clone(),
+        EffectKind::Sql { statement } => statement.clone(),
         EffectKind::Host { host } => host.clone(),
         EffectKind::Script { path } => file(path),
-        EffectKind::Write { path, whole_tree } => match whole_tree {
-            true => format!("{}, with all that it holds", file(path)),
-            false => file(path),
-        },
+        EffectKind::Write { path, whole_tree } | EffectKind::Read { path, whole_tree } => {
+            match whole_tree {
+                true => format!("{}, with all that it holds", file(path)),
+                false => file(path),
+            }
+        }
         EffectKind::Fill { path } => format!("any files in {}", file(path)),
         EffectKind::Variable { name, change } => match change {
             VariableChange::Set => format!("sets {name}"),

@@ -44,9 +44,14 @@ fn effect(effect: &Effect, findings: &[&Finding]) -> Value {
             let argv: Vec<_> = argv.iter().map(|argument| known(argument)).collect();
             json!({"kind": kind, "argv": argv})
         }
-        EffectKind::Module { name } => json!({"kind": kind, "name": known(name)}),
+        EffectKind::Push { branch } => json!({"kind": kind, "branch": known(branch)}),
+        EffectKind::Sql { statement } => json!({"kind": kind, "statement": known(statement)}),
+        EffectKind::Module { name } | EffectKind::Tool { name } => {
+            json!({"kind": kind, "name": known(name)})
+        }
         EffectKind::Script { path }
         | EffectKind::Write { path, .. }
+        | EffectKind::Read { path, .. }
         | EffectKind::Fill { path } => json!({
             "kind": kind,
             "path": known(&path.absolute),

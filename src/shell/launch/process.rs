@@ -7,6 +7,7 @@ use crate::model::action::{Action, Language};
 use crate::model::effect::{EffectKind, Scope, Unknown};
 use crate::model::path;
 use crate::model::text::{Partial, Text};
+use crate::model::trust::Topic;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::files::Settling;
@@ -192,6 +193,34 @@ impl Shell<'_> {
             Action::Host(host) => self.record(EffectKind::Host { host: host.clone() }, &host),
             Action::Variable { name, change } => self.record_change(&name, change),
             Action::Write { path, change } => self.change_file(&path, &change),
+            Action::Read { path, tree } if self.trust.asks(Topic::Reads) => {
+                let (file, whole_tree) = (self.files().path(&path, true), tree);
+                self.record(
+                    EffectKind::Read {
+                        path: file,
+                        whole_tree,
+                    },
+                    &path,
+                );
+            }
+            Action::Push(branch) if self.trust.asks(Topic::Pushes) => {
+                self.record(
+                    EffectKind::Push {
+                        branch: branch.clone(),
+                    },
+                    &branch,
+                );
+            }
+            Action::Sql(text) if self.trust.asks(Topic::Sql) => {
+                self.record(
+                    EffectKind::Sql {
+                        statement: text.clone(),
+                    },
+                    &text,
+                );
+            }
+            Action::Read { .. } | Action::Push(_) | Action::Sql(_) | Action::Situated(_) => {}
+            Action::Tool(name) => self.record(EffectKind::Tool { name }, ""),
             Action::Print(text) => self.print(&text),
             Action::Unknown {
                 what: Unknown::Limit(limit),

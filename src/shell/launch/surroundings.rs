@@ -9,6 +9,7 @@ use crate::model::action::{Action, Edit, Surroundings, Transform};
 use crate::model::path;
 use crate::model::search::Search;
 use crate::model::text::{Partial, Text, is_hole};
+use crate::model::trust::Topic;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::values::{Label, Lazy, Origin};
@@ -101,6 +102,10 @@ impl Surroundings for Process<'_, '_> {
             None
         });
         self.shell.settle(&printed)
+    }
+
+    fn asks(&mut self, topic: Topic) -> bool {
+        self.shell.trust.asks(topic)
     }
 
     fn knows_program(&mut self, name: &str) -> bool {

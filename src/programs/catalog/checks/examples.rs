@@ -142,6 +142,9 @@ fn described(action: &Action) -> Option<String> {
         } => "redirect".to_owned(),
         Action::Unexplained { .. } | Action::Inherit(_) => return None,
         Action::Task(_, action) => format!("task {}", described(action)?),
+        Action::Push(branch) => format!("push {branch}"),
+        Action::Sql(statement) => format!("sql {statement}"),
+        Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => return None,
         Action::Scratch => "scratch".to_owned(),
         Action::Unknown { .. } | Action::Unread(_) => "unknown".to_owned(),
     })
