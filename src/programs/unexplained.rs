@@ -96,7 +96,7 @@ impl Catalog {
             let scan = scan::scan(row, &words[at + 1..], &[]);
             let is_text = scan.traits.has(Trait::IgnoresUrls);
             let data = scan.items.iter().filter(|item| {
-                item.role == Role::Value
+                (item.role.is_plain() && item.role != Role::Parameter)
                     || (item.role == Role::Parameter && (is_text || item.name.is_some()))
             });
             let data: BTreeSet<&str> = data.filter_map(|item| item.value).collect();

@@ -53,14 +53,14 @@ impl Meaning {
     fn role(self) -> Role {
         match self {
             Self::Flag => Role::Flag,
-            Self::Data | Self::Read => Role::Value,
+            Self::Data => Role::Value,
+            Self::Read => Role::Read,
+            Self::Secret => Role::Credential,
             Self::Command => Role::StartOf(Rest::CommandOrCode),
             Self::Assignment => Role::Assignment,
             Self::Write => Role::Written,
             Self::Directory => Role::Directory,
-            Self::Host | Self::Shell | Self::Module | Self::Script | Self::Secret => {
-                Role::Described(self)
-            }
+            Self::Host | Self::Shell | Self::Module | Self::Script => Role::Described(self),
         }
     }
 
@@ -87,6 +87,8 @@ impl Meaning {
             Role::SourceFile(_) | Role::StartOf(Rest::Script(_) | Rest::Entry) => Self::Script,
             Role::Assignment => Self::Assignment,
             Role::EnvironmentFile | Role::Requirements => Self::Read,
+            _ if role.is_opened() => Self::Read,
+            Role::Credential => Self::Secret,
             Role::Written => Self::Write,
             Role::Directory => Self::Directory,
             _ => return None,
@@ -95,7 +97,7 @@ impl Meaning {
 
     /// The role of a word to which the built-in row gives `built_in`.
     fn over(self, built_in: Role) -> Result<Role, Clash> {
-        use Meaning::{Host, Module, Read, Script, Secret, Shell, Write};
+        use Meaning::{Data, Host, Module, Read, Script, Secret, Shell, Write};
         match (built_in, self) {
             (Role::Unexplained | Role::Argument, _) | (Role::Value, Read | Secret) => {
                 Ok(self.role())
@@ -103,6 +105,10 @@ impl Meaning {
             // The row's behaviour finds the word by its name or place, so this only adds an effect.
             (Role::Parameter, Host | Shell | Module | Script | Write | Secret) => Ok(self.role()),
             _ if Self::of(built_in) == Some(self) => Ok(built_in),
+            // A file or a credential is data too, and one word may be both.
+            (_, Data) if built_in.is_opened() || built_in == Role::Credential => Ok(built_in),
+            (Role::Credential, Read) => Ok(self.role()),
+            (_, Secret) if built_in.is_opened() => Ok(self.role()),
             _ => Err(Clash::BuiltIn(Self::of(built_in))),
         }
     }
@@ -285,7 +291,7 @@ impl Catalog {
 
     /// Whether a description names any secret.
     pub fn has_described_secrets(&self) -> bool {
-        let secret = Role::Described(Meaning::Secret);
+        let secret = Role::Credential;
         self.described.with_all_below().iter().any(|added| {
             added.operands.contains(&secret) || added.options.iter().any(|it| it.role == secret)
         })
@@ -315,7 +321,7 @@ impl Catalog {
         let other = scan::scan(row, words, &plain.doubts);
         let end_of = |text: &str| text.as_bytes().as_ptr_range().end;
         let secrets = (plain.items.iter().chain(&other.items))
-            .filter(|item| item.role == Role::Described(Meaning::Secret))
+            .filter(|item| item.role == Role::Credential)
             .filter_map(|item| item.value.filter(|value| !value.is_empty()));
         // A value is the end of its word.
         let lengths: BTreeMap<_, _> = secrets.map(|it| (end_of(it), it.len())).collect();

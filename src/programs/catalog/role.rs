@@ -18,6 +18,8 @@ pub enum Role {
     ClearEnvironment,
     /// A flag that follows HTTP redirects.
     Redirect,
+    /// A flag after which standard input is a credential, such as `sudo -S`.
+    AsksCredential,
     /// A flag that makes the next operand the start of this [`Rest`].
     FlagBefore(Rest),
 
@@ -25,6 +27,8 @@ pub enum Role {
     Value,
     /// A value that the row's behaviour reads.
     Parameter,
+    /// A password or a token. It is used, and is kept out of the log.
+    Credential,
     /// Two words that guard ignores.
     Pair,
     /// Words up to `;` or `{} +`.
@@ -99,15 +103,28 @@ pub enum Role {
 
     /// A file that is written.
     Written,
+    /// A file that is opened and used: a key, settings, a list.
+    Read,
+    /// The same, but it may be a folder, of which all is opened.
+    ReadTree,
+    /// A file whose content is printed, in whatever form.
+    Shown,
+    /// A file or folder whose content goes to the hosts that the program contacts.
+    Sent,
 
     /// A role that only a policy gives.
     Described(Meaning),
 }
 
 impl Role {
-    /// Whether the value has no effect by its role alone.
+    /// Whether the value starts, contacts and changes nothing by its role alone.
     pub fn is_plain(self) -> bool {
-        matches!(self, Self::Value | Self::Parameter)
+        matches!(self, Self::Value | Self::Parameter | Self::Credential) || self.is_opened()
+    }
+
+    /// Whether the value is a file whose content the program takes.
+    pub fn is_opened(self) -> bool {
+        matches!(self, Self::Read | Self::ReadTree | Self::Shown | Self::Sent)
     }
 
     /// Whether an option with this role is followed by a value.
@@ -120,6 +137,7 @@ impl Role {
                 | Self::LoadsOnly
                 | Self::ClearEnvironment
                 | Self::Redirect
+                | Self::AsksCredential
                 | Self::FlagBefore(_)
         )
     }

@@ -305,7 +305,7 @@ impl<'a> Scanner<'a, '_> {
     fn known(&mut self, entry: Entry<'a>, attached: Option<&'a str>) {
         // `-e=value` means `-e value` to most parsers, and no name starts with `=`.
         let attached = attached.map(|value| match entry.role {
-            role if role.is_plain() => value,
+            Role::Value | Role::Parameter => value,
             _ => value.strip_prefix('=').unwrap_or(value),
         });
         let value = attached.or_else(|| entry.needs_value().then(|| self.take())?);

@@ -10,7 +10,7 @@ use super::role::Role;
 use super::traits::{FirstWord, Network, Output, Trait, Traits};
 use crate::programs::call::Call;
 
-const MOST_LISTS: usize = 24;
+const MOST_LISTS: usize = 32;
 pub const NOTES: usize = Note::PlainShell as usize + 1;
 
 /// What roles cannot say: work that depends on several arguments, on input or on settings.
@@ -149,6 +149,14 @@ impl Spec {
 
     pub const fn parameters(self, list: &'static str) -> Self {
         self.options(Role::Parameter, list)
+    }
+
+    pub const fn reads(self, list: &'static str) -> Self {
+        self.options(Role::Read, list)
+    }
+
+    pub const fn credentials(self, list: &'static str) -> Self {
+        self.options(Role::Credential, list)
     }
 
     /// Adds the options of `other`.

@@ -37,6 +37,8 @@ pub enum Trait {
     HttpClient,
     /// Its secrets are also those of each program whose name begins with its own.
     Namesakes,
+    /// Its standard input is a credential, as that of `passwd` is.
+    CredentialOnInput,
     /// Its workspace is declared in `pnpm-workspace.yaml`, and `--parallel` runs in all of it.
     WorkspaceFile,
     /// It has Yarn's files of settings.

@@ -31,7 +31,8 @@ fn tree(spec: &'static Spec) -> Vec<&'static Spec> {
 fn has_effect(role: Role) -> bool {
     use Role::{Active, Argument, Flag, Inert, LoadsOnly, Pair, StartOf, Value};
     let is_ignored = matches!(role, Flag | Value | Pair | Argument | StartOf(Rest::Words));
-    !is_ignored && !matches!(role, Inert | Active | LoadsOnly)
+    let is_secrecy = role.is_opened() || matches!(role, Role::Credential | Role::AsksCredential);
+    !is_ignored && !is_secrecy && !matches!(role, Inert | Active | LoadsOnly)
 }
 
 fn line(spec: &'static Spec) -> String {
