@@ -26,6 +26,10 @@ impl Contacts {
         self.hosts.into_iter().map(Action::Host)
     }
 
+    pub fn so_far(&self) -> &[Text] {
+        &self.hosts
+    }
+
     /// `[user@]host[:port]`.
     pub fn host(&mut self, authority: &str) {
         if !authority.is_empty() {

@@ -21,6 +21,7 @@ use crate::limits::Limit;
 use crate::model::action::{Action, Code, Edit, FileChange, Launch, Surroundings};
 use crate::model::effect::Unknown;
 use crate::model::path::{self, FileKind};
+use crate::model::situation::Whereabouts;
 use crate::model::text::Text;
 use contacts::Contacts;
 pub use readings::actions;
@@ -37,6 +38,8 @@ pub struct Call<'a> {
     /// The words that end the command line. A behaviour that understands them takes them.
     pub rest: Option<(Rest, Vec<Text>)>,
     pub contacts: Contacts,
+    /// Where it works, as far as a rule asks.
+    pub whereabouts: Whereabouts,
     /// Whether the program prints something that its children do not.
     pub noisy: bool,
     /// The value of [`Role::NamedShell`].

@@ -88,6 +88,7 @@ fn is_definite(action: &Action) -> bool {
         Action::Module(name) | Action::Host(name) | Action::Variable { name, .. } => {
             !name.is_wholly_unknown()
         }
+        Action::Sql(_) => true,
         Action::Task(_, action) => is_definite(action),
         _ => false,
     }

@@ -7,7 +7,9 @@ use crate::formats::lines::assignments;
 use crate::limits::Limit;
 use crate::model::action::{Action, Code, Launch, Surroundings};
 use crate::model::effect::{Unknown, VariableChange};
+use crate::model::situation::Whereabouts;
 use crate::model::text::{Partial, Text};
+use crate::model::trust::Topic;
 use crate::programs::catalog::Catalog;
 use crate::programs::catalog::opt::Opt;
 use crate::programs::catalog::role::Role;
@@ -32,6 +34,7 @@ impl<'a> Call<'a> {
             launch: Launch::default(),
             rest: scan.rest.clone(),
             contacts: Contacts::default(),
+            whereabouts: Whereabouts::default(),
             noisy: scan.traits.output == Some(Output::Noisy),
             shell: None,
             launched: false,
@@ -70,6 +73,9 @@ impl<'a> Call<'a> {
 
     fn finish(mut self) -> Vec<Action> {
         let traits = self.scan.traits;
+        if traits.has(Trait::WorksOnServer) {
+            self.work_on_contacts();
+        }
         let online = traits.network == Some(Network::Online);
         if online || traits.network.is_none() {
             self.contacts.add_proxies(online, self.around);
@@ -92,7 +98,17 @@ impl<'a> Call<'a> {
             self.print(Text::new());
         }
         self.actions.splice(..0, self.contacts.into_actions());
+        if self.whereabouts != Whereabouts::default() {
+            self.actions.insert(0, Action::Situated(self.whereabouts));
+        }
         self.actions
+    }
+
+    /// Takes the hosts that are contacted so far for the server, unless a behaviour has named one.
+    pub fn work_on_contacts(&mut self) {
+        if self.whereabouts.server.is_empty() && self.around.asks(Topic::Server) {
+            self.whereabouts.server = self.contacts.so_far().iter().cloned().map(Some).collect();
+        }
     }
 
     /// `docker run -e X=1 image` changes a variable for a command that only the image knows.

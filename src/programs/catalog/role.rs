@@ -101,6 +101,11 @@ pub enum Role {
     /// More options, in one string.
     Options,
 
+    /// Statements for a database.
+    Statements,
+    /// A file of those.
+    StatementFile,
+
     /// A file that is written.
     Written,
     /// A file that is opened and used: a key, settings, a list.
@@ -119,12 +124,14 @@ pub enum Role {
 impl Role {
     /// Whether the value starts, contacts and changes nothing by its role alone.
     pub fn is_plain(self) -> bool {
-        matches!(self, Self::Value | Self::Parameter | Self::Credential) || self.is_opened()
+        use Role::{Credential, Parameter, Statements, Value};
+        matches!(self, Value | Parameter | Credential | Statements) || self.is_opened()
     }
 
     /// Whether the value is a file whose content the program takes.
     pub fn is_opened(self) -> bool {
-        matches!(self, Self::Read | Self::ReadTree | Self::Shown | Self::Sent)
+        use Role::{Read, ReadTree, Sent, Shown, StatementFile};
+        matches!(self, Read | ReadTree | Shown | Sent | StatementFile)
     }
 
     /// Whether an option with this role is followed by a value.

@@ -27,6 +27,8 @@ pub enum Trait {
     RunsAnyCode,
     /// Its behaviour finds its server, and so runs for each subcommand too that is not offline.
     FindsServer,
+    /// The hosts that it contacts are the server that it works on, as a database's is.
+    WorksOnServer,
     /// It is also started as an interpreter's script, as in `python manage.py`.
     RunAsScript,
     /// The child runs on another machine or in a container.

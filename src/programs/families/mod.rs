@@ -7,6 +7,7 @@ mod checkers;
 mod clients;
 mod clusters;
 mod containers;
+mod databases;
 mod environments;
 mod fan_out;
 mod files;
@@ -75,7 +76,8 @@ pub const FAMILIES: &[(&str, &[Spec])] = &[
     ("Version control", git::ROWS),
     ("HTTP clients", http::ROWS),
     ("ssh and remote copies", ssh::ROWS),
-    ("Network and database clients", clients::ROWS),
+    ("Network clients", clients::ROWS),
+    ("Database clients", databases::ROWS),
     ("Migration tools and frameworks", migrations::ROWS),
     ("Clusters and clouds", clusters::ROWS),
     ("Programs that write files", files::ROWS),

@@ -72,37 +72,3 @@ pub fn listed(call: &mut Call) {
         }
     }
 }
-
-/// `redis-cli --cluster VERB host:port…`.
-pub fn redis(call: &mut Call) {
-    if call.has(opt!("redis-cli -s")) {
-        // A socket outranks a host.
-        call.contacts = Default::default();
-    }
-    if call.has(opt!("redis-cli --cluster")) {
-        for node in call.take_rest().iter().filter(|word| word.contains(':')) {
-            call.contacts.host(node);
-        }
-    }
-}
-
-/// The shell's `host[:port]/database`, which the other tools would read as a path.
-pub fn mongo(call: &mut Call) {
-    let address = call.operands().first().copied();
-    match address.filter(|word| !word.contains("://") && !word.ends_with(".js")) {
-        Some(address) if address.contains(['/', ':', '.']) => call.contacts.hosts(address),
-        Some(address) => call.contacts.connection(address),
-        None => {}
-    }
-    let has_script = call.operands().iter().any(|word| word.ends_with(".js"));
-    if !has_script && !call.has(opt!("mongosh --eval")) {
-        for code in call
-            .read("-")
-            .iter()
-            .filter(|code| !code.is_wholly_unknown())
-        {
-            call.inline(Other, code, &[]);
-        }
-    }
-    call.noisy = true;
-}
