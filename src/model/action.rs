@@ -35,6 +35,9 @@ pub(crate) enum Action {
     Write { path: Text, change: FileChange },
     /// Opens a file for its content, or with `tree` all that a folder holds.
     Read { path: Text, tree: bool },
+    /// Lets out whatever secrets `text` holds, which may be lazy. It does nothing else, so the
+    /// program's output and files are still what its other actions make them.
+    Disclose { text: Text, form: Form, to: Outlet },
     /// Changes or deletes this branch of a remote.
     Push(Text),
     /// Hands a statement to a database.
@@ -61,6 +64,30 @@ pub(crate) enum Action {
     /// Works on nothing but a repository that the command has made to try something out.
     /// It comes before all other actions.
     Scratch,
+}
+
+/// What a program makes of the text that it lets out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    /// It keeps the lines as they are, so a later filter can still pick among them.
+    Lines,
+    /// It encodes, packs, cuts or rearranges the text.
+    Changed,
+    /// It is not known whether any of the text comes out.
+    Possible,
+}
+
+/// Where a program lets text out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Outlet {
+    Output,
+    Errors,
+    /// Into this file, after the action that writes it.
+    File(Text),
+    /// To these hosts, already normalised. None stands for one that is not known.
+    Hosts(Vec<Text>),
+    /// Into a place that no rule can name, such as "git's index" or "the clipboard".
+    Store(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,6 +143,8 @@ pub(crate) struct Launch {
     pub container: Option<Vec<Text>>,
     /// What the child reads, if not its parent's standard input.
     pub stdin: Option<Text>,
+    /// It is a shell that prints each command before it runs it, as under `bash -x`.
+    pub traces: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -183,6 +212,20 @@ pub(crate) trait Surroundings {
     /// Whether the file at `path` may hold `text`. This counts as no read, so thousands can be sifted.
     fn may_hold(&mut self, _path: &str, _text: &str) -> bool {
         true
+    }
+    /// The files under `folder` that a `reads` or `secrets` rule is about, as paths that start with
+    /// it. The program opens those for which `opens` holds; it gets the path below `folder`. They
+    /// are reported as read. Without such rules nothing is searched.
+    fn visit(&mut self, _folder: &str, _opens: &dyn Fn(&str) -> bool) -> Vec<Text> {
+        Vec::new()
+    }
+    /// A `NAME=value` line for each exported variable if one of them is a secret, or else nothing.
+    fn environment(&mut self) -> Text {
+        Text::new()
+    }
+    /// A new hole for something unknown that is made from `text`, and so holds its secrets.
+    fn made_from(&mut self, _text: &str, _form: Form) -> Text {
+        self.unknown_output()
     }
     /// Lazy text for standard input.
     fn stdin(&mut self) -> Text;

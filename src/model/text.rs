@@ -44,6 +44,19 @@ pub(crate) const UNSEARCHED: char = '\u{10000B}';
 /// The constants above take the serial numbers before this one.
 pub(crate) const FIRST_SERIAL: usize = 3;
 
+/// The holes from this serial number on stand for secrets, or for what is made from them.
+pub(crate) const FIRST_SECRET_SERIAL: usize = (1 << 14) - 2048;
+
+/// Whether `c` is a hole that may hold a secret.
+pub(crate) fn is_secret(c: char) -> bool {
+    is_hole(c) && serial(c) >= FIRST_SECRET_SERIAL
+}
+
+/// Whether `text`, which may be lazy, may hold a secret.
+pub(crate) fn has_secret(text: &str) -> bool {
+    !text.is_known() && text.contains(is_secret)
+}
+
 /// The hole with this serial number, if there are that many.
 pub(crate) fn hole(serial: usize, kind: HoleKind) -> Option<char> {
     let offset = u32::try_from(serial).ok()?.checked_mul(4)?;

@@ -219,7 +219,11 @@ impl Shell<'_> {
                     &text,
                 );
             }
-            Action::Read { .. } | Action::Push(_) | Action::Sql(_) | Action::Situated(_) => {}
+            Action::Disclose { .. }
+            | Action::Read { .. }
+            | Action::Push(_)
+            | Action::Sql(_)
+            | Action::Situated(_) => {}
             Action::Tool(name) => self.record(EffectKind::Tool { name }, ""),
             Action::Print(text) => self.print(&text),
             Action::Unknown {
