@@ -104,7 +104,9 @@ fn describe(action: &Action) -> Option<Text> {
         Action::Inherit(_) | Action::Task(..) => "inherit".to_owned(),
         Action::Push(branch) => format!("push {branch}"),
         Action::Sql(statement) => format!("sql {statement}"),
-        Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => return None,
+        Action::Disclose { .. } | Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => {
+            return None;
+        }
         Action::Scratch => "scratch".to_owned(),
         Action::Unknown { what, .. } | Action::Unread(what) => format!("{what:?}"),
         Action::Print(_) => return None,

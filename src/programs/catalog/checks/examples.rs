@@ -144,7 +144,9 @@ fn described(action: &Action) -> Option<String> {
         Action::Task(_, action) => format!("task {}", described(action)?),
         Action::Push(branch) => format!("push {branch}"),
         Action::Sql(statement) => format!("sql {statement}"),
-        Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => return None,
+        Action::Disclose { .. } | Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => {
+            return None;
+        }
         Action::Scratch => "scratch".to_owned(),
         Action::Unknown { .. } | Action::Unread(_) => "unknown".to_owned(),
     })
