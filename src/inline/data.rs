@@ -235,8 +235,16 @@ impl Evaluator<'_> {
                 Value::Nothing => VariableChange::Unset,
                 _ => VariableChange::Set,
             };
-            let name = key.to_string();
-            self.actions.push(Action::Variable { name, change });
+            let mut values = Vec::from_iter(self.texts(&value).into_iter().map(Some));
+            if values.is_empty() || change == VariableChange::Unset {
+                values = vec![None];
+            }
+            self.actions
+                .extend(values.into_iter().map(|value| Action::Variable {
+                    name: key.to_string(),
+                    change,
+                    value,
+                }));
             self.hand_over_variable(&key, &value);
         } else if map == PROXIES && &*key != "no_proxy" {
             self.contact(&value);
@@ -264,8 +272,11 @@ impl Evaluator<'_> {
         if map == ENVIRONMENT {
             let change = VariableChange::Cleared;
             let names = self.around.variable_names().into_iter();
-            self.actions
-                .extend(names.map(|name| Action::Variable { name, change }));
+            self.actions.extend(names.map(|name| Action::Variable {
+                name,
+                change,
+                value: None,
+            }));
         }
     }
 

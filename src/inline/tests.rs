@@ -89,7 +89,7 @@ fn describe(action: &Action) -> Option<Text> {
         },
         Action::Module(name) => format!("module {name}"),
         Action::Host(host) => format!("host {host}"),
-        Action::Variable { name, change } => format!("{change:?} {name}"),
+        Action::Variable { name, change, .. } => format!("{change:?} {name}"),
         Action::Write { path, change } => match change {
             FileChange::Replace(text) => format!("{path} = {text}"),
             FileChange::Append(text) => format!("{path} += {text}"),
@@ -104,7 +104,11 @@ fn describe(action: &Action) -> Option<Text> {
         Action::Inherit(_) | Action::Task(..) => "inherit".to_owned(),
         Action::Push(branch) => format!("push {branch}"),
         Action::Sql(statement) => format!("sql {statement}"),
-        Action::Disclose { .. } | Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => {
+        Action::Disclose { .. }
+        | Action::Remember { .. }
+        | Action::Read { .. }
+        | Action::Tool(_)
+        | Action::Situated(_) => {
             return None;
         }
         Action::Scratch => "scratch".to_owned(),

@@ -30,9 +30,16 @@ pub(crate) enum Action {
     /// Contacts a host, already normalised by [`crate::model::host`].
     Host(Text),
     /// Changes a variable outside any [`Launch`], as `os.environ` or `tmux setenv` does.
-    Variable { name: Text, change: VariableChange },
+    Variable {
+        name: Text,
+        change: VariableChange,
+        /// What it is set to, if that is known at all.
+        value: Option<Text>,
+    },
     /// Changes a file.
     Write { path: Text, change: FileChange },
+    /// Keeps its own state in a file. Later commands see that, but no write is reported.
+    Remember { path: Text, change: FileChange },
     /// Opens a file for its content, or with `tree` all that a folder holds.
     Read { path: Text, tree: bool },
     /// Lets out whatever secrets `text` holds, which may be lazy. It does nothing else, so the
@@ -88,6 +95,15 @@ pub(crate) enum Outlet {
     Hosts(Vec<Text>),
     /// Into a place that no rule can name, such as "git's index" or "the clipboard".
     Store(&'static str),
+}
+
+impl Action {
+    pub fn whereabouts(&self) -> Option<&Whereabouts> {
+        match self {
+            Self::Situated(whereabouts) => Some(whereabouts),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,4 +12,5 @@ pub(crate) use crate::formats::secret_names::is_secret_name;
 pub(crate) use catalog::Catalog;
 pub(crate) use catalog::described::{Clash, Meaning};
 pub(crate) use catalog::outline::Outline;
+pub(crate) use families::git::checkouts;
 pub(crate) use unexplained::lists_names;

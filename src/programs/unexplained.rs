@@ -230,7 +230,12 @@ fn infer_from_word(word: &str, actions: &mut Vec<Action>) {
             } else {
                 hosts_end
             };
-            actions.push(Action::Variable { name, change });
+            let value = word[at + 1..].split([',', ';']).next().map(Text::from);
+            actions.push(Action::Variable {
+                name,
+                change,
+                value,
+            });
         }
     }
     actions.extend(

@@ -9,6 +9,7 @@ mod expand;
 mod files;
 mod launch;
 mod recorder;
+mod situation;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -60,6 +61,7 @@ pub(crate) fn effects(
             task: None,
             text: TextKind::ORIGINAL,
         }),
+        facts: situation::Facts::for_rules(trust),
         budget: Budget::new(),
         values: Values::default(),
         disk: Disk::new(machine),
@@ -89,6 +91,7 @@ struct Shell<'s> {
     /// The text that is judged.
     command: &'s str,
     recorder: Recorder,
+    facts: situation::Facts,
     budget: Budget,
     values: Values,
     disk: Disk<'s>,

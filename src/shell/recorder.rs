@@ -1,12 +1,13 @@
 //! The effects so far, each with the place that it was reached from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::values::Values;
 use crate::model::effect::{Effect, EffectKind, Inference, Scope, Unknown};
-use crate::model::text::{Partial, is_overflow};
+use crate::model::situation::Situation;
+use crate::model::text::{Partial, Text, is_overflow};
 use crate::syntax::Span;
 
 /// Most commands have fewer effects than this, and comparing so few is cheaper than hashing.
@@ -44,8 +45,22 @@ impl TextKind {
     };
 }
 
+/// One way in which the effect at `at` happens.
+#[derive(PartialEq, Eq, Hash)]
+struct Occasion {
+    at: usize,
+    situation: Option<Arc<Situation>>,
+    value: Option<Text>,
+}
+
+/// The place of an occasion, whose situation can be corrected.
+#[derive(Clone, Copy)]
+pub struct Slot(usize);
+
 pub struct Recorder {
     effects: Vec<Effect>,
+    /// Kept apart, so that an effect that recurs in a loop is still stored once.
+    occasions: Vec<Occasion>,
     by_hash: BTreeMap<u64, usize>,
     place: Place,
     limits_met: usize,
@@ -59,6 +74,7 @@ impl Recorder {
     pub fn at(place: Place) -> Self {
         Self {
             effects: Vec::new(),
+            occasions: Vec::new(),
             by_hash: BTreeMap::new(),
             place,
             limits_met: 0,
@@ -150,13 +166,44 @@ impl Recorder {
         }
     }
 
-    /// Adds an effect, once for each place.
-    pub fn add(&mut self, mut effect: Effect) {
+    /// Adds an effect, once for each place, and gives its position.
+    pub fn add(&mut self, mut effect: Effect) -> Option<usize> {
+        let (situation, value) = (effect.situation.take(), effect.value.take());
+        let at = self.add_unplaced(effect)?;
+        if situation.is_some() || value.is_some() {
+            self.situate(at, situation, value);
+        }
+        Some(at)
+    }
+
+    /// Notes that the effect at `at` happens in this situation, and sets this value.
+    pub fn situate(
+        &mut self,
+        at: usize,
+        situation: Option<Arc<Situation>>,
+        value: Option<Text>,
+    ) -> Slot {
+        (self.occasions).push(Occasion {
+            at,
+            situation,
+            value,
+        });
+        Slot(self.occasions.len() - 1)
+    }
+
+    pub fn correct(&mut self, slot: Slot, situation: Arc<Situation>) {
+        if let Some(occasion) = self.occasions.get_mut(slot.0) {
+            occasion.situation = Some(situation);
+        }
+    }
+
+    /// Adds an effect that is yet to be situated.
+    pub fn add_unplaced(&mut self, mut effect: Effect) -> Option<usize> {
         match (&self.inference, &effect.kind) {
             (None, _) => {}
             // A guess is never unresolved, but giving it up is no secret either.
             (_, EffectKind::Unknown(Unknown::Limit(_))) => effect.scope = Scope::Script,
-            (_, EffectKind::Unknown(_)) => return,
+            (_, EffectKind::Unknown(_)) => return None,
             (inference, _) => effect.possible.clone_from(inference),
         }
         self.limits_met += usize::from(matches!(
@@ -164,7 +211,12 @@ impl Recorder {
             EffectKind::Unknown(Unknown::Limit(_))
         ));
         let is_run = matches!(effect.kind, EffectKind::Run { .. });
-        let taggable = match self.position(&effect) {
+        let position = self.position(&effect);
+        if let Some(old) = position.and_then(|at| self.effects.get_mut(at)) {
+            old.is_removal |= effect.is_removal;
+            effect.is_removal = old.is_removal;
+        }
+        let taggable = match position {
             Some(at) if is_stronger(&effect, &self.effects[at]) => {
                 self.effects[at] = effect;
                 Some(at)
@@ -176,6 +228,7 @@ impl Recorder {
             }
         };
         self.taggable = if is_run { taggable } else { self.taggable };
+        position.or(taggable)
     }
 
     pub fn forbid_tag(&mut self) {
@@ -203,7 +256,7 @@ impl Recorder {
         self.effects.get(at).is_some_and(is_same).then_some(at)
     }
 
-    /// All effects. Nothing is scratch work in a command that could send it somewhere.
+    /// All effects, once for each occasion. Nothing is scratch work in a command that could send it somewhere.
     pub fn finish(mut self) -> Vec<Effect> {
         let could_share = |effect: &Effect| {
             effect.possible.is_none()
@@ -215,7 +268,32 @@ impl Recorder {
         if self.effects.iter().any(could_share) {
             (self.effects.iter_mut()).for_each(|effect| effect.is_scratch = false);
         }
-        self.effects
+        let mut repeats = Vec::new();
+        let mut seen = HashSet::new();
+        for occasion in &self.occasions {
+            let Some(effect) = self.effects.get_mut(occasion.at) else {
+                continue;
+            };
+            let (situation, value) = (occasion.situation.clone(), occasion.value.clone());
+            if effect.situation.is_none() && effect.value.is_none() {
+                (effect.situation, effect.value) = (situation, value);
+            } else if (&effect.situation, &effect.value) != (&situation, &value)
+                && seen.insert(occasion)
+            {
+                let repeat = Effect {
+                    situation,
+                    value,
+                    ..effect.clone()
+                };
+                repeats.push((occasion.at, repeat));
+            }
+        }
+        if repeats.is_empty() {
+            return self.effects;
+        }
+        let mut all = Vec::from_iter(self.effects.into_iter().enumerate().chain(repeats));
+        all.sort_by_key(|(at, _)| *at);
+        all.into_iter().map(|(_, effect)| effect).collect()
     }
 }
 

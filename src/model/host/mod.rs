@@ -41,6 +41,12 @@ pub(crate) fn is_internal(host: &str) -> bool {
     is_one_label || host.ends_with(".svc") || host.ends_with(".cluster.local")
 }
 
+/// Whether the normalised `host` is this machine.
+pub(crate) fn is_loopback(host: &str) -> bool {
+    let is_own = |address: std::net::IpAddr| address.is_loopback() || address.is_unspecified();
+    host == "localhost" || host.ends_with(".localhost") || host.parse().is_ok_and(is_own)
+}
+
 /// Whether the list in a `no_proxy` variable covers `host`.
 pub(crate) fn bypasses_proxy(no_proxy: &str, host: &str) -> bool {
     no_proxy.split([',', ' ']).any(|entry| {

@@ -72,6 +72,7 @@ impl<'a> Call<'a> {
     }
 
     fn finish(mut self) -> Vec<Action> {
+        self.report_directory();
         let traits = self.scan.traits;
         if traits.has(Trait::WorksOnServer) {
             self.work_on_contacts();
@@ -111,13 +112,33 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// A program that is told to work in a directory is there for a rule's conditions.
+    fn report_directory(&mut self) {
+        let topics = [Topic::Directory, Topic::Branch, Topic::LinkedWorktree];
+        if let Some(directory) = &self.launch.directory
+            && !self.launch.elsewhere
+            && self.has_role(Role::Directory)
+            && topics.into_iter().any(|topic| self.around.asks(topic))
+        {
+            self.whereabouts.directory.get_or_insert(directory.clone());
+        }
+    }
+
     /// `docker run -e X=1 image` changes a variable for a command that only the image knows.
     fn report_unlaunched_variables(&mut self) {
         let Launch { set, unset, .. } = std::mem::take(&mut self.launch);
-        let set = set.into_iter().map(|(name, _)| (name, VariableChange::Set));
-        let unset = unset.into_iter().map(|name| (name, VariableChange::Unset));
-        for (name, change) in set.chain(unset) {
-            self.actions.push(Action::Variable { name, change });
+        let set = set
+            .into_iter()
+            .map(|(name, value)| (name, VariableChange::Set, Some(value)));
+        let unset = unset
+            .into_iter()
+            .map(|name| (name, VariableChange::Unset, None));
+        for (name, change, value) in set.chain(unset) {
+            self.actions.push(Action::Variable {
+                name,
+                change,
+                value,
+            });
         }
     }
 

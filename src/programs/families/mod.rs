@@ -12,7 +12,7 @@ mod environments;
 mod fan_out;
 mod files;
 mod find;
-mod git;
+pub(super) mod git;
 mod http;
 mod interpreters;
 mod javascript;

@@ -14,6 +14,7 @@ fn switch(options: &mut Options, name: &str, on: bool) {
     match name {
         "a" | "allexport" => options.export_all = on,
         "f" | "noglob" => options.no_glob = on,
+        "u" | "nounset" => options.no_unset = on,
         "k" | "keyword" => options.keywords = on,
         "nullglob" => options.null_glob = on,
         "dotglob" => options.dot_glob = on,

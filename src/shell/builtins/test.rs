@@ -14,6 +14,7 @@ pub(super) fn test(shell: &mut Shell, argv: &Argv) -> Status {
     for pair in argv.windows(2).filter(|pair| pair[0] == "-v") {
         subscripts::of_target(shell, &pair[1]);
     }
+    argv.iter().for_each(|word| shell.values.mark_checked(word));
     test_outcome(argv.get(1..argv.len() - usize::from(argv.first()? == "["))?)
 }
 
@@ -73,6 +74,7 @@ impl Shell<'_> {
                     return vec![arithmetic::text_of(arithmetic::of_word(shell, word))];
                 }
                 let texts = expand::tilde_text(shell, word);
+                texts.iter().for_each(|it| shell.values.mark_checked(it));
                 if is_among(at.checked_sub(1), &["-v"]) {
                     for target in &texts {
                         subscripts::of_target(shell, target);

@@ -57,9 +57,8 @@ impl Shell<'_> {
             }
             converted.extend(lists.into_iter().map(|list| (list, how)));
         }
-        self.record_change(name, VariableChange::Set);
         if !syntax::is_name(name) {
-            return;
+            return self.record_change(name, VariableChange::Set);
         }
         let export_all = self.state.options.export_all;
         let (mut copied, mut refused) = (0, false);
@@ -84,6 +83,8 @@ impl Shell<'_> {
                 variable.attributes.exported = Truth::Yes;
             }
         });
+        let values = self.facts.asked.values.then(|| self.state.texts_of(name));
+        self.record_setting(name, &values.unwrap_or_default());
         self.budget.steps(copied / 16);
         if refused {
             self.may_fail();

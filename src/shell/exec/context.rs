@@ -1,7 +1,7 @@
 //! Where a command runs: in whose text, how deep and by which way, and reporting effects from there.
 
 use crate::limits::{self, Limit, Outcome};
-use crate::model::effect::{EffectKind, Scope, Unknown};
+use crate::model::effect::{Effect, EffectKind, Scope, Unknown};
 use crate::model::host;
 use crate::model::text::{Partial, Text};
 use crate::shell::Shell;
@@ -15,6 +15,13 @@ const STEPS_PER_DEAD_END: usize = 10_000;
 impl Shell<'_> {
     /// Records an effect. The holes in `subject` give its source.
     pub fn record(&mut self, kind: EffectKind, subject: &str) {
+        if let Some(effect) = self.effect(kind, subject) {
+            self.add_situated(effect, None);
+        }
+    }
+
+    /// The effect `kind` as it would be recorded here, if at all.
+    pub fn effect(&mut self, kind: EffectKind, subject: &str) -> Option<Effect> {
         // Past a limit, values are cut short, and effects made from them would mislead.
         if self.budget.exceeded().is_none()
             || matches!(kind, EffectKind::Unknown(Unknown::Limit(_)))
@@ -31,16 +38,23 @@ impl Shell<'_> {
                 effect.is_internal = (self.state.container.as_ref())
                     .is_some_and(|services| services.contains(host) || host::is_internal(host));
             }
-            self.recorder.add(effect);
+            return Some(effect);
         }
+        None
     }
 
     pub fn record_run(&mut self, argv: &[Text]) {
-        if (self.budget).text(argv.iter().map(|word| word.len() + size_of::<Text>()).sum()) {
-            let unknown = argv.iter().find(|word| !word.is_known());
-            let argv = argv.to_vec();
-            self.record(EffectKind::Run { argv }, unknown.map_or("", String::as_str));
+        if let Some(effect) = self.run_effect(argv) {
+            self.add_situated(effect, None);
         }
+    }
+
+    pub fn run_effect(&mut self, argv: &[Text]) -> Option<Effect> {
+        let size = argv.iter().map(|word| word.len() + size_of::<Text>()).sum();
+        self.budget.text(size).then_some(())?;
+        let unknown = argv.iter().find(|word| !word.is_known());
+        let argv = argv.to_vec();
+        self.effect(EffectKind::Run { argv }, unknown.map_or("", String::as_str))
     }
 
     pub fn record_unknown(&mut self, what: Unknown, cause: &str) {

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::assignment::Elements;
 use crate::limits::Limit;
-use crate::model::effect::VariableChange;
 use crate::model::text::Text;
 use crate::model::truth::Truth;
 use crate::shell::expand::{self, World};
@@ -62,8 +61,8 @@ impl Shell<'_> {
             }
             let argv = Argv::from(argv);
             if shell.state.options.keywords {
-                for (name, _) in argv.iter().filter_map(|word| word.split_once('=')) {
-                    shell.record_change(name, VariableChange::Set);
+                for (name, value) in argv.iter().filter_map(|word| word.split_once('=')) {
+                    shell.record_setting(name, &[value.to_owned()]);
                 }
             }
             // Redirections see the variables as they were, and assignments the old streams.

@@ -54,18 +54,31 @@ impl Shell<'_> {
     }
 
     pub fn change_file(&mut self, written: &str, change: &FileChange) {
-        self.changing(|shell, changes| shell.files().change(written, change, changes));
+        let is_tree_removal = *change == FileChange::Remove { tree: true };
+        let also = is_tree_removal
+            .then(|| self.also_removed(written))
+            .flatten();
+        self.changing(|shell, changes| {
+            shell.files().change(written, change, changes);
+            if let Some(folder) = also {
+                shell.files().report_removal(&folder, changes);
+            }
+        });
     }
 
     /// Records what `change` does to files, and judges what it writes to start-up files.
     pub fn changing<T>(&mut self, change: impl FnOnce(&mut Self, &mut Changes) -> T) -> T {
         let mut changes = Changes {
             is_in_loop: !self.flow.loops.is_empty(),
+            notes_existence: self.facts.asked.exists,
             ..Changes::default()
         };
         let result = change(self, &mut changes);
-        for (effect, written) in changes.effects {
-            self.record(effect, &written);
+        for change in changes.effects {
+            if let Some(mut effect) = self.effect(change.kind, &change.written) {
+                effect.is_removal = change.is_removal;
+                self.add_situated(effect, change.existed);
+            }
         }
         for (key, text) in changes.texts {
             self.judge_if_start_up_file(&key, &text);

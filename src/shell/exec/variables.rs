@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::limits::Limit;
-use crate::model::effect::{EffectKind, VariableChange};
-use crate::model::text::Text;
+use crate::model::effect::{Effect, EffectKind, VariableChange};
+use crate::model::text::{Text, UNKNOWN};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::expand::{World, subscripts};
@@ -16,9 +16,38 @@ use crate::syntax;
 
 impl Shell<'_> {
     pub fn record_change(&mut self, subject: &str, change: VariableChange) {
-        if may_be_name(subject) {
+        if change == VariableChange::Set {
+            self.record_setting(subject, &[]);
+        } else if may_be_name(subject) {
             let name = subject.to_owned();
             self.record(EffectKind::Variable { name, change }, subject);
+        }
+    }
+
+    /// Reports that a variable is given one of `values`, or with none an unknown one.
+    pub fn record_setting(&mut self, subject: &str, values: &[Text]) {
+        let (name, change) = (subject.to_owned(), VariableChange::Set);
+        let kind = may_be_name(subject).then_some(EffectKind::Variable { name, change });
+        let Some(effect) = kind.and_then(|kind| self.effect(kind, subject)) else {
+            return;
+        };
+        if !self.facts.asked.values {
+            self.add_situated(effect, None);
+            return;
+        }
+        let unknown = values.is_empty().then(|| UNKNOWN.to_string());
+        for value in values.iter().chain(&unknown) {
+            // Each round of a loop may give another value, and all are kept.
+            if self.budget.steps(value.len() / 256) {
+                let value = Some(value.clone());
+                self.add_situated(
+                    Effect {
+                        value,
+                        ..effect.clone()
+                    },
+                    None,
+                );
+            }
         }
     }
 

@@ -300,6 +300,12 @@ fn fall_back(
         pieces.extend((!context.splits() && pieces.is_empty()).then(|| Piece::Quoted(Text::new())));
     }
     for mut found in found {
+        if kind == Fallback::Fail && found.is_lacking(or_empty) == Some(true) {
+            // Bash stops here, so whatever runs later has some other value.
+            let hole = unknown_value(world, &parameter.name);
+            world.values().mark_checked(&hole);
+            found = Found::One(hole);
+        }
         if kind == Fallback::Fail || takes_word(&found) != Some(true) {
             let is_empty_list = matches!(&found, Found::Many { items, .. } if items.is_empty());
             if kind == Fallback::Alternative && !is_empty_list {

@@ -3,8 +3,9 @@
 use super::{Entry, Files};
 use crate::glob::walk::{Extent, Next};
 use crate::model::action::FileChange;
-use crate::model::effect::EffectKind;
+use crate::model::effect::{EffectKind, FilePath};
 use crate::model::path::{self, FileKind};
+use crate::model::situation::Fact;
 use crate::model::text::{Partial, Text, UNSEARCHED};
 
 /// What a change comes to, for the shell to record and judge.
@@ -12,10 +13,19 @@ use crate::model::text::{Partial, Text, UNSEARCHED};
 pub struct Changes {
     /// Whether the change is made in the body of a loop.
     pub is_in_loop: bool,
-    /// Each effect, with the path as written.
-    pub effects: Vec<(EffectKind, Text)>,
+    /// Whether a rule asks if a path exists.
+    pub notes_existence: bool,
+    pub effects: Vec<Change>,
     /// The key of each file that gets text, with that text.
     pub texts: Vec<(Text, Text)>,
+}
+
+pub struct Change {
+    pub kind: EffectKind,
+    pub written: Text,
+    pub is_removal: bool,
+    /// Whether the path was there before.
+    pub existed: Option<Fact<bool>>,
 }
 
 /// What a write to a path takes with it.
@@ -23,6 +33,7 @@ pub struct Changes {
 pub(super) struct Reach {
     pub(super) follows_link: bool,
     pub(super) takes_tree: bool,
+    pub(super) removes: bool,
 }
 
 impl Reach {
@@ -30,6 +41,7 @@ impl Reach {
     const CONTENT: Self = Self {
         follows_link: true,
         takes_tree: false,
+        removes: false,
     };
 
     /// The name itself, even if it is a link.
@@ -37,6 +49,15 @@ impl Reach {
         Self {
             follows_link: false,
             takes_tree,
+            removes: false,
+        }
+    }
+
+    /// The same, and nothing takes its place.
+    const fn removal(takes_tree: bool) -> Self {
+        Self {
+            removes: true,
+            ..Self::name(takes_tree)
         }
     }
 }
@@ -78,7 +99,7 @@ impl Files<'_, '_> {
                     false => self.write(written, Reach::name(false), changes),
                 };
                 self.put_copy(&key, from, changes);
-                let old_key = self.write(from, Reach::name(true), changes);
+                let old_key = self.write(from, Reach::removal(true), changes);
                 // A moved folder is still read from where it is on disk.
                 if old_key != key && !self.is_folder(from) {
                     self.put(&old_key, Entry::Removed);
@@ -89,7 +110,7 @@ impl Files<'_, '_> {
                 self.put(&key, Entry::Link(target.as_str().into()));
             }
             FileChange::Remove { tree } => {
-                let key = self.write(written, Reach::name(*tree), changes);
+                let key = self.write(written, Reach::removal(*tree), changes);
                 self.put(&key, Entry::Removed);
             }
             FileChange::MakeFolder | FileChange::Touch => {
@@ -179,11 +200,15 @@ impl Files<'_, '_> {
 
     /// Reports a write that may bring any files under `written`, but removes no folder.
     fn fill_folder(&mut self, written: &str, reach: Reach, changes: &mut Changes) -> Text {
-        let key = self.write(written, reach, changes);
         let path = self.path(written, reach.follows_link);
-        changes
-            .effects
-            .push((EffectKind::Fill { path }, written.to_owned()));
+        let existed = changes.notes_existence.then(|| self.existence(&path));
+        let key = self.write(written, reach, changes);
+        changes.effects.push(Change {
+            kind: EffectKind::Fill { path },
+            written: written.to_owned(),
+            is_removal: false,
+            existed,
+        });
         key
     }
 
@@ -205,9 +230,7 @@ impl Files<'_, '_> {
             .report_found(written, reach, purpose, changes)
             .is_none()
         {
-            changes
-                .effects
-                .push((EffectKind::Write { path, whole_tree }, written.to_owned()));
+            self.report_path(path, reach, changes);
         }
         let listing = whole_tree.then(|| {
             self.disk
@@ -236,9 +259,22 @@ impl Files<'_, '_> {
 
     /// Reports a write under a name that tells more than the one which the program was given.
     pub(super) fn report(&mut self, name: &str, reach: Reach, changes: &mut Changes) {
-        let (path, whole_tree) = (self.path(name, reach.follows_link), reach.takes_tree);
-        changes
-            .effects
-            .push((EffectKind::Write { path, whole_tree }, name.to_owned()));
+        let path = self.path(name, reach.follows_link);
+        self.report_path(path, reach, changes);
+    }
+
+    /// Reports that the folder `name` may be removed, which later commands do not see.
+    pub fn report_removal(&mut self, name: &str, changes: &mut Changes) {
+        self.report(name, Reach::removal(true), changes);
+    }
+
+    fn report_path(&mut self, path: FilePath, reach: Reach, changes: &mut Changes) {
+        let whole_tree = reach.takes_tree;
+        changes.effects.push(Change {
+            written: path.written.clone(),
+            is_removal: reach.removes,
+            existed: changes.notes_existence.then(|| self.existence(&path)),
+            kind: EffectKind::Write { path, whole_tree },
+        });
     }
 }

@@ -24,7 +24,7 @@ pub struct Disk<'m> {
     /// it names empties the folder, which is more than the single names say.
     pub(super) whole_listings: BTreeMap<(usize, Text), Text>,
     /// The results of searches that have been written to, by site, directory and reach.
-    pub(super) searched: BTreeSet<(usize, Text, Text, bool, bool)>,
+    pub(super) searched: BTreeSet<(usize, Text, Text, [bool; 3])>,
     pub(super) names_searched: usize,
     pub(super) pipes_made: usize,
 }

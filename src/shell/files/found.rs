@@ -60,8 +60,7 @@ impl Files<'_, '_> {
             self.site,
             here,
             written.to_owned(),
-            reach.follows_link,
-            reach.takes_tree,
+            [reach.follows_link, reach.takes_tree, reach.removes],
         );
         // This meets a rule that takes in any such name there, with no need for a walk.
         let any_name = self.values.of(Origin::Picked(self.site, [].into()));

@@ -6,6 +6,7 @@
 mod changes;
 mod disk;
 mod entry;
+mod existence;
 mod found;
 mod listing;
 mod scratch;

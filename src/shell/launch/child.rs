@@ -21,15 +21,18 @@ impl Shell<'_> {
             shell.in_subshell(|shell| {
                 shell.with_plumbing(|shell| {
                     shell.apply(launch);
+                    shell.situate_child(launch);
                     run(shell);
                     None
                 })
             })
         };
+        let program = self.facts.program.clone();
         match name {
             "" => self.nested(child),
             _ => self.through(name, child),
         };
+        self.facts.program = program;
     }
 
     fn apply(&mut self, launch: &Launch) {
@@ -40,7 +43,7 @@ impl Shell<'_> {
         for (name, value) in &launch.set {
             let unchanged = starts_empty && self.state.exported_texts(name) == [value.as_str()];
             if !unchanged {
-                self.record_change(name, VariableChange::Set);
+                self.record_setting(name, std::slice::from_ref(value));
             }
         }
         let explained = launch

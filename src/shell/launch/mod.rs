@@ -10,3 +10,5 @@ pub mod start_up;
 pub mod surroundings;
 mod tasks;
 pub mod unknown_code;
+
+pub use self::surroundings::Process;

@@ -10,7 +10,7 @@ use crate::model::text::{Partial, Text};
 use crate::model::trust::Topic;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
-use crate::shell::files::Settling;
+use crate::shell::files::{Changes, Settling};
 use crate::shell::values::Origin;
 
 /// Linux reads this much of a script to find its interpreter.
@@ -19,12 +19,12 @@ const SHEBANG_BYTES: usize = 256;
 impl Shell<'_> {
     pub fn run_program(&mut self, argv: &Argv) {
         let Some(program) = argv.first() else { return };
-        self.record_run(argv);
+        let run = self.record_start(argv);
         // A wrapper may change the directory in ways that are not modelled, as `sudo -i` does.
         if !self.recorder.place().via.is_empty() || self.state.directories.len() > 1 {
             self.recorder.forbid_tag();
         }
-        self.in_each_directory(|shell| {
+        let start = |shell: &mut Self| {
             if path::base_name(program).has_open_hole() {
                 shell.run_unknown_program(program, argv);
             } else if program.contains('/') || path::is_rooted(program) {
@@ -48,7 +48,8 @@ impl Shell<'_> {
                 shell.run_by_table(argv);
             }
             None
-        });
+        };
+        self.in_each_directory(|shell| shell.as_program(run, start));
     }
 
     fn run_unknown_program(&mut self, program: &str, argv: &Argv) {
@@ -145,6 +146,8 @@ impl Shell<'_> {
                 Action::Print(_) | Action::Run { .. } | Action::Code { .. } | Action::Task(..)
             )
         };
+        let program = self.facts.program.clone();
+        self.hear_whereabouts(&actions);
         if !actions.iter().any(prints) {
             self.print_unknown_output(argv);
         }
@@ -169,6 +172,7 @@ impl Shell<'_> {
         if is_shared && let Some(limit) = self.budget.leave_script() {
             self.record_in(Scope::Script, Unknown::Limit(limit), "");
         }
+        self.facts.program = program;
     }
 
     pub fn act(&mut self, argv: &Argv, action: Action) {
@@ -191,7 +195,16 @@ impl Shell<'_> {
             }),
             Action::Module(name) => self.record(EffectKind::Module { name: name.clone() }, &name),
             Action::Host(host) => self.record(EffectKind::Host { host: host.clone() }, &host),
-            Action::Variable { name, change } => self.record_change(&name, change),
+            Action::Variable {
+                name,
+                value: Some(value),
+                ..
+            } => self.record_setting(&name, &[value]),
+            Action::Variable { name, change, .. } => self.record_change(&name, change),
+            Action::Remember { path, change } => {
+                self.files().change(&path, &change, &mut Changes::default());
+            }
+            Action::Situated(whereabouts) => self.go_by(&whereabouts),
             Action::Write { path, change } => self.change_file(&path, &change),
             Action::Read { path, tree } if self.trust.asks(Topic::Reads) => {
                 let (file, whole_tree) = (self.files().path(&path, true), tree);
@@ -219,11 +232,7 @@ impl Shell<'_> {
                     &text,
                 );
             }
-            Action::Disclose { .. }
-            | Action::Read { .. }
-            | Action::Push(_)
-            | Action::Sql(_)
-            | Action::Situated(_) => {}
+            Action::Disclose { .. } | Action::Read { .. } | Action::Push(_) | Action::Sql(_) => {}
             Action::Tool(name) => self.record(EffectKind::Tool { name }, ""),
             Action::Print(text) => self.print(&text),
             Action::Unknown {

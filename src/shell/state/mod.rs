@@ -22,6 +22,7 @@ use crate::syntax::Command;
 pub(super) struct Options {
     pub export_all: bool,
     pub no_glob: bool,
+    pub no_unset: bool,
     pub null_glob: bool,
     pub dot_glob: bool,
     pub glob_star: bool,
@@ -136,6 +137,7 @@ impl<'s> State<'s> {
         let (ours, theirs) = (&mut self.options, other.options);
         ours.export_all |= theirs.export_all;
         ours.no_glob &= theirs.no_glob;
+        ours.no_unset &= theirs.no_unset;
         ours.null_glob &= theirs.null_glob;
         ours.dot_glob |= theirs.dot_glob;
         ours.glob_star |= theirs.glob_star;

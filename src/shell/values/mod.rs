@@ -33,6 +33,8 @@ pub struct Values {
     searches: BTreeMap<char, Rc<Search>>,
     /// Holes that went through field splitting, so that each may be any number of fields.
     split: BTreeSet<char>,
+    /// Holes that the command has tested by themselves, as it does before it relies on one.
+    checked: BTreeSet<char>,
 }
 
 impl Values {
@@ -163,6 +165,15 @@ impl Values {
 
     pub fn holds_download(&self, text: &str) -> bool {
         (self.labels(text).iter()).any(|label| matches!(label, Label::Download(_)))
+    }
+
+    pub fn mark_checked(&mut self, text: &str) {
+        let hole = text.parse().ok().filter(|&c| is_hole(c));
+        self.checked.extend(hole);
+    }
+
+    pub fn is_checked(&self, hole: char) -> bool {
+        self.checked.contains(&hole)
     }
 
     pub fn mark_split(&mut self, text: &str) {

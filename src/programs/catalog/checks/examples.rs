@@ -122,6 +122,7 @@ fn described(action: &Action) -> Option<String> {
         Action::Variable {
             name,
             change: VariableChange::Set,
+            ..
         } => format!("set {name}"),
         Action::Variable { name, .. } => format!("unset {name}"),
         Action::Write { path, change } => match change {
@@ -144,7 +145,11 @@ fn described(action: &Action) -> Option<String> {
         Action::Task(_, action) => format!("task {}", described(action)?),
         Action::Push(branch) => format!("push {branch}"),
         Action::Sql(statement) => format!("sql {statement}"),
-        Action::Disclose { .. } | Action::Read { .. } | Action::Tool(_) | Action::Situated(_) => {
+        Action::Disclose { .. }
+        | Action::Remember { .. }
+        | Action::Read { .. }
+        | Action::Tool(_)
+        | Action::Situated(_) => {
             return None;
         }
         Action::Scratch => "scratch".to_owned(),

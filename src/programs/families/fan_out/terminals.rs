@@ -11,14 +11,18 @@ fn type_keys(call: &mut Call, keys: Text) {
     }
 }
 
-fn change_variable(call: &mut Call, name: &str, is_unset: bool) {
-    let name = name.to_owned();
+fn change_variable(call: &mut Call, name: &str, value: Option<&str>, is_unset: bool) {
+    let (name, value) = (name.to_owned(), value.filter(|_| !is_unset).map(Text::from));
     let change = if is_unset {
         VariableChange::Unset
     } else {
         VariableChange::Set
     };
-    call.actions.push(Action::Variable { name, change });
+    call.actions.push(Action::Variable {
+        name,
+        change,
+        value,
+    });
 }
 
 pub fn tmux_keys(call: &mut Call) {
@@ -34,7 +38,8 @@ pub fn tmux_keys(call: &mut Call) {
 
 pub fn tmux_setenv(call: &mut Call) {
     if let Some(name) = call.operands().first() {
-        change_variable(call, name, call.has(opt!("tmux setenv -u -r")));
+        let value = call.operands().get(1).copied();
+        change_variable(call, name, value, call.has(opt!("tmux setenv -u -r")));
     }
 }
 
@@ -69,7 +74,12 @@ pub fn screen(call: &mut Call) {
         }
         "exec" => rest::start(call, Command, &words[1..]),
         "screen" => call.run(words),
-        "setenv" | "unsetenv" => change_variable(call, first, command == "unsetenv"),
+        "setenv" | "unsetenv" => change_variable(
+            call,
+            first,
+            words.get(2).map(Text::as_str),
+            command == "unsetenv",
+        ),
         _ => {}
     }
 }

@@ -1,6 +1,7 @@
 //! git's aliases, and the settings and files that it changes.
 
-use super::config::{Config, Repository};
+use super::checkouts::Repository;
+use super::config::Config;
 use super::helpers::local;
 use super::*;
 use crate::formats::git_config::stanza;

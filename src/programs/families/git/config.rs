@@ -1,43 +1,11 @@
 //! git's configuration: where it lies and what it says.
 
+use super::checkouts::Repository;
 use super::*;
 use crate::formats::git_config::{normal_key, parse};
 
 /// git gives up at an include this deep, so after one no others are read.
 const INCLUDE_DEPTH: usize = 11;
-
-/// The folders of a repository.
-pub struct Repository {
-    /// The one that holds `HEAD`.
-    pub own: Text,
-    /// The one that holds `config`, which worktrees share.
-    pub common: Text,
-}
-
-impl Repository {
-    pub fn find(call: &mut Call) -> Option<Self> {
-        let named = call.value(opt!("git --git-dir")).map(Text::from);
-        let mut own = match named.or_else(|| call.variable("GIT_DIR")) {
-            Some(folder) => call.located(&folder),
-            None => {
-                let top = call.nearest_folder(|call, folder| {
-                    call.holds(folder, ".git") || call.holds(folder, ".git/config")
-                })?;
-                path::join(&top, ".git")
-            }
-        };
-        if call.around.file_kind(&own) == Some(FileKind::File) {
-            let pointer = call.read(&own).concat();
-            let target = pointer.strip_prefix("gitdir:")?.trim();
-            own = path::absolute(path::parent(&own).unwrap_or("."), target);
-        }
-        let common = match call.read(&path::join(&own, "commondir")).first() {
-            Some(target) => path::absolute(&own, target.trim()),
-            None => own.clone(),
-        };
-        Some(Self { own, common })
-    }
-}
 
 pub fn system_file(call: &mut Call) -> Text {
     (call.variable("GIT_CONFIG_SYSTEM")).unwrap_or_else(|| "/etc/gitconfig".to_owned())

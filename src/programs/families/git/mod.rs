@@ -1,5 +1,6 @@
 //! Version control.
 
+pub mod checkouts;
 mod clean;
 mod commands;
 mod config;

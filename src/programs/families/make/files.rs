@@ -37,9 +37,13 @@ impl Make {
         if files.is_empty() && call.located(".").has_open_hole() {
             self.report(call, Unknown::Code);
         }
-        for (name, _) in self.arguments.variables() {
-            let change = VariableChange::Set;
-            call.actions.push(Action::Variable { name, change });
+        for (name, value) in self.arguments.variables() {
+            let (change, value) = (VariableChange::Set, Some(value));
+            call.actions.push(Action::Variable {
+                name,
+                change,
+                value,
+            });
         }
         for text in self.arguments.assignments.clone() {
             self.go_to(Place::default());

@@ -3,6 +3,8 @@
 use super::config::Settings;
 use super::*;
 use crate::formats::ssh_config::{MATCH_COMMAND, Target};
+use crate::model::host;
+use crate::model::trust::Topic;
 use crate::programs::families::http::downloads::{placed, save};
 
 /// The host in `[ssh://][user@]host[:port][/path]`.
@@ -61,6 +63,9 @@ fn connect_with(
     }
     if *jumps == 0 {
         ask_password(call);
+        if call.around.asks(Topic::Server) {
+            call.whereabouts.server.push(host::normalise(host));
+        }
     }
     let proxies = settings.possible("proxyjump");
     for jump in proxies.iter().flat_map(|list| list.value.split(',')) {

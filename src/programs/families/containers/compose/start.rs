@@ -277,9 +277,9 @@ fn process(
 }
 
 fn changes(launch: &Launch) -> impl Iterator<Item = Action> {
-    let names = launch.set.iter().map(|(name, _)| name.clone());
-    names.map(|name| Action::Variable {
-        name,
+    launch.set.iter().map(|(name, value)| Action::Variable {
+        name: name.clone(),
+        value: Some(value.clone()),
         change: VariableChange::Set,
     })
 }

@@ -1,0 +1,41 @@
+//! Whether a path exists, counting what the command has done so far.
+
+use super::{Entry, Files};
+use crate::model::effect::FilePath;
+use crate::model::path;
+use crate::model::situation::Fact;
+use crate::model::text::Partial;
+
+impl Files<'_, '_> {
+    /// True if it exists on some path through the command, and both values if that cannot be known.
+    pub fn existence(&mut self, file: &FilePath) -> Fact<bool> {
+        let key = self.key(file);
+        let entries = self.state.files.get(&key).cloned();
+        let entries = entries.as_deref().unwrap_or(&[Entry::Untouched]);
+        let is_made = |entry: &Entry| !matches!(entry, Entry::Untouched | Entry::Removed);
+        if entries.iter().any(is_made) {
+            return vec![Some(true)];
+        } else if !entries.contains(&Entry::Untouched) || self.lies_in_removed(&key) {
+            return vec![Some(false)];
+        } else if self.state.container.is_some() {
+            // A container's files go with it, so the question does not arise.
+            return vec![None];
+        } else if self.state.elsewhere || !key.is_known() {
+            return vec![Some(true), Some(false)];
+        }
+        let on_disk = self.copied_from(&key).unwrap_or_else(|| key.clone());
+        vec![Some(
+            self.disk.written_keys.contains(&key)
+                || self.disk.kind(&on_disk).is_some()
+                || self.disk.link_target(&on_disk).is_some(),
+        )]
+    }
+
+    fn lies_in_removed(&self, key: &str) -> bool {
+        let is_gone = |entry: &Entry| matches!(entry, Entry::Removed | Entry::Remade);
+        let mut folders = std::iter::successors(path::parent(key), |folder| path::parent(folder));
+        !self.disk.written_keys.contains(key)
+            && folders
+                .any(|it| (self.state.files.get(it)).is_some_and(|all| all.iter().all(is_gone)))
+    }
+}
