@@ -30,6 +30,10 @@ class Dialect(Protocol):
         """The stream that makes a call, or else ends the turn."""
 
 
+class Unstreamed:
+    """Marks a dialect whose one event is the whole reply."""
+
+
 class Messages:
     """Anthropic's API."""
 
@@ -142,7 +146,7 @@ class Model:
             self.shown += map(text_of, results[len(self.shown) :])
             call = self.script(len(results))
         events = self.dialect.events(call, f"call_{len(self.shown)}")
-        if path.endswith(":generateContent"):
+        if path.endswith(":generateContent") or isinstance(self.dialect, Unstreamed):
             return "application/json", json.dumps(events[0])
         return "text/event-stream", "".join(map(server_sent, events))
 
