@@ -9,6 +9,7 @@ pub mod lines;
 pub mod patch;
 pub mod regex;
 pub mod secret_names;
+pub mod sql;
 pub mod ssh_config;
 pub mod toml;
 pub mod tree;
