@@ -31,6 +31,7 @@ SECTIONS {
     /* Commands other than the hook. */
     *(.text.*clap* .text.*toml_edit* .text.*jsonc* .text.*tempfile* .text.*strsim*)
     *(.text.*guard*setup* .text.*guard*settings* .text.*guard*authoring*)
+    *(.text.*guard*report* .text.*guard*suggest* .text.*guard*cli*import* .text.*flate2* .text.*crc32*)
     *(.text.*guard*replay* .text.*guard*judging* .text.*guard*lint*)
     /* What only some commands or policies need. */
     *libtree_sitter_python*:*(.text*) *libtree_sitter_javascript*:*(.text*) *(.text.*guard*inline*)

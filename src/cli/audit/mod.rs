@@ -1,12 +1,13 @@
 //! The audit log: one JSON line for each decision of the hook.
 
+mod contacts;
+mod file;
+mod line;
 mod redact;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fs::OpenOptions;
-use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::io;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -17,14 +18,16 @@ use crate::limits::Limit;
 use crate::model::effect::{Effect, EffectKind, Unknown, UnknownSource};
 use crate::model::request::{Call, Request};
 use crate::programs::Catalog;
-use crate::verdict::Judgement;
+use crate::verdict::{ERROR, Judgement};
+pub(super) use contacts::contacts;
+pub(super) use file::Log;
 pub(super) use redact::{redact, traced};
 
 /// Raised only when a field changes its meaning or goes. Readers ignore fields that they do not know.
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// One line of the log.
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(super) struct Record {
     version: u32,
@@ -45,6 +48,27 @@ pub(super) struct Record {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     gave_up: BTreeSet<String>,
     digest: Option<String>,
+    user: Option<String>,
+    machine: Option<String>,
+    session: Option<String>,
+    /// `None` in the records of a release that did not list them.
+    hosts: Option<Vec<String>>,
+    source: Option<String>,
+    #[serde(skip_serializing_if = "is_false")]
+    ask: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    excused: Vec<String>,
+    #[serde(skip_serializing_if = "is_false")]
+    observed: bool,
+    /// The fields that were too long to be kept whole.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    cut: BTreeSet<String>,
+    #[serde(skip)]
+    is_observing: bool,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -71,6 +95,7 @@ impl Record {
             time: humantime::format_rfc3339_millis(now).to_string(),
             agent: agent.map(|agent| agent.name().to_owned()),
             digest: digest.map(str::to_owned),
+            machine: Some(rustix::system::uname().nodename().to_string_lossy().into()),
             ..Self::default()
         };
         let Some(request) = request else {
@@ -97,8 +122,27 @@ impl Record {
         record
     }
 
+    /// Names the agent's session, as its payload does.
+    pub(super) fn set_session(&mut self, session: Option<&str>) {
+        self.session = session.map(str::to_owned);
+    }
+
+    /// Says whether the hook lets everything through but an `error`.
+    pub(super) fn set_observing(&mut self, is_observing: bool) {
+        self.is_observing = is_observing;
+    }
+
     /// The log's line for this request with that outcome.
-    pub(super) fn line(&mut self, judgement: &Judgement, catalog: &Catalog) -> Vec<u8> {
+    pub(super) fn line(&self, judgement: &Judgement, catalog: &Catalog) -> Vec<u8> {
+        // A secret that is traced only by the judgement must not be cut in two before that.
+        let mut record = self.clone();
+        record.decide(judgement, catalog);
+        record.cut_to_size();
+        // Strings and numbers always serialise.
+        line::of_json(&serde_json::to_string(&record).unwrap_or_default())
+    }
+
+    fn decide(&mut self, judgement: &Judgement, catalog: &Catalog) {
         let denial = judgement.denial.as_ref();
         self.verdict = verdict_name(denial).to_owned();
         self.rule = denial.map(|denial| denial.rule.clone());
@@ -113,10 +157,37 @@ impl Record {
         self.logged = Vec::from_iter(logged_rules(judgement).into_iter().map(String::from));
         let limits = judgement.effects.iter().filter_map(limit_passed);
         self.gave_up = limits.map(|limit| limit.to_string()).collect();
-        // Strings and numbers always serialise.
-        let mut line = serde_json::to_vec(self).unwrap_or_default();
-        line.push(b'\n');
-        line
+        self.hosts = Some(contacts(&judgement.effects));
+        self.source = denial.and_then(|denial| denial.source.clone());
+        self.ask = denial.is_some_and(|denial| denial.ask);
+        self.excused.clone_from(&judgement.excused);
+        self.observed = self.is_observing && self.rule.as_deref() != Some(ERROR);
+    }
+
+    fn cut_to_size(&mut self) {
+        for (field, text, room) in [
+            ("command", &mut self.command, line::COMMAND_BYTES),
+            ("directory", &mut self.directory, line::PATH_BYTES),
+            ("source", &mut self.source, line::PATH_BYTES),
+            ("cause", &mut self.cause, line::PATH_BYTES),
+            ("rule", &mut self.rule, line::NAME_BYTES),
+            ("user", &mut self.user, line::NAME_BYTES),
+            ("session", &mut self.session, line::NAME_BYTES),
+        ] {
+            if text.as_mut().is_some_and(|text| line::cut_text(text, room)) {
+                self.cut.insert(field.to_owned());
+            }
+        }
+        for (field, list) in [
+            ("targets", &mut self.targets),
+            ("logged", &mut self.logged),
+            ("hosts", self.hosts.get_or_insert_default()),
+            ("excused", &mut self.excused),
+        ] {
+            if line::cut_list(list) {
+                self.cut.insert(field.to_owned());
+            }
+        }
     }
 
     /// The recorded request and the rule that denied it, if this version can read them.
@@ -154,19 +225,9 @@ pub(super) fn call_text(call: &Call) -> Cow<'_, str> {
     }
 }
 
-/// Appends `line` in a single write, which the kernel keeps apart from those of other hooks.
+/// Appends `line` to the log at `path`.
 pub(super) fn append(path: &str, line: &[u8]) -> io::Result<()> {
-    let mut log = OpenOptions::new()
-        .append(true)
-        .create(true)
-        .mode(0o600)
-        // A pipe that nobody reads must not hold up the verdict.
-        .custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY)
-        .open(path)?;
-    if log.write(line)? < line.len() {
-        return Err(io::Error::other("only a part of the line fitted"));
-    }
-    Ok(())
+    Log::at(path)?.append(line)
 }
 
 #[cfg(test)]

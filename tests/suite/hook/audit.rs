@@ -68,12 +68,16 @@ fn a_decision_is_one_line_in_a_private_file() {
     let [mut record] = audited.records().try_into().unwrap();
     humantime::parse_rfc3339(record["time"].take().as_str().unwrap()).unwrap();
     let digest = record["digest"].take();
+    for field in ["user", "machine", "source"] {
+        record[field].take();
+    }
     assert_eq!(
         record,
         json!({
             "version": 1, "time": null, "agent": "codex", "directory": audited.sandbox.directory,
             "call": "shell", "command": VIOLATION, "verdict": "deny", "rule": "identity",
             "cause": "sets AGENT_ID (the identity is fixed)", "logged": [], "digest": null,
+            "user": null, "machine": null, "session": null, "hosts": [], "source": null,
         })
     );
     assert_eq!(
