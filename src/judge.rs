@@ -65,10 +65,18 @@ impl Guard {
     /// Makes the policy an error unless it has this digest, with or without `sha256:` before it.
     /// A digest from an earlier release keeps the revisions of the packs that it was made with.
     #[must_use]
-    pub fn expect_digest(mut self, digest: &str, machine: &dyn Machine) -> Self {
-        let expected = digest.strip_prefix("sha256:").unwrap_or(digest);
-        let misfit =
-            |manifest: &Manifest| usize::from(!manifest.digest.eq_ignore_ascii_case(expected));
+    pub fn expect_digest(self, digest: &str, machine: &dyn Machine) -> Self {
+        self.expect_any_digest(&[digest], machine)
+    }
+
+    /// The same for several digests, of which any one passes. Of none, none does.
+    #[must_use]
+    pub fn expect_any_digest(mut self, digests: &[impl AsRef<str>], machine: &dyn Machine) -> Self {
+        let misfit = |manifest: &Manifest| {
+            let digests = digests.iter().map(AsRef::as_ref);
+            let mut bare = digests.map(|digest| digest.strip_prefix("sha256:").unwrap_or(digest));
+            usize::from(!bare.any(|digest| manifest.digest.eq_ignore_ascii_case(digest)))
+        };
         self.error = self.error.or_else(|| match self.policy.fit(machine, misfit) {
             Ok(true) => None,
             Ok(false) => Some(Denial::error(
@@ -107,6 +115,12 @@ impl Guard {
         self.policy.is_locked
     }
 
+    /// Whether the policy has `mode = "observe"`. Its judgements are the same, but a hook logs a
+    /// denial and lets the call through, unless the rule is `error`.
+    pub fn is_observing(&self) -> bool {
+        self.policy.is_observing()
+    }
+
     /// Judges one request.
     pub fn judge(&self, request: &Request, machine: &dyn Machine) -> Judgement {
         if let Some(error) = &self.error {
@@ -117,7 +131,7 @@ impl Guard {
         }
         let started = Instant::now();
         let project = self.projects.at(&request.directory, machine);
-        let rules = Rules::new(&self.policy, &project.sources, machine);
+        let rules = Rules::new(&self.policy, &project.sources, machine).for_request(request);
         let effects = analysis::effects(request, machine, &self.policy.catalog, &rules);
         match project.problems.first() {
             // The way out of a folder with a broken project file stays open.
@@ -128,6 +142,11 @@ impl Guard {
             },
             _ => verdict::decide(effects, &rules, started),
         }
+    }
+
+    /// Forgets the project files that it has read, so that it can judge on another machine.
+    pub(crate) fn forget_projects(&self) {
+        self.projects.forget();
     }
 
     pub(crate) fn policy(&self) -> &Policy {

@@ -102,6 +102,24 @@ impl Glob {
             && unsearched().is_none_or(|at| covers(&[&path[..=at], &path[at..]].concat()))
     }
 
+    /// Whether the glob matches the folder itself, be it written with `/.` or not.
+    pub fn covers_folder(&self, folder: &[&str]) -> bool {
+        align(&self.segments, folder, Segment::covers)
+    }
+
+    /// The same glob, with the absolute path that it begins with put through `change`.
+    pub fn with_folder(&self, change: impl Fn(&str) -> String) -> Self {
+        let names = self.segments.iter().map_while(|segment| match segment {
+            Segment::Literal(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let names = Vec::from_iter(names);
+        let folder = Self::of_file(&change(&format!("/{}", names.join("/"))));
+        let mut glob = self.clone();
+        glob.segments.splice(..names.len(), folder.segments);
+        glob
+    }
+
     /// Whether the glob matches all that lies in this folder.
     pub fn covers_content(&self, folder: &[&str]) -> bool {
         is_deep(self.segments.last()) && self.covers(&[folder, &["x"]].concat())

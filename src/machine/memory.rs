@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::time::SystemTime;
 
 use super::{FileKind, Machine, resolve};
 use crate::model::path;
@@ -12,6 +13,8 @@ pub struct Memory {
     variables: BTreeMap<String, String>,
     files: BTreeMap<String, Vec<u8>>,
     links: BTreeMap<String, String>,
+    user: Option<String>,
+    time: Option<SystemTime>,
 }
 
 impl Memory {
@@ -38,6 +41,20 @@ impl Memory {
     #[must_use]
     pub fn with_link(mut self, path: &str, target: &str) -> Self {
         self.links.insert(path::normalise(path), target.to_owned());
+        self
+    }
+
+    /// Names the user that guard runs as.
+    #[must_use]
+    pub fn with_user(mut self, name: &str) -> Self {
+        self.user = Some(name.to_owned());
+        self
+    }
+
+    /// Stops the clock, which is otherwise the real one.
+    #[must_use]
+    pub fn with_time(mut self, time: SystemTime) -> Self {
+        self.time = Some(time);
         self
     }
 
@@ -88,5 +105,13 @@ impl Machine for Memory {
 
     fn link_target(&self, path: &str) -> Option<String> {
         self.links.get(path).cloned()
+    }
+
+    fn user(&self) -> Option<String> {
+        self.user.clone()
+    }
+
+    fn now(&self) -> SystemTime {
+        self.time.unwrap_or_else(SystemTime::now)
     }
 }

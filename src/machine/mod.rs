@@ -4,6 +4,7 @@ mod memory;
 mod system;
 
 use std::io;
+use std::time::SystemTime;
 
 pub use memory::Memory;
 pub use system::System;
@@ -36,6 +37,14 @@ pub trait Machine {
     /// The path of the program that judges, if it runs on this machine.
     fn own_program(&self) -> io::Result<Option<String>> {
         Ok(self.link_target("/proc/self/exe"))
+    }
+    /// The name of the user that the judging program runs as.
+    fn user(&self) -> Option<String> {
+        None
+    }
+    /// The time, by which exceptions expire.
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
     }
 }
 

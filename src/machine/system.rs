@@ -83,6 +83,23 @@ impl Machine for System {
         })?;
         Ok(Some(program.to_string_lossy().into_owned()))
     }
+
+    /// A static program cannot ask a directory service, so for its users `USER` stands in.
+    fn user(&self) -> Option<String> {
+        let id = rustix::process::geteuid().as_raw().to_string();
+        let users = fs::read("/etc/passwd").unwrap_or_default();
+        let listed = name_of(&id, &String::from_utf8_lossy(&users)).map(str::to_owned);
+        let named = || self.variable("USER").filter(|name| !name.is_empty());
+        listed.or_else(named).or(Some(id))
+    }
+}
+
+fn name_of<'a>(id: &str, passwd: &'a str) -> Option<&'a str> {
+    let mut lines = passwd.lines().filter(|line| !line.starts_with('#'));
+    lines
+        .find(|line| line.split(':').nth(2) == Some(id))?
+        .split(':')
+        .next()
 }
 
 fn open_regular(path: &str) -> io::Result<(fs::File, fs::Metadata)> {

@@ -23,6 +23,10 @@ pub(crate) trait Trust {
     fn trusts_script(&self, path: &str) -> bool;
     /// Whether the output of this command may be evaluated, beyond the built-in start-up idioms.
     fn trusts_output(&self, argv: &[String]) -> bool;
+    /// If the policy describes this tool: the path of each argument that it names, and its role.
+    fn tool_arguments(&self, _name: &str) -> Option<Vec<(&str, &str)>> {
+        None
+    }
     /// Whether any rule is about this.
     fn asks(&self, _topic: Topic) -> bool {
         false

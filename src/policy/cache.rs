@@ -32,6 +32,10 @@ impl<T: Clone> Cache<T> {
         made
     }
 
+    pub fn clear(&self) {
+        self.map().clear();
+    }
+
     fn map(&self) -> MutexGuard<'_, BTreeMap<String, T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

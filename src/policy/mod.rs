@@ -17,7 +17,10 @@ use std::sync::OnceLock;
 
 pub(crate) use self::files::SYSTEM_POLICY;
 pub(crate) use self::format::document::{Key, Shape};
+#[cfg(test)]
+pub(crate) use self::format::tables::roles as argument_roles;
 pub(crate) use self::load::{Manifest, Project, Projects};
+pub(crate) use self::matchers::conditions::Condition;
 pub(crate) use self::matchers::{Hit, Hits, Rules, is_catch_all};
 pub(crate) use self::problem::{Fault, Problem};
 pub(crate) use self::rule::{ERROR, Response, Rule, UNPARSED, UNRESOLVED};
@@ -25,6 +28,10 @@ pub(crate) use self::source::{Entry, Role, Source, Table};
 use crate::machine::{self, Machine};
 use crate::model::path;
 use crate::programs::Catalog;
+
+/// The values of `mode`.
+const ENFORCE: &str = "enforce";
+const OBSERVE: &str = "observe";
 
 /// The root policy and all that it includes.
 #[derive(Debug, Default)]
@@ -68,6 +75,21 @@ impl Policy {
     /// Every value that the files give a list outside rules.
     pub fn setting(&self, key: Key) -> impl Iterator<Item = Entry<'_>> {
         (self.sources.iter()).flat_map(move |source| source.setting(key))
+    }
+
+    /// Every table of one kind, such as `[[exception]]`.
+    pub fn tables(&self, key: Key) -> impl Iterator<Item = Table<'_>> {
+        (self.sources.iter()).flat_map(move |source| source.tables(key))
+    }
+
+    /// Whether the root file has `mode = "observe"`.
+    pub fn is_observing(&self) -> bool {
+        let mut modes = self
+            .sources
+            .iter()
+            .take(1)
+            .flat_map(|it| it.setting(Key::Mode));
+        modes.any(|mode| mode.text() == OBSERVE)
     }
 
     /// An `[unresolved]` setting: the root file's, or the strictest included one, or the default.

@@ -14,12 +14,14 @@ pub(super) const RESERVED_IDS: [&str; 3] = [UNRESOLVED, UNPARSED, ERROR];
 pub(crate) enum Response {
     Allow,
     Log,
+    /// A denial that a person may overrule.
+    Ask,
     Deny,
 }
 
 impl Response {
     pub(super) fn named(name: &str) -> Option<Self> {
-        [Self::Allow, Self::Log, Self::Deny]
+        [Self::Allow, Self::Log, Self::Ask, Self::Deny]
             .into_iter()
             .find(|response| response.name().eq_ignore_ascii_case(name))
     }
@@ -28,6 +30,7 @@ impl Response {
         match self {
             Self::Allow => "allow",
             Self::Log => "log",
+            Self::Ask => "ask",
             Self::Deny => "deny",
         }
     }
@@ -54,7 +57,8 @@ impl<'a> Rule<'a> {
         })
     }
 
+    /// Whether it stops a command, be it only until a person agrees.
     pub fn denies(self) -> bool {
-        self.action == Response::Deny
+        self.action >= Response::Ask
     }
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::cache::{Forms, Kept};
 use super::files;
-use super::format::document::{Document, Item, Key, Record, Span};
+use super::format::document::{Document, Item, Key, KeySet, Record, Span};
 use super::problem::{Fault, Problem};
 use crate::limits::Limit;
 use crate::machine::Machine;
@@ -132,9 +132,22 @@ impl<'a> Table<'a> {
         self.record.keys.has(key)
     }
 
+    pub(super) fn keys(self) -> KeySet {
+        self.record.keys
+    }
+
+    /// The entries under all its keys, in the order of the file.
+    pub fn all_entries(self) -> impl Iterator<Item = Entry<'a>> {
+        self.source.entries_in(self.record.items.range())
+    }
+
     pub fn entries(self, key: Key) -> impl Iterator<Item = Entry<'a>> {
-        let all = self.source.entries_in(self.record.items.range());
-        all.filter(move |entry| entry.key() == key)
+        let range = if self.has(key) {
+            self.record.items.range()
+        } else {
+            0..0
+        };
+        (self.source.entries_in(range)).filter(move |entry| entry.key() == key)
     }
 
     pub fn values(self, key: Key) -> impl Iterator<Item = &'a str> {
@@ -147,11 +160,13 @@ impl<'a> Table<'a> {
 
     /// Each key of a description's `options`, with its role.
     pub fn options(self) -> impl Iterator<Item = (Entry<'a>, Entry<'a>)> {
-        let all = || self.source.entries_in(self.record.items.range());
-        let pairs = all().zip(all().skip(1));
-        pairs.filter(|(names, role)| {
-            (names.key(), role.key()) == (Key::OptionNames, Key::OptionRole)
-        })
+        self.pairs(Key::Options)
+    }
+
+    /// Each key of a `table` whose keys are the author's, with its value.
+    pub fn pairs(self, table: Key) -> impl Iterator<Item = (Entry<'a>, Entry<'a>)> {
+        let pairs = self.all_entries().zip(self.all_entries().skip(1));
+        pairs.filter(move |(name, value)| table.pair() == Some((name.key(), value.key())))
     }
 
     pub(super) fn header(self) -> Span {

@@ -1,5 +1,6 @@
 //! The one place where yes, maybe and no become a verdict.
 
+use std::cmp::Reverse;
 use std::time::Instant;
 
 use super::{Denial, ERROR, Finding, Judgement, UNPARSED, denial_for, line, wording};
@@ -44,9 +45,9 @@ impl Ground<'_> {
         (source.role == Role::Project).then_some(&source.name)
     }
 
-    /// Who speaks: the lowest. A definite match comes first, the policy before a project, and then
+    /// Who speaks: the lowest. Any denial comes before all that ask. Then a definite match comes first, the policy before a project, and then
     /// the earliest effect. The rule's id settles a tie, so that the order of the rules does not.
-    fn rank(&self, effect: usize) -> impl Ord {
+    fn rank(&self, response: Response, effect: usize) -> impl Ord {
         let certainty = match self {
             Self::Rule(_) => 0,
             Self::Possible(_) => 1,
@@ -58,10 +59,16 @@ impl Ground<'_> {
             let is_doubt_of_a_pack = certainty > 1 && hit.rule.table.source.is_built_in();
             (is_doubt_of_a_pack, is_catch_all(hit.entry), hit.rule.id)
         });
-        (certainty, self.project().is_some(), effect, among_rules)
+        (
+            Reverse(response),
+            certainty,
+            self.project().is_some(),
+            effect,
+            among_rules,
+        )
     }
 
-    fn denial(&self, effect: &Effect) -> Denial {
+    fn denial(&self, response: Response, effect: &Effect) -> Denial {
         let (what, instead) = match self {
             Self::Rule(hit) | Self::Possible(hit) => wording::of_match(effect, hit),
             Self::Broken(problem) => return denial_for(problem),
@@ -70,14 +77,19 @@ impl Ground<'_> {
         };
         // A project's words must not pass for the policy's, whatever id its rule takes.
         let file = self.project().map(|file| line::subject(file) + ": ");
-        Denial::new(self.id(), &(file.unwrap_or_default() + &what), &instead)
+        let what = file.unwrap_or_default() + &what;
+        Denial {
+            source: self.hit().map(|hit| hit.rule.table.source.name.clone()),
+            ..Denial::worded(response == Response::Ask, self.id(), &what, &instead)
+        }
     }
 }
 
 /// Judges effects that took the time since `started` to find.
 pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) -> Judgement {
     let mut findings: Vec<Finding> = Vec::new();
-    let mut strongest: Option<(usize, Ground)> = None;
+    let mut strongest: Option<(usize, Response, Ground)> = None;
+    let mut excused = Vec::new();
     let (mut is_late, mut given_up) = (false, Vec::new());
     for (index, effect) in effects.iter().enumerate() {
         let first_finding = findings.len();
@@ -89,21 +101,28 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
             ..effect.clone()
         }));
         for (response, ground) in grounds(effect, hits, rules) {
+            if let Some(hit) = ground.hit().filter(|hit| hit.is_excused) {
+                excused.push(hit.rule.id.to_owned());
+                continue;
+            }
             let finding = Finding {
                 effect: index,
                 rule: ground.id().to_owned(),
-                denies: response == Response::Deny,
-                asks: false,
+                denies: response >= Response::Ask,
+                asks: response == Response::Ask,
             };
-            let is_stronger = |(at, other): &(usize, Ground)| ground.rank(index) < other.rank(*at);
+            let is_stronger = |(at, theirs, other): &(usize, Response, Ground)| {
+                ground.rank(response, index) < other.rank(*theirs, *at)
+            };
             if finding.denies && strongest.as_ref().is_none_or(is_stronger) {
-                strongest = Some((index, ground));
+                strongest = Some((index, response, ground));
             }
             if !findings[first_finding..].contains(&finding) {
                 findings.push(finding);
             }
         }
-        if matches!(&strongest, Some((_, ground @ Ground::Rule(_))) if ground.project().is_none()) {
+        if matches!(&strongest, Some((_, Response::Deny, ground @ Ground::Rule(_))) if ground.project().is_none())
+        {
             rules.searches_folders.set(false);
         }
         is_late = index % 32 == 31 && started.elapsed() > DEADLINE;
@@ -111,20 +130,24 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
             break;
         }
     }
-    let denial = strongest.map(|(index, ground)| Denial {
+    // What was left unjudged could hold a denial, which no person may overrule.
+    let strongest = strongest.filter(|(_, response, _)| !is_late || *response == Response::Deny);
+    let denial = strongest.map(|(index, response, ground)| Denial {
         span: Some(effects[index].span.clone()),
-        ..ground.denial(&effects[index])
+        ..ground.denial(response, &effects[index])
     });
     let denial = denial.or_else(|| {
         let (what, instead) = is_late.then(|| wording::of_limit(Limit::Time))?;
         Some(Denial::new(UNPARSED, &what, &instead))
     });
+    excused.sort_unstable();
+    excused.dedup();
     effects.append(&mut given_up);
     Judgement {
         denial,
         effects,
         findings,
-        excused: Vec::new(),
+        excused,
     }
 }
 
@@ -145,7 +168,7 @@ fn grounds<'a>(effect: &Effect, hits: Hits<'a>, rules: &Rules) -> Vec<(Response,
         }
         Ok(hit) if hit.answer == Truth::Yes => (hit.rule.action, Ground::Rule(hit)),
         Ok(hit) => {
-            let is_searched = effect.source == Some(UnknownSource::Search);
+            let is_searched = effect.source == Some(UnknownSource::Search) && hit.doubt.is_none();
             let limit = hit.past.or(is_searched.then_some(Limit::Search));
             let setting = setting(&limit.map_or(Unknown::Code, Unknown::Limit));
             let response = hit.rule.action.min(setting.unwrap_or(Response::Deny));
@@ -157,9 +180,11 @@ fn grounds<'a>(effect: &Effect, hits: Hits<'a>, rules: &Rules) -> Vec<(Response,
     if let EffectKind::Unknown(what) = &effect.kind {
         // What is unknown is never treated more strictly than the rules that it could meet.
         let could_meet = rules.all.iter().filter(|rule| {
-            *what != Unknown::Redirect
-                || rule.table.has(Key::Hosts)
-                || rule.table.has(Key::HostsFile)
+            let could_reach = |key| match what {
+                Unknown::Redirect => matches!(key, Key::Hosts | Key::HostsFile),
+                _ => key != Key::Tools,
+            };
+            rule.table.matchers().any(could_reach) && rules.could_apply(rule.table, effect)
         });
         let strictest = could_meet.fold(Response::Allow, |most, rule| most.max(rule.action));
         grounds.push(match setting(what) {

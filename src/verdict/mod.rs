@@ -77,13 +77,22 @@ impl Denial {
     }
 
     pub(crate) fn new(rule: &str, what: &str, instead: &str) -> Self {
-        let first = line::fit(&format!("guard: denied by {rule}: {what}"));
+        Self::worded(false, rule, what, instead)
+    }
+
+    fn worded(ask: bool, rule: &str, what: &str, instead: &str) -> Self {
+        let verdict = if ask {
+            "needs approval under"
+        } else {
+            "denied by"
+        };
+        let first = line::fit(&format!("guard: {verdict} {rule}: {what}"));
         let second = line::fit(&format!("instead: {instead}"));
         Self {
             rule: rule.to_owned(),
             message: format!("{first}\n{second}"),
             span: None,
-            ask: false,
+            ask,
             source: None,
         }
     }

@@ -8,8 +8,13 @@ use serde::Deserialize;
 use crate::cli::terminal::escape;
 use crate::machine::Memory;
 use crate::model::path;
+use crate::model::request::Request;
+use crate::policy::{Entry, Key, Table};
 
 const HOME: &str = "/home/agent";
+/// A clone's settings. Its remote is a folder, so that a push meets no rule for hosts.
+const GIT_CONFIG: &str = "[remote \"origin\"]\nurl = /srv/origin.git\n\
+    [branch \"BRANCH\"]\nremote = origin\nmerge = refs/heads/BRANCH\n";
 
 /// One line of a case file. Other fields are the author's notes.
 #[derive(Deserialize)]
@@ -20,11 +25,20 @@ pub(super) struct Case {
     pub command: String,
     pub expect: Verdict,
     pub rule: Option<String>,
-    #[serde(default)]
+    #[serde(flatten)]
+    pub stage: Stage,
+}
+
+/// What a case, or a rule's tests, add to the bare machine.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Stage {
+    directory: Option<String>,
+    branch: Option<String>,
+    agent: Option<String>,
+    user: Option<String>,
     files: BTreeMap<String, String>,
-    #[serde(default)]
     links: BTreeMap<String, String>,
-    #[serde(default)]
     env: BTreeMap<String, String>,
 }
 
@@ -33,6 +47,9 @@ pub(super) struct Case {
 pub(super) enum Verdict {
     Allow,
     Deny,
+    Ask,
+    /// Either of those two.
+    Stop,
 }
 
 /// A machine without files, so that a test has one outcome wherever it is run.
@@ -41,17 +58,43 @@ pub(super) fn bare_machine() -> Memory {
         .with_variable("PATH", "/usr/local/bin:/usr/bin:/bin")
         .with_variable("HOME", HOME)
         .with_variable("AGENT_ID", "agent-7")
+        .with_user("agent")
         .with_link("/proc/self/exe", "/usr/local/bin/guard")
 }
 
-impl Case {
-    /// The bare machine, with this case's variables, and its files laid out in `directory`.
-    pub(super) fn machine(&self, directory: &str) -> Memory {
-        let place = |file: &str| match file.strip_prefix("~/") {
-            Some(rest) => path::absolute(HOME, rest),
-            None => path::absolute(directory, file),
-        };
-        let mut machine = bare_machine();
+impl Stage {
+    pub(super) fn of_rule(rule: Table) -> Self {
+        let value = |key| rule.value(key).map(str::to_owned);
+        let owned = |(name, value): (Entry, Entry)| (name.text().into(), value.text().into());
+        Self {
+            directory: value(Key::TestsDirectory),
+            branch: value(Key::TestsBranch),
+            agent: value(Key::TestsAgent),
+            user: value(Key::TestsUser),
+            files: rule.pairs(Key::TestsFiles).map(owned).collect(),
+            links: BTreeMap::new(),
+            env: rule.pairs(Key::TestsEnv).map(owned).collect(),
+        }
+    }
+
+    fn directory(&self, default: &str) -> String {
+        locate(default, self.directory.as_deref().unwrap_or("."))
+    }
+
+    /// `machine` with all this on it. `default` is the directory, unless another is named.
+    pub(super) fn set(&self, mut machine: Memory, default: &str) -> Memory {
+        let directory = self.directory(default);
+        let place = |file: &str| locate(&directory, file);
+        if let Some(branch) = &self.branch {
+            let name = format!("refs/heads/{branch}");
+            machine = machine
+                .with_file(&place(".git/HEAD"), format!("ref: {name}\n"))
+                .with_file(&place(&format!(".git/{name}")), "1".repeat(40))
+                .with_file(&place(".git/config"), GIT_CONFIG.replace("BRANCH", branch));
+        }
+        if let Some(user) = &self.user {
+            machine = machine.with_user(user);
+        }
         for (name, value) in &self.env {
             machine = machine.with_variable(name, value);
         }
@@ -62,6 +105,19 @@ impl Case {
             machine = machine.with_link(&place(link), target);
         }
         machine
+    }
+
+    pub(super) fn request(&self, command: &str, default: &str) -> Request {
+        let mut request = Request::shell(command, self.directory(default));
+        request.agent.clone_from(&self.agent);
+        request
+    }
+}
+
+fn locate(directory: &str, file: &str) -> String {
+    match file.strip_prefix("~/").or((file == "~").then_some("")) {
+        Some(rest) => path::absolute(HOME, rest),
+        None => path::absolute(directory, file),
     }
 }
 

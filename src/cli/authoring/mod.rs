@@ -90,7 +90,12 @@ mod tests {
             (Key::Unresolved, "/properties/unresolved"),
             (Key::Rule, "/definitions/rule"),
             (Key::Tests, "/definitions/rule/properties/tests"),
+            (Key::When, "/definitions/conditions"),
+            (Key::Unless, "/definitions/conditions"),
+            (Key::ExceptionWhen, "/definitions/conditions"),
+            (Key::Exception, "/definitions/exception"),
             (Key::Program, "/definitions/program"),
+            (Key::Tool, "/definitions/tool"),
         ] {
             let described = schema.pointer(pointer).unwrap();
             let properties = described["properties"].as_object().unwrap();
@@ -100,6 +105,9 @@ mod tests {
         }
         let roles = "/definitions/program/properties/options/additionalProperties/enum";
         let names: Value = crate::programs::Meaning::names().collect();
+        assert_eq!(schema.pointer(roles), Some(&names));
+        let roles = "/definitions/tool/properties/arguments/additionalProperties/enum";
+        let names: Value = crate::policy::argument_roles().collect();
         assert_eq!(schema.pointer(roles), Some(&names));
     }
 }

@@ -2,16 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::cases::{self, Case, Verdict};
+use super::cases::{self, Case, Stage, Verdict};
 use super::{InForce, Outcome, finish, json_line, shown};
 use crate::cli::terminal::{ALLOWED, DENIED, Palette, count, escape};
 use crate::cli::{absolute, judging, verdict_name};
 use crate::judge::Guard;
 use crate::machine::{Memory, System};
 use crate::model::path;
-use crate::model::request::Request;
 use crate::policy::{Key, Project, Rule, Source};
-use crate::verdict::Judgement;
+use crate::verdict::{Denial, Judgement};
 
 /// Where tests run on their made-up machine.
 const DIRECTORY: &str = "/work";
@@ -84,15 +83,16 @@ fn machine_with(project: &Project) -> Memory {
 impl Tally {
     fn run_rules(&mut self, source: &Source, guard: &Guard, directory: &str, machine: &Memory) {
         for rule in source.tables(Key::Rule).filter_map(Rule::of) {
-            if !rule.table.has(Key::TestsDeny) {
+            if !rule.table.has(Key::TestsDeny) && !rule.table.has(Key::TestsAsk) {
                 self.untested.push(rule.id.to_owned());
             }
-            for test in Key::Tests
-                .children()
-                .flat_map(|key| rule.table.entries(key))
-            {
+            let stage = Stage::of_rule(rule.table);
+            let machine = stage.set(machine.clone(), directory);
+            let keys = [Key::TestsDeny, Key::TestsAsk, Key::TestsAllow];
+            for test in keys.into_iter().flat_map(|key| rule.table.entries(key)) {
                 let command = test.text();
-                let judgement = guard.judge(&Request::shell(command, directory), machine);
+                guard.forget_projects();
+                let judgement = guard.judge(&stage.request(command, directory), &machine);
                 match unmet_by_rule(rule, test.key(), &judgement) {
                     None => self.passed += 1,
                     Some(expected) => self.failures.push(Failure {
@@ -109,16 +109,11 @@ impl Tally {
     }
 
     fn run_case(&mut self, case: Case, file: &str, guard: &Guard) {
-        // A guard remembers each directory's project files, so no two cases share one.
-        let directory = format!("{DIRECTORY}/case-{}", self.passed + self.failures.len());
-        let request = Request::shell(&case.command, &directory);
-        let judgement = guard.judge(&request, &case.machine(&directory));
-        let denied_by = judgement.denial.as_ref().map(|denial| &denial.rule);
-        let expected = match (case.expect, &case.rule) {
-            (Verdict::Allow, _) if denied_by.is_some() => "allowed".to_owned(),
-            (Verdict::Deny, Some(rule)) if denied_by != Some(rule) => format!("denied by {rule}"),
-            (Verdict::Deny, None) if denied_by.is_none() => "denied".to_owned(),
-            _ => return self.passed += 1,
+        let machine = case.stage.set(cases::bare_machine(), DIRECTORY);
+        guard.forget_projects();
+        let judgement = guard.judge(&case.stage.request(&case.command, DIRECTORY), &machine);
+        let Some(expected) = unmet_by_case(&case, judgement.denial.as_ref()) else {
+            return self.passed += 1;
         };
         self.failures.push(Failure {
             name: case.id,
@@ -157,15 +152,38 @@ impl Tally {
     }
 }
 
+/// What should have become of a case, unless it did.
+fn unmet_by_case(case: &Case, denial: Option<&Denial>) -> Option<String> {
+    let (expected, fits): (_, fn(&Denial) -> bool) = match case.expect {
+        Verdict::Allow => return denial.map(|_| "allowed".to_owned()),
+        Verdict::Deny => ("denied", |denial| !denial.ask),
+        Verdict::Ask => ("held for approval", |denial| denial.ask),
+        Verdict::Stop => ("stopped", |_| true),
+    };
+    let is_by_rule = |denial: &Denial| case.rule.as_ref().is_none_or(|rule| *rule == denial.rule);
+    let by = case.rule.as_ref().map(|rule| format!(" by {rule}"));
+    (!denial.is_some_and(|denial| fits(denial) && is_by_rule(denial)))
+        .then(|| expected.to_owned() + &by.unwrap_or_default())
+}
+
 /// What should have become of one of a rule's tests, unless it did.
 fn unmet_by_rule(rule: Rule, key: Key, judgement: &Judgement) -> Option<String> {
     let id = rule.id;
     // `unresolved.possible` may have a rule that denies only log.
     let mut own = judgement.findings.iter().filter(|it| it.rule == id);
+    let asks = own.clone().any(|finding| finding.asks);
     let is_matched = own.any(|finding| finding.denies == rule.denies());
+    // A rule's tests are about the rule, so they hold while an exception to it lasts.
+    let is_excused = judgement.excused.iter().any(|excused| excused == id);
     // A pack's tests know nothing of the rules that a policy puts beside it.
     let is_denied = judgement.denial.is_some() && !rule.table.source.is_built_in();
     match key {
+        Key::TestsDeny | Key::TestsAsk if is_excused => None,
+        Key::TestsAsk if !asks => Some(format!("held for approval by {id}")),
+        // The person would never be asked.
+        Key::TestsAsk if is_denied && judgement.denial.as_ref().is_some_and(|it| !it.ask) => {
+            Some(format!("held for approval by {id}, and not denied"))
+        }
         Key::TestsDeny if !is_matched && rule.denies() => Some(format!("denied by {id}")),
         Key::TestsDeny if !is_matched => Some(format!("logged by {id}")),
         Key::TestsAllow if is_matched && !rule.denies() => Some(format!("passed over by {id}")),
@@ -194,6 +212,7 @@ impl Failure {
             "command": self.command,
             "expected": self.expected,
             "verdict": verdict_name(denial),
+            "ask": denial.is_some_and(|denial| denial.ask),
             "rule": denial.map(|denial| &denial.rule),
             "message": denial.map(|denial| &denial.message),
         })

@@ -61,6 +61,7 @@ fn describe(effect: &Effect, findings: &[&Finding], palette: Palette) -> String 
         notes.push((FAINT, format!("depends on {}", origin(source))));
     }
     notes.extend(findings.iter().map(|finding| match finding.denies {
+        true if finding.asks => (DENIED, format!("needs approval under {}", finding.rule)),
         true => (DENIED, format!("denied by {}", finding.rule)),
         false => (LOGGED, format!("logged by {}", finding.rule)),
     }));

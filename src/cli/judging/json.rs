@@ -20,6 +20,12 @@ pub(super) fn render(judgement: &Judgement, detail: Detail) -> String {
         "span": denial.and_then(|denial| denial.span.as_ref()).map(span),
         "logged": logged_rules(judgement),
     });
+    if denial.is_some_and(|denial| denial.ask) {
+        object["ask"] = true.into();
+    }
+    if !judgement.excused.is_empty() {
+        object["excused"] = json!(judgement.excused);
+    }
     if detail == Detail::Effects {
         object["effects"] = (judgement.effects.iter())
             .zip(findings_by_effect(judgement))
@@ -72,9 +78,17 @@ fn effect(effect: &Effect, findings: &[&Finding]) -> Value {
         Scope::Script => "script".into(),
     };
     object["rules"] = (findings.iter())
-        .map(|met| json!({"id": met.rule, "action": if met.denies { "deny" } else { "log" }}))
+        .map(|met| json!({"id": met.rule, "action": action_name(met)}))
         .collect();
     object
+}
+
+fn action_name(finding: &Finding) -> &'static str {
+    match (finding.denies, finding.asks) {
+        (true, true) => "ask",
+        (true, false) => "deny",
+        (false, _) => "log",
+    }
 }
 
 fn change_name(change: VariableChange) -> &'static str {

@@ -13,8 +13,12 @@ pub(crate) enum Shape {
     String,
     /// A list of strings, for which one string may stand.
     List,
-    /// What to do about an unknown: `deny`, `log` or `allow`.
+    /// What to do about an unknown: `deny`, `ask`, `log` or `allow`.
     Choice,
+    /// `true` or `false`.
+    Switch,
+    /// A day, in quotes or not.
+    Date,
     Table,
     Tables,
 }
@@ -58,9 +62,12 @@ keys! {
     Root "include" => Include: List,
     Root "trusted_scripts" => TrustedScripts: List,
     Root "log" => Log: String,
+    Root "mode" => Mode: String,
     Root "unresolved" => Unresolved: Table,
     Root "rule" => Rule: Tables,
+    Root "exception" => Exception: Tables,
     Root "program" => Program: Tables,
+    Root "tool" => Tool: Tables,
     Unresolved "command" => UnresolvedCommand: Choice,
     Unresolved "script" => UnresolvedScript: Choice,
     Unresolved "possible" => UnresolvedPossible: Choice,
@@ -78,16 +85,69 @@ keys! {
     Rule "hosts_file" => HostsFile: List,
     Rule "commands" => Commands: List,
     Rule "writes" => Writes: List,
+    Rule "deletes" => Deletes: List,
+    Rule "reads" => Reads: List,
+    Rule "secrets" => Secrets: List,
+    Rule "send_to" => SendTo: List,
+    Rule "pushes" => Pushes: List,
+    Rule "sql" => Sql: List,
+    Rule "tools" => Tools: List,
     Rule "except" => Except: List,
+    Rule "when" => When: Table,
+    Rule "unless" => Unless: Table,
     Rule "tests" => Tests: Table,
     Tests "deny" => TestsDeny: List,
+    Tests "ask" => TestsAsk: List,
     Tests "allow" => TestsAllow: List,
+    Tests "directory" => TestsDirectory: String,
+    Tests "branch" => TestsBranch: String,
+    Tests "agent" => TestsAgent: String,
+    Tests "user" => TestsUser: String,
+    Tests "files" => TestsFiles: Table,
+    Tests "env" => TestsEnv: Table,
+    When "directory" => WhenDirectory: List,
+    When "branch" => WhenBranch: List,
+    When "context" => WhenContext: List,
+    When "server" => WhenServer: List,
+    When "exists" => WhenExists: Switch,
+    When "linked_worktree" => WhenLinkedWorktree: Switch,
+    When "agent" => WhenAgent: List,
+    When "user" => WhenUser: List,
+    Unless "directory" => UnlessDirectory: List,
+    Unless "branch" => UnlessBranch: List,
+    Unless "context" => UnlessContext: List,
+    Unless "server" => UnlessServer: List,
+    Unless "exists" => UnlessExists: Switch,
+    Unless "linked_worktree" => UnlessLinkedWorktree: Switch,
+    Unless "agent" => UnlessAgent: List,
+    Unless "user" => UnlessUser: List,
+    Exception "rules" => ExceptionRules: List,
+    Exception "values" => ExceptionValues: List,
+    Exception "when" => ExceptionWhen: Table,
+    Exception "expires" => Expires: Date,
+    Exception "reason" => ExceptionReason: String,
+    ExceptionWhen "directory" => ExceptionWhenDirectory: List,
+    ExceptionWhen "branch" => ExceptionWhenBranch: List,
+    ExceptionWhen "context" => ExceptionWhenContext: List,
+    ExceptionWhen "server" => ExceptionWhenServer: List,
+    ExceptionWhen "exists" => ExceptionWhenExists: Switch,
+    ExceptionWhen "linked_worktree" => ExceptionWhenLinkedWorktree: Switch,
+    ExceptionWhen "agent" => ExceptionWhenAgent: List,
+    ExceptionWhen "user" => ExceptionWhenUser: List,
     Program "names" => Names: List,
     Program "options" => Options: Table,
     Program "operands" => Operands: List,
-    // The keys of `options` are the author's, and each is kept as a value before its role.
+    Tool "names" => ToolNames: List,
+    Tool "arguments" => Arguments: Table,
+    // The keys of these tables are the author's, and each is kept as an item before its value.
     Options "option" => OptionNames: String,
     Options "role" => OptionRole: String,
+    Arguments "argument" => ArgumentName: String,
+    Arguments "role" => ArgumentRole: String,
+    TestsFiles "path" => FilePath: String,
+    TestsFiles "content" => FileContent: String,
+    TestsEnv "variable" => EnvName: String,
+    TestsEnv "value" => EnvValue: String,
 }
 
 impl Key {
@@ -108,6 +168,21 @@ impl Key {
         (Key::ALL.iter().copied()).filter(move |key| key.table() == self)
     }
 
+    /// For a table whose keys are the author's: what a key is kept as, and what its value is.
+    pub fn pair(self) -> Option<(Key, Key)> {
+        match self {
+            Key::Options => Some((Key::OptionNames, Key::OptionRole)),
+            Key::Arguments => Some((Key::ArgumentName, Key::ArgumentRole)),
+            Key::TestsFiles => Some((Key::FilePath, Key::FileContent)),
+            Key::TestsEnv => Some((Key::EnvName, Key::EnvValue)),
+            _ => None,
+        }
+    }
+
+    pub fn is_condition(self) -> bool {
+        matches!(self.table(), Key::When | Key::Unless | Key::ExceptionWhen)
+    }
+
     /// Whether it belongs to one of a list of tables, such as a `[[rule]]`.
     pub fn is_in_record(self) -> bool {
         let table = self.table();
@@ -116,13 +191,17 @@ impl Key {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct KeySet(pub u64);
+pub(crate) struct KeySet(pub u128);
 
-const _: () = assert!((Key::Refused as u32) < u64::BITS);
+const _: () = assert!((Key::Refused as u32) < u128::BITS);
 
 impl KeySet {
     pub fn has(self, key: Key) -> bool {
         self.0 & (1 << key as u8) != 0
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub fn add(&mut self, key: Key) {

@@ -3,3 +3,4 @@
 pub mod document;
 pub mod reader;
 pub mod structure;
+pub mod tables;

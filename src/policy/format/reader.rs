@@ -29,9 +29,14 @@ pub(crate) struct Flaw {
 #[derive(Debug)]
 pub(crate) enum FlawKind {
     Syntax(ParseError),
-    UnknownKey { table: Key, name: String },
+    UnknownKey {
+        table: Key,
+        name: String,
+    },
     Repeated(Key),
     WrongShape(Key),
+    /// An empty list, where leaving the key out would mean "any".
+    Empty(Key),
 }
 
 /// Reads as much of `text` as makes sense, and lists the rest.
@@ -269,7 +274,11 @@ impl EventReceiver for Reader<'_> {
     }
 
     fn array_open(&mut self, span: TomlSpan, _: &mut dyn ErrorSink) -> bool {
-        if self.in_array() || !matches!(self.key.shape(), Shape::List | Shape::Tables) {
+        let is_list = matches!(
+            self.key.shape(),
+            Shape::List | Shape::Switch | Shape::Tables
+        );
+        if self.in_array() || !is_list {
             self.refuse_shape(narrow(span));
         }
         self.open.push(Open::Array(self.key));
@@ -277,6 +286,11 @@ impl EventReceiver for Reader<'_> {
     }
 
     fn array_close(&mut self, _: TomlSpan, _: &mut dyn ErrorSink) {
+        let key = self.key;
+        let narrows = key.is_condition() || key == Key::ExceptionValues;
+        if narrows && !(self.records.last()).is_some_and(|record| record.keys.has(key)) {
+            self.refuse(self.key_span, FlawKind::Empty(key));
+        }
         self.close();
     }
 
@@ -284,10 +298,10 @@ impl EventReceiver for Reader<'_> {
         let mut name = Cow::Borrowed("");
         self.raw(span, kind).decode_key(&mut name, errors);
         self.key_span = narrow(span);
-        if self.key == Key::Options {
-            self.key = Key::OptionNames;
+        if let Some((key, value)) = self.key.pair() {
+            self.key = key;
             self.keep(&name, self.key_span);
-            self.key = Key::OptionRole;
+            self.key = value;
             return;
         }
         match self.key.child(&name) {
@@ -311,7 +325,7 @@ impl EventReceiver for Reader<'_> {
     }
 
     fn key_val_sep(&mut self, _: TomlSpan, _: &mut dyn ErrorSink) {
-        if self.key != Key::OptionRole {
+        if self.key.table().pair().is_none() {
             self.give_whole();
         }
     }
@@ -321,6 +335,8 @@ impl EventReceiver for Reader<'_> {
         let found = self.raw(span, kind).decode_scalar(&mut value, errors);
         match (self.key.shape(), found) {
             (Shape::String | Shape::List | Shape::Choice, ScalarKind::String)
+            | (Shape::Switch, ScalarKind::String | ScalarKind::Boolean(_))
+            | (Shape::Date, ScalarKind::String | ScalarKind::DateTime)
             | (Shape::Number, ScalarKind::Integer(_)) => self.keep(&value, narrow(span)),
             _ => self.refuse_shape(narrow(span)),
         }

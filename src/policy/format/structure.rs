@@ -4,10 +4,13 @@ use toml_parser::{Expected, ParseError};
 
 use super::document::{Key, Shape, Span};
 use super::reader::{Flaw, FlawKind};
+use super::tables;
 use crate::policy::matchers::MATCHERS;
+use crate::policy::matchers::exceptions::end_of;
 use crate::policy::problem::{Fault, Problem, nearest};
 use crate::policy::rule::{RESERVED_IDS, Response};
 use crate::policy::source::{Entry, Role, Source, Table};
+use crate::policy::{ENFORCE, OBSERVE};
 
 const LONGEST_ID: usize = 64;
 /// Finding a problem's line takes a pass over the file, so a file of noise must not have thousands.
@@ -26,8 +29,7 @@ pub fn check(source: &Source, flaws: &[Flaw]) -> Vec<Problem> {
         for rule in source.tables(Key::Rule) {
             faults.extend(lacks_of(rule).map(|fault| (rule.header(), fault)));
         }
-        let programs = source.tables(Key::Program);
-        faults.extend(programs.filter_map(|it| Some((it.header(), check_program(it)?))));
+        faults.extend(tables::check(source));
     }
     let mut problems: Vec<Problem> = (faults.into_iter().take(MOST_PROBLEMS))
         .map(|(span, fault)| source.problem(span, fault))
@@ -47,6 +49,10 @@ fn describe(source: &Source, flaw: &Flaw) -> Fault {
             format!("`{}` is given twice", key.name()),
             if key.table() == Key::Program {
                 "keep one of them, or begin a new description with `[[program]]`"
+            } else if record_of(*key) == Key::Exception {
+                "keep one of them, or begin a new exception with `[[exception]]`"
+            } else if record_of(*key) == Key::Tool {
+                "keep one of them, or begin a new description with `[[tool]]`"
             } else if key.is_in_record() {
                 "keep one of them, or begin a new rule with `[[rule]]`"
             } else {
@@ -54,6 +60,18 @@ fn describe(source: &Source, flaw: &Flaw) -> Fault {
             },
         ),
         FlawKind::WrongShape(key) => wrong_shape(*key),
+        FlawKind::Empty(key) => Fault::new(
+            format!("`{}` is an empty list, which nothing matches", key.name()),
+            "fill it in; without the key, there is no such restriction",
+        ),
+    }
+}
+
+/// The list of tables that a key stands in, or else the root.
+fn record_of(key: Key) -> Key {
+    match key.table() {
+        table if table == Key::Root || table.shape() == Shape::Tables => table,
+        table => record_of(table),
     }
 }
 
@@ -94,10 +112,34 @@ fn syntax(text: &str, span: Span, error: &ParseError) -> Fault {
 
 fn unknown_key(table: Key, name: &str) -> Fault {
     let names: Vec<&str> = table.children().map(Key::name).collect();
-    let elsewhere = Key::ALL.iter().find(|key| key.name() == name);
     let meant = nearest(name, &names);
+    if table.children().any(Key::is_condition) {
+        let all = || format!("use one of {}", names.join(", "));
+        let fix = meant.map_or_else(all, |meant| format!("write `{meant}`"));
+        return Fault::new(format!("unknown condition `{name}`"), fix);
+    }
+    let mut homes = Key::ALL
+        .iter()
+        .filter(|key| key.name() == name && key.table().pair().is_none());
+    let elsewhere = homes
+        .clone()
+        .find(|key| key.is_condition())
+        .or(homes.next());
     let fix = match (elsewhere.map(|key| key.table()), meant) {
         (_, Some(meant)) => format!("write `{meant}`"),
+        (Some(Key::When), _) if matches!(table, Key::Rule | Key::Exception) => {
+            format!("write `when.{name}`")
+        }
+        (Some(Key::Rule), _) if table == Key::Exception && name == "unless" => {
+            "say with `when` where the exception holds".to_owned()
+        }
+        (Some(Key::Rule), _) if table == Key::Exception => {
+            "name the rules under `rules`, and what they let through under `values`".to_owned()
+        }
+        (Some(Key::Rule), _) if table != Key::Rule && record_of(table) == Key::Rule => {
+            format!("move it above `[rule.{}]`", table.name())
+        }
+        (Some(Key::Exception), _) => "move it under an `[[exception]]`".to_owned(),
         (Some(Key::Root), _) => "move it above the first `[table]` or `[[rule]]`".to_owned(),
         (Some(Key::Rule), _) => "move it under a `[[rule]]`".to_owned(),
         (Some(Key::Program), _) => "move it under a `[[program]]`".to_owned(),
@@ -119,6 +161,26 @@ fn wrong_shape(key: Key) -> Fault {
                 "an option's role must be a string",
                 "write `\"--name\" = \"data\"`, with the option in quotes",
             );
+        }
+        _ if key == Key::ArgumentRole => {
+            return Fault::new(
+                "an argument's role must be a string",
+                "write `\"a.b\" = \"host\"`, with the argument in quotes",
+            );
+        }
+        _ if key.table().pair().is_some() => {
+            return Fault::new(
+                format!("each value in `{}` must be a string", key.table().name()),
+                "write `\"name\" = \"…\"`, with both in quotes",
+            );
+        }
+        Shape::Switch => ("true or false", format!("{name} = true")),
+        Shape::Date => ("a date", format!("{name} = 2027-01-31")),
+        Shape::Table if key.children().any(Key::is_condition) => {
+            ("a table", format!("{name}.branch = [\"…\"]"))
+        }
+        Shape::Table if key != Key::Options && key.pair().is_some() => {
+            ("a table", format!("{name} = {{ \"…\" = \"…\" }}"))
         }
         Shape::Table if key == Key::Options => (
             "a table",
@@ -164,25 +226,15 @@ fn lacks_of(rule: Table) -> impl Iterator<Item = Fault> {
     })
 }
 
-fn check_program(program: Table) -> Option<Fault> {
-    if program.source.role == Role::Project {
-        let message = "a project's file can only add rules, so it cannot describe a program";
-        return Some(Fault::new(
-            message,
-            "remove it, or move it to the main policy",
-        ));
-    }
-    let fix = "say what it describes: `names = [\"…\"]`";
-    (!program.has(Key::Names)).then(|| Fault::new("a program has no `names`", fix))
-}
-
 fn check_value(entry: Entry) -> Option<Fault> {
     let (key, value) = (entry.key(), entry.text());
     let name = key.name();
     // A description in a project's file is refused as a whole.
     let is_for_projects = || key.is_in_record() || key == Key::Version;
     let (message, fix) = match key {
-        Key::TestsAllow | Key::TestsDeny => return None,
+        Key::TestsAllow | Key::TestsAsk | Key::TestsDeny | Key::FileContent | Key::EnvValue => {
+            return None;
+        }
         _ if entry.source.role == Role::Project && !is_for_projects() => (
             format!("a project's file can only add rules, so it cannot set `{name}`"),
             "remove it, or move it to the main policy",
@@ -195,14 +247,31 @@ fn check_value(entry: Entry) -> Option<Fault> {
             format!("unknown version {value}"),
             "write `version = 1`, or install a guard that knows this version",
         ),
+        Key::Mode if entry.source.role != Role::Root => (
+            "only the root policy can set `mode`".to_owned(),
+            "move it to the file that includes this one",
+        ),
+        Key::Mode if ![ENFORCE, OBSERVE].contains(&value) => (
+            format!("unknown mode `{value}`"),
+            "write \"enforce\" or \"observe\"",
+        ),
+        Key::Expires if end_of(value).is_none() => (
+            format!("`{value}` is not a date"),
+            "write the last day as year, month and day, without a time: `expires = 2027-01-31`",
+        ),
+        Key::ArgumentRole => return tables::check_role(value),
+        _ if key.shape() == Shape::Switch && value.parse::<bool>().is_err() => (
+            format!("`{name}` must be true or false"),
+            "write `true` or `false`",
+        ),
         Key::Id => return check_id(value),
         Key::Action if Response::named(value) < Some(Response::Log) => (
             format!("unknown action `{value}`"),
-            "write \"deny\" or \"log\"; to let a value through, list it under `except`",
+            "write \"deny\", \"ask\" or \"log\"; to let a value through, list it under `except`",
         ),
         _ if key.shape() == Shape::Choice && Response::named(value).is_none() => (
             format!("unknown setting `{value}` for `unresolved.{name}`"),
-            "write \"deny\", \"log\" or \"allow\"",
+            "write \"deny\", \"ask\", \"log\" or \"allow\"",
         ),
         _ => return None,
     };

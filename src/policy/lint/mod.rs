@@ -134,8 +134,9 @@ impl Rules<'_> {
         let domain =
             (name.strip_prefix("*.")).filter(|rest| rest.contains('.') && !rest.contains('*'))?;
         let action = Rule::of(rule)?.action;
-        let hits = |key| self.each(key, |list| list.meet::<HostPattern>(domain, domain));
-        let hits = [Key::Hosts, Key::HostsFile].into_iter().flat_map(hits);
+        let lists = |table| [Key::Hosts, Key::HostsFile].map(|key| self.list(table, key));
+        let lists = self.tables().flat_map(lists);
+        let hits = lists.filter_map(|list| list.meet::<HostPattern>(domain, domain).ok());
         let is_meant = self.list(rule, Key::Hosts).excuse::<HostPattern>(domain) == Ok(Truth::Yes)
             || hits.flatten().any(|hit| hit.rule.action >= action);
         (!is_meant).then(|| {

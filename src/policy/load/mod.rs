@@ -14,7 +14,7 @@ use std::{io, iter};
 pub(super) use self::includes::files_matching;
 pub(crate) use self::lock::Manifest;
 pub(crate) use self::project::{Project, Projects};
-use super::format::{reader, structure};
+use super::format::{reader, structure, tables};
 use super::source::HostList;
 use super::{Fault, Key, Policy, Problem, Role, SYSTEM_POLICY, Source, files};
 use crate::limits::Limit;
@@ -105,6 +105,7 @@ impl Policy {
         (policy.problems).extend(structure::check_ids(&policy.sources));
         (policy.problems).extend(programs::describe(&policy.sources, &mut policy.catalog));
         policy.choose_packs(packs::REVISIONS);
+        policy.problems.extend(tables::check_excused_ids(&policy));
         policy.find_log(machine);
         policy
     }

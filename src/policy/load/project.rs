@@ -36,6 +36,11 @@ impl Projects {
         (self.by_directory).get_or_make(directory, || Arc::new(self.find(directory, machine)))
     }
 
+    pub fn forget(&self) {
+        self.by_directory.clear();
+        self.by_file.clear();
+    }
+
     fn find(&self, directory: &str, machine: &dyn Machine) -> Project {
         // Entering a project through a link must not leave its rules behind.
         let real = machine::resolve(machine, directory);

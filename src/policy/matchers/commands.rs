@@ -207,12 +207,12 @@ impl Pattern for CommandPattern {
         words(entry).map(Self)
     }
 
-    fn hits<'a>(key: Key, effect: &Effect, rules: &'a Rules) -> Hits<'a> {
+    fn hits<'a>(key: Key, effect: &'a Effect, rules: &'a Rules) -> Hits<'a> {
         let EffectKind::Run { argv } = &effect.kind else {
             return Vec::new();
         };
         let spellings = Command::spellings(argv, &rules.policy.catalog);
-        let mut hits = rules.each(key, |list| list.meet::<Self>(&spellings, ""));
+        let mut hits = rules.each(key, effect, |list| list.meet::<Self>(&spellings, ""));
         for hit in hits.iter_mut().flatten() {
             // The arguments may hold secrets, and the pattern says enough.
             let is_regex = hit.entry.starts_with(regexp::PREFIX);

@@ -1,33 +1,43 @@
 //! Whether an effect meets a rule: yes, maybe or no. What follows from that is the verdict's matter.
 
 pub(super) mod commands;
+pub(super) mod conditions;
+pub(super) mod exceptions;
 pub(super) mod hosts;
 mod modules;
+mod names;
 pub(super) mod paths;
+mod placeholders;
+mod reads;
 pub(super) mod regexp;
 mod search;
+mod secrets;
 mod sieve;
+mod sql;
 #[cfg(test)]
 mod tests;
+mod trust;
 mod typography;
 mod variables;
 
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use self::commands::{Command, CommandPattern};
-use self::paths::{File, PathPattern, Reach};
+use self::commands::CommandPattern;
+use self::conditions::Condition;
+use self::paths::PathPattern;
 use self::regexp::{Case, Regexp};
 use self::sieve::Sieve;
 use super::cache::{Cache, Kept};
+use super::format::document::KeySet;
 use super::source::Table;
 use super::{Entry, Fault, Key, Policy, Problem, Rule, Source};
 use crate::glob::path_glob::Glob;
 use crate::limits::Limit;
 use crate::machine::Machine;
-use crate::model::effect::{Effect, EffectKind};
+use crate::model::effect::Effect;
+use crate::model::request::Request;
 use crate::model::text::{Partial, UNKNOWN};
-use crate::model::trust::Trust;
 use crate::model::truth::Truth;
 
 /// The exception for git commands in a scratch repository.
@@ -39,9 +49,11 @@ macro_rules! matchers {
         /// The keys that say what a rule matches.
         pub(crate) const MATCHERS: &[Key] = &[$(Key::$key),*];
 
-        fn hits_of_all<'a>(effect: &Effect, rules: &'a Rules) -> Hits<'a> {
+        fn hits_of_all<'a>(effect: &'a Effect, rules: &'a Rules) -> Hits<'a> {
             let mut hits = Vec::new();
-            $(hits.append(&mut <$pattern>::hits(Key::$key, effect, rules));)*
+            $(if rules.keys.has(Key::$key) {
+                hits.append(&mut <$pattern>::hits(Key::$key, effect, rules));
+            })*
             hits
         }
 
@@ -71,6 +83,12 @@ matchers! {
     HostsFile: hosts::HostPattern,
     Commands: CommandPattern,
     Writes: PathPattern,
+    Deletes: PathPattern,
+    Reads: PathPattern,
+    Secrets: secrets::SecretPattern,
+    Pushes: names::NamePattern,
+    Sql: sql::SqlPattern,
+    Tools: names::NamePattern,
 }
 
 /// An entry of one matcher, unless it begins with `re:`.
@@ -82,7 +100,7 @@ pub(super) trait Pattern: Kept + Sized {
     fn compile(entry: &str) -> Result<Self, Fault>;
 
     /// The hits of the matcher `key` on the values in `effect`.
-    fn hits<'a>(key: Key, effect: &Effect, rules: &'a Rules) -> Hits<'a>;
+    fn hits<'a>(key: Key, effect: &'a Effect, rules: &'a Rules) -> Hits<'a>;
 
     /// A cheap test of an entry's text, which saves compiling it.
     fn rules_out(_entry: &str, _value: &Self::Value<'_>) -> bool {
@@ -149,6 +167,10 @@ pub(crate) struct Hit<'a> {
     pub inside: Option<String>,
     /// The limit that kept the answer from being a yes or a no.
     pub past: Option<Limit>,
+    /// The condition whose fact is not known, if all else is a yes.
+    pub doubt: Option<Condition>,
+    /// Whether an `[[exception]]` lets it through.
+    pub is_excused: bool,
 }
 
 /// How a value meets one rule.
@@ -169,7 +191,17 @@ pub(crate) struct Rules<'a> {
     pub policy: &'a Policy,
     project: &'a [Arc<Source>],
     pub all: Vec<Rule<'a>>,
+    /// Every key that a rule or an exception has.
+    keys: KeySet,
     pub(super) machine: &'a dyn Machine,
+    /// The request's directory and agent host.
+    directory: &'a str,
+    agent: Option<&'a str>,
+    user: OnceCell<Option<String>>,
+    /// The names of `guard:project`.
+    work_tree: OnceCell<Vec<String>>,
+    /// Whether an entry has the form `NAME=pattern`.
+    names_values: OnceCell<bool>,
     /// The globs of the entries that depend on the request's machine and project.
     globs: Cache<Result<Arc<[Glob]>, Fault>>,
     /// How many more names may be looked at under folders.
@@ -187,7 +219,13 @@ impl<'a> Rules<'a> {
             policy,
             project,
             all: Vec::new(),
+            keys: KeySet::default(),
             machine,
+            directory: "/",
+            agent: None,
+            user: OnceCell::new(),
+            work_tree: OnceCell::new(),
+            names_values: OnceCell::new(),
             globs: Cache::default(),
             names_left: Cell::new(Limit::Searches.most()),
             sieve: OnceCell::new(),
@@ -195,7 +233,19 @@ impl<'a> Rules<'a> {
             searches_folders: Cell::new(true),
         };
         rules.all = rules.tables().filter_map(Rule::of).collect();
+        let tables = rules.tables().chain(policy.tables(Key::Exception));
+        rules.keys = tables.fold(rules.keys, |keys, table| keys.with(table.keys()));
         rules
+    }
+
+    /// The same rules, for a request that is made in `directory`.
+    pub fn in_directory(self, directory: &'a str) -> Self {
+        Self { directory, ..self }
+    }
+
+    pub fn for_request(mut self, request: &'a Request) -> Self {
+        self.agent = request.agent.as_deref();
+        self.in_directory(&request.directory)
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &'a Source> + use<'a> {
@@ -208,23 +258,47 @@ impl<'a> Rules<'a> {
     }
 
     /// Each rule that the effect meets or may meet, and each broken one that it consults.
-    pub fn hits(&self, effect: &Effect) -> Hits<'_> {
-        let mut hits = hits_of_all(effect, self);
-        if effect.is_scratch && matches!(effect.kind, EffectKind::Run { .. }) {
-            let excuses = |hit: &Hit| hit.rule.table.values(Key::Except).any(|tag| tag == SCRATCH);
-            hits.retain(|hit| !hit.as_ref().is_ok_and(excuses));
+    pub fn hits(&'a self, effect: &'a Effect) -> Hits<'a> {
+        let hits = hits_of_all(effect, self).into_iter();
+        let placed = hits.map(|hit| self.in_its_situation(hit?, effect));
+        placed.filter_map(Result::transpose).collect()
+    }
+
+    /// What the rule's conditions, and the exceptions to it as a whole, make of a hit.
+    fn in_its_situation(&self, mut hit: Hit<'a>, effect: &Effect) -> Met<'a> {
+        let table = hit.rule.table;
+        if effect.is_scratch && table.values(Key::Except).any(|tag| tag == SCRATCH) {
+            return Ok(None);
         }
-        hits
+        match self.applies(table, effect)? {
+            (Truth::No, _) => return Ok(None),
+            (Truth::Maybe, doubt) if hit.answer == Truth::Yes => {
+                (hit.answer, hit.doubt) = (Truth::Maybe, doubt);
+            }
+            _ => {}
+        }
+        hit.is_excused |= self.is_wholly_excused(table, effect)?;
+        Ok(Some(hit))
     }
 
     pub(super) fn list(&'a self, table: Table<'a>, key: Key) -> List<'a> {
-        let rules = self;
-        List { rules, table, key }
+        let (rules, effect) = (self, None);
+        List {
+            rules,
+            table,
+            key,
+            effect,
+        }
     }
 
     /// What `meet` makes of each rule that has the matcher `key`.
-    pub(super) fn each(&'a self, key: Key, meet: impl Fn(List<'a>) -> Met<'a>) -> Hits<'a> {
-        self.each_at(0..self.all.len(), key, |_, list| meet(list))
+    pub(super) fn each(
+        &'a self,
+        key: Key,
+        effect: &'a Effect,
+        meet: impl Fn(List<'a>) -> Met<'a>,
+    ) -> Hits<'a> {
+        self.each_at(0..self.all.len(), key, effect, |_, list| meet(list))
     }
 
     /// The same for the rules at these `places` in [`Self::all`].
@@ -232,10 +306,15 @@ impl<'a> Rules<'a> {
         &'a self,
         places: impl IntoIterator<Item = usize>,
         key: Key,
+        effect: &'a Effect,
         meet: impl Fn(usize, List<'a>) -> Met<'a>,
     ) -> Hits<'a> {
         let places = places.into_iter().filter(|&at| self.all[at].table.has(key));
-        let met = places.map(|at| meet(at, self.list(self.all[at].table, key)));
+        let list = |at: usize| List {
+            effect: Some(effect),
+            ..self.list(self.all[at].table, key)
+        };
+        let met = places.map(|at| meet(at, list(at)));
         met.filter_map(Result::transpose).collect()
     }
 
@@ -247,8 +326,12 @@ impl<'a> Rules<'a> {
         if P::rules_out(entry.text(), value) {
             return Ok(Truth::No);
         }
+        let key = match entry.key() {
+            Key::ExceptionValues => Key::Except,
+            key => key,
+        };
         match Compiled::<P>::of(entry)? {
-            Compiled::Plain(pattern) => pattern.compare(entry.key(), value, self),
+            Compiled::Plain(pattern) => pattern.compare(key, value, self),
             Compiled::Regex(regex) => P::compare_regex(regex, value),
         }
     }
@@ -260,6 +343,8 @@ pub(super) struct List<'a> {
     rules: &'a Rules<'a>,
     table: Table<'a>,
     key: Key,
+    /// What is being matched, unless the policy is only checked.
+    effect: Option<&'a Effect>,
 }
 
 impl<'a> List<'a> {
@@ -285,7 +370,7 @@ impl<'a> List<'a> {
         !matches!(P::best(self, &name), Ok((Truth::No, _)))
     }
 
-    /// What the rule's `except` leaves of the best answer.
+    /// What the rule's `except` and the policy's exceptions leave of the best answer.
     pub fn meet<P: Pattern>(self, value: &P::Value<'_>, subject: &str) -> Met<'a> {
         let (answer, entry) = P::best(self, value)?;
         if answer == Truth::No {
@@ -299,7 +384,8 @@ impl<'a> List<'a> {
             _ if subject.is_wholly_unknown() => Truth::Maybe,
             _ => answer,
         };
-        Ok(self.hit(answer, entry, subject))
+        let is_excused = self.is_excused::<P>(value)?;
+        Ok((self.hit(answer, entry, subject)).map(|hit| Hit { is_excused, ..hit }))
     }
 
     fn hit(self, answer: Truth, entry: &'a str, subject: &str) -> Option<Hit<'a>> {
@@ -310,18 +396,29 @@ impl<'a> List<'a> {
             subject: subject.to_owned(),
             inside: None,
             past: None,
+            doubt: None,
+            is_excused: false,
         })
     }
 
     /// How the rule's `except` meets the value.
     pub fn excuse<P: Pattern>(self, value: &P::Value<'_>) -> Result<Truth, Problem> {
+        self.best_excuse::<P>(self.table.entries(Key::Except), value)
+    }
+
+    fn best_excuse<'e, P: Pattern>(
+        self,
+        entries: impl Iterator<Item = Entry<'e>>,
+        value: &P::Value<'_>,
+    ) -> Result<Truth, Problem> {
         let mut best = Truth::No;
-        for entry in self.table.entries(Key::Except) {
+        for entry in entries {
             match self.rules.compare::<P>(entry, value) {
                 _ if !self.could_be_meant_by(entry.text()) => {}
                 Ok(answer) => best = best.max(answer),
-                // It may be meant for another of the rule's matchers.
+                // It may be meant for another of the rule's matchers, or another of an exception's rules.
                 Err(_) if check_except(self.table, entry).is_ok() => {}
+                Err(_) if entry.key() == Key::ExceptionValues => {}
                 Err(fault) => return Err(entry.problem(fault)),
             }
         }
@@ -331,9 +428,9 @@ impl<'a> List<'a> {
     /// A command line is a valid glob too, but beside `commands` it is not meant as one.
     pub fn could_be_meant_by(self, exception: &str) -> bool {
         let program = exception.split_once(' ').map(|(program, _)| program);
-        let is_command_line = program.is_some_and(|word| !word.contains(['/', ':']));
+        let is_command_line = program.is_some_and(|word| !word.contains(['/', ':', '=', '$']));
         let is_for_commands = is_command_line && self.table.has(Key::Commands);
-        exception != SCRATCH && (self.key == Key::Commands || !is_for_commands)
+        exception != SCRATCH && (matches!(self.key, Key::Commands | Key::Sql) || !is_for_commands)
     }
 }
 
@@ -350,19 +447,4 @@ pub(super) fn check_except(rule: Table, entry: Entry) -> Result<(), Fault> {
     checks
         .reduce(|first, next| next.or(first))
         .unwrap_or(Ok(()))
-}
-
-/// A bad pattern here trusts nothing.
-impl Trust for Rules<'_> {
-    fn trusts_script(&self, path: &str) -> bool {
-        let file = File::new(path, Reach::File);
-        (self.policy.setting(Key::TrustedScripts))
-            .any(|entry| self.compare::<PathPattern>(entry, &file) == Ok(Truth::Yes))
-    }
-
-    fn trusts_output(&self, argv: &[String]) -> bool {
-        let command = Command::spellings(argv, &self.policy.catalog);
-        (self.policy.setting(Key::UnresolvedTrusted))
-            .any(|entry| self.compare::<CommandPattern>(entry, &command) == Ok(Truth::Yes))
-    }
 }

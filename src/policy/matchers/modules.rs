@@ -40,11 +40,11 @@ impl Pattern for ModulePattern {
         Ok(Self([name.clone(), name + ".**"]))
     }
 
-    fn hits<'a>(key: Key, effect: &Effect, rules: &'a Rules) -> Hits<'a> {
+    fn hits<'a>(key: Key, effect: &'a Effect, rules: &'a Rules) -> Hits<'a> {
         let EffectKind::Module { name } = &effect.kind else {
             return Vec::new();
         };
-        let mut hits = rules.each(key, |list| list.meet::<Self>(name, name));
+        let mut hits = rules.each(key, effect, |list| list.meet::<Self>(name, name));
         for hit in hits.iter_mut().flatten() {
             hit.past = (hit.answer == Truth::Maybe && is_too_deep(name)).then_some(Limit::Depth);
         }

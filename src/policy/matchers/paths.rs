@@ -1,19 +1,18 @@
-//! `scripts` and `writes` entries.
+//! `scripts`, `writes` and `deletes` entries.
 
 use std::cell::OnceCell;
 use std::iter::once;
 use std::sync::Arc;
 
-use super::{Hits, List, Pattern, Regexp, Rules, plain, search};
-use crate::glob::braces;
+use super::placeholders::{self, place};
+use super::{Hits, List, Met, Pattern, Regexp, Rules, is_catch_all, plain, reads, search};
 use crate::glob::path_glob::{Glob, split};
-use crate::limits::Limit;
 use crate::machine::FileKind;
-use crate::model::effect::{Effect, EffectKind};
+use crate::model::effect::{Effect, EffectKind, FilePath};
 use crate::model::path;
 use crate::model::text::{Partial, UNLISTED, UNSEARCHED, is_overflow};
 use crate::model::truth::Truth;
-use crate::policy::{Entry, Fault, Key, SYSTEM_POLICY, files};
+use crate::policy::{Entry, Fault, Key};
 
 /// Making the sieve costs about as much as matching this many files against every rule.
 const FILES_BEFORE_A_SIEVE: usize = 16;
@@ -32,6 +31,16 @@ pub enum Reach {
     File,
     Filled,
     Removed,
+}
+
+impl Reach {
+    pub fn of(whole_tree: bool) -> Self {
+        if whole_tree {
+            Self::Removed
+        } else {
+            Self::File
+        }
+    }
 }
 
 impl<'a> File<'a> {
@@ -67,7 +76,7 @@ impl<'a> File<'a> {
     fn could_be_in(&self, glob: &Glob, key: Key) -> bool {
         let path = self.absolute;
         if !path.contains(is_overflow) {
-            return key == Key::Writes && glob.could_name(&self.segments);
+            return matches!(key, Key::Writes | Key::Deletes) && glob.could_name(&self.segments);
         }
         // Which of too many folders hold a file of some name is a matter for a search.
         let could_hold = self.reach != Reach::File
@@ -97,46 +106,37 @@ impl Pattern for PathPattern {
     type Value<'v> = File<'v>;
 
     fn compile(entry: &str) -> Result<Self, Fault> {
-        let globs = match entry.strip_prefix("guard:") {
-            Some("policy" | "binary") => None,
-            Some(_) => {
-                let fix = "write `guard:policy` or `guard:binary`";
-                return Err(Fault::new(format!("unknown placeholder `{entry}`"), fix));
-            }
-            None => Some(parse(entry, &[])?).filter(|_| !entry.contains('~')),
-        };
+        let globs = placeholders::fixed(entry)?;
         Ok(globs.map_or_else(|| Self::Varying(entry.to_owned()), Self::Fixed))
     }
 
-    fn hits<'a>(key: Key, effect: &Effect, rules: &'a Rules) -> Hits<'a> {
+    fn hits<'a>(key: Key, effect: &'a Effect, rules: &'a Rules) -> Hits<'a> {
         use EffectKind::{Fill, Script, Write};
         let (path, reach) = match (key, &effect.kind) {
-            (Key::Writes, Write { path, whole_tree }) if *whole_tree => (path, Reach::Removed),
-            (Key::Writes, Fill { path }) => (path, Reach::Filled),
-            (Key::Writes, Write { path, .. }) | (Key::Scripts, Script { path }) => {
-                (path, Reach::File)
+            (Key::Reads, _) => return reads::hits(effect, rules),
+            (Key::Deletes, _) if !effect.is_removal => return Vec::new(),
+            (Key::Writes | Key::Deletes, Write { path, whole_tree }) => {
+                (path, Reach::of(*whole_tree))
             }
+            (Key::Writes, Fill { path }) => (path, Reach::Filled),
+            (Key::Scripts, Script { path }) => (path, Reach::File),
             _ => return Vec::new(),
         };
-        if path.absolute.is_wholly_unknown() {
-            return Vec::new();
-        }
-        let hits_of = |file: File| {
-            let tree = OnceCell::new();
-            let meet = |at, list: List<'a>| match list.meet::<Self>(&file, file.absolute)? {
-                Some(hit) if hit.answer == Truth::Yes => Ok(Some(hit)),
-                by_name => Ok(search::meet_inside(at, list, &file, &tree)?.or(by_name)),
-            };
-            match key == Key::Writes && file.is_for_the_sieve(rules) {
-                true => rules.each_at(rules.sieve().rules_for(&file), key, meet),
-                false => rules.each_at(0..rules.all.len(), key, meet),
-            }
+        hits_at(key, effect, path, reach, rules)
+    }
+
+    /// A file that matches has each of the entry's literal names in its path.
+    fn rules_out(entry: &str, file: &File) -> bool {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/*._-".contains(&byte);
+        let is_missing = |name: &str| {
+            !matches!(name, "" | ".") && !name.contains('*') && !file.segments.contains(&name)
         };
-        let mut named = File::new(&path.absolute, reach);
-        named.written = &path.written;
-        // A link and its target are two values, so that excusing the one does not excuse the other.
-        let target = path.resolved.iter().map(|target| File::new(target, reach));
-        once(named).chain(target).flat_map(hits_of).collect()
+        let entry = entry.strip_prefix("~/").unwrap_or(entry);
+        file.reach == Reach::File
+            && entry.split('/').any(is_missing)
+            && entry.bytes().all(is_plain)
+            && !entry.contains("..")
+            && file.absolute.is_known()
     }
 
     /// This leaves aside what lies under the file.
@@ -170,71 +170,51 @@ pub(super) fn globs_of(entry: Entry, rules: &Rules) -> Option<Arc<[Glob]>> {
     plain::<PathPattern>(entry)?.globs(rules).ok()
 }
 
-/// The globs of an entry that depends on the request.
-fn place(entry: &str, rules: &Rules) -> Result<Arc<[Glob]>, Fault> {
-    let machine = rules.machine;
-    match entry {
-        "guard:policy" => {
-            let own = rules.policy.own_files(machine).iter();
-            let project = rules.project.iter().flat_map(|source| source.paths());
-            // A new file earlier in the search order would take this policy's place.
-            let user = files::user_policy(machine);
-            let all = own.chain(project).chain(&user).map(String::as_str);
-            Ok(all.chain([SYSTEM_POLICY]).map(Glob::of_file).collect())
-        }
-        "guard:binary" => {
-            let program = machine.own_program().map_err(|error| {
-                let fix = "mount /proc, or start guard by its full path";
-                Fault::new(format!("guard cannot find its own program: {error}"), fix)
-            })?;
-            Ok(program.iter().map(|file| Glob::of_program(file)).collect())
-        }
-        _ => match files::home(machine) {
-            Some(home) => parse(entry, &[&home]),
-            // Unsetting HOME must not switch a rule off.
-            None => parse(entry, &["/root", "/home/*"]),
-        },
+/// The hits of the matcher `key` on the file that an effect reaches.
+pub(super) fn hits_at<'a>(
+    key: Key,
+    effect: &'a Effect,
+    path: &FilePath,
+    reach: Reach,
+    rules: &'a Rules,
+) -> Hits<'a> {
+    if path.absolute.is_wholly_unknown() {
+        return Vec::new();
     }
+    let hits_of = |file: File| {
+        let tree = OnceCell::new();
+        let meet = |at, list: List<'a>| match meet_by_name(list, &file)? {
+            Some(hit) if hit.answer == Truth::Yes && !hit.is_excused => Ok(Some(hit)),
+            by_name => {
+                let inside = search::meet_inside(at, list, &file, &tree)?;
+                Ok(inside
+                    .into_iter()
+                    .chain(by_name)
+                    .min_by_key(|hit| hit.is_excused))
+            }
+        };
+        match key != Key::Scripts && file.is_for_the_sieve(rules) {
+            true => rules.each_at(rules.sieve().rules_for(&file), key, effect, meet),
+            false => rules.each_at(0..rules.all.len(), key, effect, meet),
+        }
+    };
+    let mut named = File::new(&path.absolute, reach);
+    named.written = &path.written;
+    // A link and its target are two values, so that excusing the one does not excuse the other.
+    let target = path.resolved.iter().map(|target| File::new(target, reach));
+    once(named).chain(target).flat_map(hits_of).collect()
 }
 
-/// The globs that an entry stands for, with `~` as each of `homes`.
-fn parse(entry: &str, homes: &[&str]) -> Result<Arc<[Glob]>, Fault> {
-    check(entry)?;
-    let texts = braces::alternatives(entry).ok_or_else(|| {
-        let message = format!("the glob goes past {}", Limit::Alternatives);
-        Fault::new(message, "split it into several entries")
-    })?;
-    let mut globs = Vec::new();
-    for text in &texts {
-        match text.strip_prefix("~/").or((text == "~").then_some("")) {
-            Some(rest) => globs.extend(homes.iter().map(|home| Glob::new(Some(home), rest))),
-            None => globs.push(Glob::new(None, text)),
-        }
+fn meet_by_name<'a>(list: List<'a>, file: &File) -> Met<'a> {
+    let mut met = list.meet::<PathPattern>(file, file.absolute)?;
+    // On an allow-list, it all turns on the folder that the path starts from.
+    let is_adrift = !file.absolute.starts_with('/') && list.table.has(Key::Except);
+    if let Some(hit) = &mut met
+        && matches!(list.key, Key::Deletes | Key::Reads)
+        && is_adrift
+        && is_catch_all(hit.entry)
+    {
+        hit.answer = Truth::Maybe;
     }
-    Ok(globs.into())
-}
-
-fn check(entry: &str) -> Result<(), Fault> {
-    let bad = |cause: &str, fix: &str| Fault::new(format!("bad glob `{entry}`: {cause}"), fix);
-    let unplaced = |cause| Err(bad(cause, "write the path from `/` or `~/`"));
-    if entry.split('/').any(|name| name == "..") {
-        return unplaced("paths are matched without `..`");
-    }
-    let after = |sign| entry.strip_prefix(sign).unwrap_or_default();
-    if after('~').starts_with(char::is_alphabetic) && entry.contains('/') {
-        return unplaced("`~` stands only for guard's own home folder");
-    }
-    let name = after('$').split('/').next().unwrap_or_default();
-    if name.starts_with(|c: char| c == '{' || c.is_ascii_uppercase()) && !name.contains('.') {
-        return unplaced("variables are not expanded");
-    }
-    if entry.contains(['[', '{', '}', '\\']) {
-        // Braces may span segments. Classes may not.
-        let classes = entry.split('/').map(|name| name.replace(['{', '}'], "x"));
-        for text in classes.chain([entry.to_owned()]) {
-            let fix = "correct it; write `[[]` or `[{]` for the character itself";
-            globset::Glob::new(&text).map_err(|error| bad(&error.kind().to_string(), fix))?;
-        }
-    }
-    Ok(())
+    Ok(met)
 }

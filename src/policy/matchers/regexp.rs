@@ -20,7 +20,7 @@ pub enum Case {
 
 #[derive(Debug)]
 pub struct Regexp {
-    source: String,
+    pub(super) source: String,
     case: Case,
     pub(super) sketches: Option<Vec<String>>,
     compiled: OnceLock<Result<Regex, Fault>>,

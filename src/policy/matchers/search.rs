@@ -1,4 +1,4 @@
-//! What a rule's `writes` meet under a folder that goes as a whole.
+//! What a rule's globs meet under a folder that goes as a whole.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -60,6 +60,10 @@ pub fn meet_inside<'a>(
     if excused.any(|globs| globs.iter().any(|glob| glob.covers_content(segments))) {
         return Ok(None);
     }
+    let situation = list.effect.map(|effect| rules.applies(list.table, effect));
+    if matches!(situation, Some(Ok((Truth::No, _)))) {
+        return Ok(None);
+    }
     let (mut lookups, mut needs_whole) = (Vec::new(), false);
     for entry in list.entries() {
         let globs = globs_of(entry, rules);
@@ -81,16 +85,27 @@ pub fn meet_inside<'a>(
         lookups.extend(here.map(|glob| paths_under(root, Some(&glob), rules)));
     }
     let looked_up = lookups.iter().flat_map(|tree| &tree.paths);
+    let mut let_through = None;
     for path in looked_up.chain(whole.iter().flat_map(|whole| whole.paths_for(place))) {
         if let Some(hit) = list.meet::<PathPattern>(&File::new(path, Reach::File), root)? {
             let inside = Some(path.clone());
-            return Ok(Some(Hit { inside, ..hit }));
+            match hit.is_excused {
+                true => let_through = Some(Hit { inside, ..hit }),
+                false => return Ok(Some(Hit { inside, ..hit })),
+            }
         }
     }
     let mut trees = lookups.iter().chain(whole.map(|whole| &whole.tree));
     let past = trees.find_map(|tree| tree.cut_by);
     let hit = past.and_then(|_| list.hit(Truth::Maybe, "", root));
-    Ok(hit.map(|hit| Hit { past, ..hit }))
+    let is_excused = hit.is_some() && list.is_excused::<PathPattern>(folder)?;
+    Ok(hit
+        .map(|hit| Hit {
+            past,
+            is_excused,
+            ..hit
+        })
+        .or(let_through))
 }
 
 /// All that lies under `root`, or only what is on the way to `glob`. The second does not depend on

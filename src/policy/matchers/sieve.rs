@@ -1,4 +1,4 @@
-//! Which rules' `writes` a path could meet, without trying every rule.
+//! Which rules' `writes`, `deletes` and `reads` a path could meet, without trying every rule.
 //!
 //! Each pattern is filed under three bytes that all its matches hold, so a path finds the few
 //! patterns worth trying by its own bytes. This pays only for many paths, as under a folder.
@@ -36,7 +36,8 @@ impl Sieve {
     pub fn new(rules: &Rules) -> Self {
         let mut tests = Vec::new();
         for (at, rule) in rules.all.iter().enumerate() {
-            let entries = rule.table.entries(Key::Writes);
+            let keys = [Key::Writes, Key::Deletes, Key::Reads];
+            let entries = keys.into_iter().flat_map(|key| rule.table.entries(key));
             tests.extend(
                 entries
                     .flat_map(|it| tests_of(it, rules))

@@ -61,9 +61,11 @@ impl Pattern for HostPattern {
         }
     }
 
-    fn hits<'a>(key: Key, effect: &Effect, rules: &'a Rules) -> Hits<'a> {
+    fn hits<'a>(key: Key, effect: &'a Effect, rules: &'a Rules) -> Hits<'a> {
         match &effect.kind {
-            EffectKind::Host { host } => rules.each(key, |list| list.meet::<Self>(host, host)),
+            EffectKind::Host { host } => {
+                rules.each(key, effect, |list| list.meet::<Self>(host, host))
+            }
             _ => Vec::new(),
         }
     }

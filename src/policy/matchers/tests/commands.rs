@@ -69,7 +69,8 @@ fn a_hit_names_the_pattern_that_fits_best_and_no_argument() {
     ] {
         let policy = policy(&format!("commands = {entries}"), &machine);
         let rules = Rules::new(&policy, &[], &machine);
-        let hits = rules.hits(&run("acme up s3cret").into());
+        let effect = run("acme up s3cret").into();
+        let hits = rules.hits(&effect);
         assert_eq!(hits[0].as_ref().unwrap().subject, subject, "{entries}");
     }
 }

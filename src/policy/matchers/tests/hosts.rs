@@ -120,6 +120,7 @@ fn a_host_list_past_its_limit_is_never_matched_by_its_start() {
     let machine = machine().with_file("/conf/list", vec![b'#'; (64 << 20) + 1]);
     let policy = policy("hosts_file = 'list'", &machine);
     let rules = Rules::new(&policy, &[], &machine);
-    let hits = rules.hits(&host("a.example").into());
+    let effect = host("a.example").into();
+    let hits = rules.hits(&effect);
     assert!(matches!(hits[..], [Err(_)]), "{hits:?}");
 }

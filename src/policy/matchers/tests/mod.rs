@@ -9,7 +9,7 @@ mod rules;
 
 use super::*;
 use crate::machine::Memory;
-use crate::model::effect::{FilePath, VariableChange};
+use crate::model::effect::{EffectKind, FilePath, VariableChange};
 use crate::model::text::{NAME, NUMBER, OVERFLOW, Text, UNKNOWN, UNLISTED, UNSEARCHED};
 use crate::model::truth::Truth::{Maybe, No, Yes};
 
@@ -80,7 +80,8 @@ fn policy(rule: &str, machine: &Memory) -> Policy {
 
 fn answer(policy: &Policy, machine: &dyn Machine, effect: &EffectKind) -> Truth {
     let rules = Rules::new(policy, &[], machine);
-    let hits = rules.hits(&effect.clone().into()).into_iter();
+    let effect = effect.clone().into();
+    let hits = rules.hits(&effect).into_iter();
     hits.map(|hit| hit.unwrap().answer).max().unwrap_or(No)
 }
 

@@ -197,8 +197,8 @@ fn the_sieve_keeps_every_rule_that_a_file_meets() {
     let machine = (files.iter()).fold(machine(), |machine, file| machine.with_file(file, ""));
     let policy = policy(&format!("hosts = 'a.example'{text}"), &machine);
     let met = |rules: &Rules, path: &str| -> Vec<_> {
-        let effects = [remove(path), write(path)].into_iter();
-        let hits = effects.flat_map(|effect| rules.hits(&effect.into()));
+        let effects = [remove(path), write(path)].map(Effect::from);
+        let hits = effects.iter().flat_map(|effect| rules.hits(effect));
         hits.map(|hit| hit.map(|hit| hit.rule.id.to_owned()))
             .collect()
     };

@@ -1,6 +1,7 @@
 //! What holds across matchers: exceptions, bad entries and trust.
 
 use super::*;
+use crate::model::trust::Trust;
 
 #[test]
 fn excusing_a_folders_content_excuses_the_folder() {
@@ -87,7 +88,8 @@ fn a_bad_entry_is_an_error_when_it_is_checked_and_when_it_is_consulted() {
         for entry in entries {
             let policy = policy(&format!("{key} = '{entry}'"), &machine);
             let matcher = Rules::new(&policy, &[], &machine);
-            let hits = matcher.hits(&effect.clone().into());
+            let effect = effect.clone().into();
+            let hits = matcher.hits(&effect);
             assert!(matches!(hits[..], [Err(_)]), "{entry}: {hits:?}");
             assert_eq!(matcher.lint("/app").len(), 1, "{entry}");
         }

@@ -1,0 +1,34 @@
+//! `secrets` entries.
+
+use super::{Hits, List, Pattern, Regexp, Rules};
+use crate::glob::partial;
+use crate::model::effect::Effect;
+use crate::model::truth::Truth;
+use crate::policy::{Fault, Key};
+
+#[derive(Debug)]
+pub struct SecretPattern(String);
+
+impl Pattern for SecretPattern {
+    type Value<'v> = str;
+
+    fn compile(entry: &str) -> Result<Self, Fault> {
+        Ok(Self(entry.to_owned()))
+    }
+
+    fn hits<'a>(_: Key, _: &'a Effect, _: &'a Rules) -> Hits<'a> {
+        Vec::new()
+    }
+
+    fn compare(&self, _: Key, secret: &str, _: &Rules) -> Result<Truth, Fault> {
+        Ok(partial::compare(&self.0, secret))
+    }
+
+    fn compare_regex(regex: &Regexp, secret: &str) -> Result<Truth, Fault> {
+        regex.compare(secret)
+    }
+
+    fn could_excuse(&self, _: List) -> bool {
+        true
+    }
+}
