@@ -33,6 +33,8 @@ pub(crate) enum Start<'a> {
     Script(&'a str),
     /// What a tool does without a shell.
     Actions(Vec<Action>),
+    /// What the tool of this name does, and then what it may do.
+    Tool(Text, Vec<Action>, Vec<Action>),
 }
 
 /// The effects of starting in `directory`. `length` is that of the text which spans refer to.
@@ -53,7 +55,7 @@ pub(crate) fn effects(
         plumbing: exec::streams::Plumbing::default(),
         command: match start {
             Start::Script(text) => text,
-            Start::Actions(_) => "",
+            Start::Actions(_) | Start::Tool(..) => "",
         },
         recorder: Recorder::at(Place {
             span: 0..length,
@@ -72,6 +74,10 @@ pub(crate) fn effects(
     match start {
         Start::Script(text) => drop(shell.run_text(text)),
         Start::Actions(actions) => shell.perform(&Rc::from([]), actions),
+        Start::Tool(name, actions, possible) => {
+            shell.perform(&Rc::from([]), actions);
+            shell.suppose(&name, None, possible);
+        }
     }
     shell.end_process();
     if let Some(limit) = shell.budget.exceeded() {

@@ -28,6 +28,11 @@ impl Shell<'_> {
         actions.retain(|action| {
             !matches!(action, Action::Host(host) if bare.contains(host) && self.files().kind(host) == Some(FileKind::File))
         });
+        self.suppose(taker, variable, actions);
+    }
+
+    /// Records `actions` as what `taker` may do.
+    pub fn suppose(&mut self, taker: &str, variable: Option<&str>, actions: Vec<Action>) {
         if actions.is_empty() {
             return;
         }
