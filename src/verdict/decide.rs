@@ -73,7 +73,10 @@ impl Ground<'_> {
             Self::Rule(hit) | Self::Possible(hit) => wording::of_match(effect, hit),
             Self::Broken(problem) => return denial_for(problem),
             Self::Unparsed | Self::Unresolved(None) => wording::of_unknown(effect),
-            Self::Unresolved(Some(hit)) => wording::of_maybe(effect, hit),
+            Self::Unresolved(Some(hit)) => match hit.doubt {
+                Some(condition) => wording::of_doubt(effect, hit, condition),
+                None => wording::of_maybe(effect, hit),
+            },
         };
         // A project's words must not pass for the policy's, whatever id its rule takes.
         let file = self.project().map(|file| line::subject(file) + ": ");
@@ -89,7 +92,7 @@ impl Ground<'_> {
 pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) -> Judgement {
     let mut findings: Vec<Finding> = Vec::new();
     let mut strongest: Option<(usize, Response, Ground)> = None;
-    let mut excused = Vec::new();
+    let mut excuses = Vec::new();
     let (mut is_late, mut given_up) = (false, Vec::new());
     for (index, effect) in effects.iter().enumerate() {
         let first_finding = findings.len();
@@ -102,7 +105,7 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
         }));
         for (response, ground) in grounds(effect, hits, rules) {
             if let Some(hit) = ground.hit().filter(|hit| hit.is_excused) {
-                excused.push(hit.rule.id.to_owned());
+                excuses.push((index, hit.rule.id.to_owned()));
                 continue;
             }
             let finding = Finding {
@@ -140,6 +143,9 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
         let (what, instead) = is_late.then(|| wording::of_limit(Limit::Time))?;
         Some(Denial::new(UNPARSED, &what, &instead))
     });
+    excuses.sort_unstable();
+    excuses.dedup();
+    let mut excused = Vec::from_iter(excuses.iter().map(|(_, id)| id.clone()));
     excused.sort_unstable();
     excused.dedup();
     effects.append(&mut given_up);
@@ -148,6 +154,7 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
         effects,
         findings,
         excused,
+        excuses,
     }
 }
 

@@ -19,14 +19,16 @@ use crate::policy::{Fault, Problem};
 #[must_use]
 #[non_exhaustive]
 pub struct Judgement {
-    /// Why the request is denied, or `None` if it is allowed.
+    /// Why the request is denied or must wait for a person, or `None` if it is allowed.
     pub denial: Option<Denial>,
     /// Everything that the request would do.
     pub effects: Vec<Effect>,
     /// Every meeting of an effect with a rule, including rules that only log.
     pub findings: Vec<Finding>,
-    /// The ids of the rules that an exception has excused.
+    /// The ids of the rules that an exception has excused, sorted and each once.
     pub excused: Vec<String>,
+    /// The same, each after the index of the effect that it was excused for.
+    pub(crate) excuses: Vec<(usize, String)>,
 }
 
 /// An effect that met a rule.

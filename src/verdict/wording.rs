@@ -8,7 +8,8 @@ use crate::model::effect::{
     Effect, EffectKind, Inference, Scope, Unknown, UnknownSource, VariableChange,
 };
 use crate::model::path;
-use crate::policy::{Hit, Key};
+use crate::model::text::Partial;
+use crate::policy::{Condition, Hit, Key};
 
 /// The two lines of a denial, without their labels.
 type Lines = (String, String);
@@ -17,6 +18,49 @@ const REMOVES: &str = "removes, moves or replaces";
 const LEAVE_IT: &str = "leave it as it is, or ask the user to make the change";
 
 pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
+    let (deed, advice) = deed_of(effect, hit);
+    let reason = prose(hit.rule.reason);
+    (
+        format!("{deed}{} ({reason})", route(effect)),
+        prose(hit.rule.table.value(Key::Instead).unwrap_or(advice)),
+    )
+}
+
+/// For an effect that meets a rule, in a situation that is not known well enough.
+pub(super) fn of_doubt(effect: &Effect, hit: &Hit, condition: Condition) -> Lines {
+    let (doubt, instead) = match condition {
+        Condition::Directory => (
+            "in a directory that is not known",
+            "write the directory out",
+        ),
+        Condition::Branch => (
+            "on a branch that is not known",
+            "write out the branch and its folder, or switch to it in a command of its own",
+        ),
+        Condition::LinkedWorktree => ("in a work tree that is not known", "write its folder out"),
+        Condition::Context => (
+            "in a context that is not known",
+            "name the context, workspace, profile or project, or select it in a command of its own",
+        ),
+        Condition::Server => (
+            "on a server that is not known",
+            "write the server's host out",
+        ),
+        Condition::Exists => (
+            "without knowing whether it exists",
+            "write the path out, and make or change the file in a command of its own",
+        ),
+        Condition::Agent | Condition::User => {
+            ("for someone who is not known", "ask the user to run it")
+        }
+    };
+    let (deed, rule) = (deed_of(effect, hit).0, hit.rule.id);
+    let what = format!("{deed}{} {doubt}, and could match {rule}", route(effect));
+    (what, instead.to_owned())
+}
+
+/// What the effect does, and the advice for a rule that has none of its own.
+fn deed_of(effect: &Effect, hit: &Hit) -> (String, &'static str) {
     let what = subject_of(effect, hit);
     let (deed, advice) = match &effect.kind {
         EffectKind::Module { .. } => (
@@ -27,6 +71,11 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
             format!("runs the script {what}"),
             "do the work without running this file; you may still read it",
         ),
+        // The value may be a secret, and the pattern says enough.
+        EffectKind::Variable { .. } if effect.value.is_some() && hit.entry.contains('=') => (
+            format!("gives {what} a value that matches `{}`", subject(hit.entry)),
+            "run the command without this setting",
+        ),
         EffectKind::Variable { change, .. } => (
             change_of(&what, *change),
             "run the command with this variable as it is",
@@ -35,6 +84,13 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
             format!("contacts {what}"),
             "use another host, or ask the user for what you need from this one",
         ),
+        EffectKind::Write { .. } if hit.matcher == Key::Deletes => (
+            match hit.inside.as_deref().map(subject) {
+                Some(file) => format!("removes or moves a folder that holds {file}"),
+                None => format!("removes or moves {what}"),
+            },
+            "leave it where it is, or ask the user to remove it",
+        ),
         EffectKind::Write { whole_tree, .. } => match hit.inside.as_deref().map(subject) {
             Some(file) => (format!("{REMOVES} a folder that holds {file}"), LEAVE_IT),
             None if *whole_tree => (format!("{REMOVES} {what}"), LEAVE_IT),
@@ -42,7 +98,10 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
         },
         EffectKind::Fill { .. } => (format!("puts files into {what}"), LEAVE_IT),
         EffectKind::Read { .. } => (
-            format!("reads {what}"),
+            match hit.inside.as_deref().map(subject) {
+                Some(file) => format!("reads a folder that holds {file}"),
+                None => format!("reads {what}"),
+            },
             "do the work without this file, or ask the user for what you need from it",
         ),
         EffectKind::Push { .. } => (
@@ -62,23 +121,22 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
             "do the work without this command, or ask the user to run it",
         ),
     };
-    let deed = match &effect.possible {
-        Some(inference) => of_inference(&effect.kind, &what, inference),
-        None => deed,
-    };
-    let reason = prose(hit.rule.reason);
-    (
-        format!("{deed}{} ({reason})", route(effect)),
-        prose(hit.rule.table.value(Key::Instead).unwrap_or(advice)),
-    )
+    match &effect.possible {
+        Some(inference) => (of_inference(effect, hit, &what, inference), advice),
+        None => (deed, advice),
+    }
 }
 
-fn of_inference(kind: &EffectKind, what: &str, inference: &Inference) -> String {
-    let (thing, deed) = match kind {
+fn of_inference(effect: &Effect, hit: &Hit, what: &str, inference: &Inference) -> String {
+    let (thing, deed) = match effect.kind {
         EffectKind::Host { .. } => (what.to_owned(), "contact"),
         EffectKind::Module { .. } => (format!("the module {what}"), "run"),
         EffectKind::Script { .. } => (format!("the script {what}"), "run"),
         EffectKind::Run { .. } | EffectKind::Unknown(_) => (format!("`{what}`"), "run"),
+        EffectKind::Read { .. } => (what.to_owned(), "read"),
+        EffectKind::Push { .. } => (format!("the branch {what}"), "push to"),
+        EffectKind::Sql { .. } => (format!("the statement `{what}`"), "run"),
+        _ if hit.matcher == Key::Deletes => (what.to_owned(), "remove"),
         _ => (what.to_owned(), "change"),
     };
     let holder = inference
@@ -128,6 +186,18 @@ pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
     let (deed, noun) = match &effect.kind {
         EffectKind::Module { .. } => ("runs a module", "the module's name"),
         EffectKind::Script { .. } => ("runs a script", "the path"),
+        EffectKind::Variable { name, .. } if name.is_known() => {
+            let (name, rule) = (subject(name), hit.rule.id);
+            let what = format!(
+                "gives {name} a value{} that is not wholly known",
+                route(effect)
+            );
+            return (
+                format!("{what} and could match {rule}"),
+                "write the value out".to_owned(),
+            );
+        }
+        EffectKind::Write { .. } if hit.matcher == Key::Deletes => ("removes a file", "the path"),
         EffectKind::Variable { .. } => ("changes a variable", "the variable's name"),
         EffectKind::Host { .. } => ("contacts a host", "the host"),
         EffectKind::Write { .. } | EffectKind::Fill { .. } => ("changes a file", "the path"),

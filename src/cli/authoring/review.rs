@@ -1,8 +1,10 @@
 //! The full check of a policy, which `validate` prints and the other commands begin with.
 
+use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::shown;
+use crate::agents::Agent;
 use crate::cli::judging::excerpt;
 use crate::cli::terminal::{ALLOWED, DENIED, LOGGED, Palette, count, escape};
 use crate::machine::System;
@@ -20,9 +22,11 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn of(policy: &Policy, project: &Project, directory: &str) -> Self {
-        let rules = Rules::new(policy, &project.sources, &System);
+        let rules = Rules::new(policy, &project.sources, &System).in_directory(directory);
         let mut problems = [&policy.problems[..], &project.problems].concat();
         let mut further = rules.lint(directory);
+        let agents = Vec::from_iter(Agent::value_variants().iter().map(|agent| agent.name()));
+        further.extend(rules.lint_agents(&agents));
         // A value that is not even TOML needs no second complaint.
         further.retain(|new| {
             !(problems.iter()).any(|old| (&old.file, &old.place) == (&new.file, &new.place))

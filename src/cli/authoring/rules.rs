@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{InForce, Outcome, broken, finish, json_line, shown};
 use crate::cli::terminal::{DENIED, FAINT, LOGGED, Palette, escape};
-use crate::machine::System;
+use crate::machine::{Machine, System};
 use crate::policy::{Entry, Key, Policy, Role, Rule, Rules, Shape, Table};
 
 const LABEL_WIDTH: usize = 16;
@@ -30,8 +30,23 @@ impl Options {
         } else {
             let palette = Palette::of_stdout();
             let rules: String = rules.iter().map(|rule| describe(rule, palette)).collect();
-            let programs = programs(policy).map(|program| describe_program(program, palette));
-            describe_settings(policy, &manifest.digest) + &rules + &programs.collect::<String>()
+            let mut text = describe_settings(policy, &manifest.digest) + &rules;
+            text.extend(
+                policy
+                    .tables(Key::Exception)
+                    .map(|it| describe_exception(it, palette)),
+            );
+            text.extend(
+                policy
+                    .tables(Key::Program)
+                    .map(|it| describe_program(it, palette)),
+            );
+            text.extend(
+                policy
+                    .tables(Key::Tool)
+                    .map(|it| describe_tool(it, palette)),
+            );
+            text
         };
         finish(&report, true)
     }
@@ -48,9 +63,10 @@ fn choices(policy: &Policy) -> impl Iterator<Item = (&str, &str)> {
 /// The matchers and exceptions that a rule has.
 fn lists<'a>(rule: &Rule<'a>) -> impl Iterator<Item = (&'static str, Vec<&'a str>)> {
     let table = rule.table;
+    let others = [Key::SendTo, Key::Except].into_iter();
     let keys = table
         .matchers()
-        .chain(table.has(Key::Except).then_some(Key::Except));
+        .chain(others.filter(move |&key| table.has(key)));
     keys.map(move |key| (key.name(), table.values(key).collect()))
 }
 
@@ -58,8 +74,47 @@ fn values(policy: &Policy, key: Key) -> Vec<&str> {
     policy.setting(key).map(Entry::text).collect()
 }
 
-fn programs(policy: &Policy) -> impl Iterator<Item = Table<'_>> {
-    (policy.sources.iter()).flat_map(|source| source.tables(Key::Program))
+fn mode(policy: &Policy) -> &str {
+    if policy.is_observing() {
+        "observe"
+    } else {
+        "enforce"
+    }
+}
+
+/// Adds those of `when` and `unless` that the table has.
+fn with_conditions(mut described: Value, table: Table, keys: &[Key]) -> Value {
+    for &key in keys {
+        for (name, entries) in table.conditions(key) {
+            described[key.name()][name] = entries.into();
+        }
+    }
+    described
+}
+
+fn exception_as_json(exception: Table) -> Value {
+    let described = json!({
+        "rules": exception.values(Key::ExceptionRules).collect::<Value>(),
+        "source": exception.source.name,
+        "line": exception.line(),
+        "values": exception.values(Key::ExceptionValues).collect::<Value>(),
+        "expires": exception.value(Key::Expires),
+        "expired": exception.has_expired(System.now()),
+        "reason": exception.value(Key::ExceptionReason),
+    });
+    with_conditions(described, exception, &[Key::ExceptionWhen])
+}
+
+fn tool_as_json(tool: Table) -> Value {
+    let arguments = tool
+        .pairs(Key::Arguments)
+        .map(|(path, role)| (path.text(), role.text()));
+    json!({
+        "names": tool.values(Key::ToolNames).collect::<Value>(),
+        "source": tool.source.name,
+        "line": tool.line(),
+        "arguments": arguments.collect::<Value>(),
+    })
 }
 
 fn program_as_json(program: Table) -> Value {
@@ -86,7 +141,7 @@ fn as_json(policy: &Policy, digest: &str, rules: &[Rule]) -> Value {
             "instead": rule.table.value(Key::Instead),
         });
         lists(rule).for_each(|(name, entries)| described[name] = entries.into());
-        described
+        with_conditions(described, rule.table, &[Key::When, Key::Unless])
     });
     let mut unresolved: Value = choices(policy).collect();
     unresolved["trusted"] = values(policy, Key::UnresolvedTrusted).into();
@@ -98,7 +153,10 @@ fn as_json(policy: &Policy, digest: &str, rules: &[Rule]) -> Value {
         "unresolved": unresolved,
         "trusted_scripts": values(policy, Key::TrustedScripts),
         "rules": rules.collect::<Value>(),
-        "programs": programs(policy).map(program_as_json).collect::<Value>(),
+        "programs": policy.tables(Key::Program).map(program_as_json).collect::<Value>(),
+        "mode": mode(policy),
+        "exceptions": policy.tables(Key::Exception).map(exception_as_json).collect::<Value>(),
+        "tools": policy.tables(Key::Tool).map(tool_as_json).collect::<Value>(),
     })
 }
 
@@ -110,6 +168,7 @@ fn describe_settings(policy: &Policy, digest: &str) -> String {
         row("policy", [&*shown(policy.name()), &format!("{lock}locked")]),
         row("digest", [digest]),
         row("log", policy.log.as_deref().map(shown).as_deref()),
+        row("mode", policy.is_observing().then_some(mode(policy))),
         row("unresolved", unresolved.iter().map(String::as_str)),
         row("trusted output", values(policy, Key::UnresolvedTrusted)),
         row("trusted scripts", values(policy, Key::TrustedScripts)),
@@ -117,32 +176,77 @@ fn describe_settings(policy: &Policy, digest: &str) -> String {
     .concat()
 }
 
+/// A table's first line: its name, what it is and where it stands.
+fn heading(table: Table, name: &str, kind: &str, palette: Palette) -> String {
+    let source = table.source;
+    let origin = match source.role {
+        Role::Pack { revision } => format!("from {}@{revision}", source.name),
+        _ => format!("from {}:{}", shown(&source.name), table.line()),
+    };
+    format!(
+        "\n{} ({kind}) {}\n",
+        escape(name),
+        palette.paint(FAINT, &origin)
+    )
+}
+
+fn joined(table: Table, key: Key) -> String {
+    Vec::from_iter(table.values(key)).join(", ")
+}
+
+fn condition_rows(table: Table, under: Key) -> String {
+    let describe =
+        |(name, entries): (&str, Vec<&str>)| format!("{name} = {}", entries.join(" or "));
+    let conditions = Vec::from_iter(table.conditions(under).map(describe));
+    row(
+        &format!("  {}", under.name()),
+        conditions.iter().map(String::as_str),
+    )
+}
+
+fn pairs_row(table: Table, key: Key) -> String {
+    let pairs = table
+        .pairs(key)
+        .map(|(name, role)| [name.text(), role.text()].join(" = "));
+    row(
+        &format!("  {}", key.name()),
+        Vec::from_iter(pairs).iter().map(String::as_str),
+    )
+}
+
 fn describe(rule: &Rule, palette: Palette) -> String {
     let style = if rule.denies() { DENIED } else { LOGGED };
-    let source = rule.table.source;
-    let origin = match source.role {
-        Role::Pack { revision } => format!("{}@{revision}", source.name),
-        _ => format!("{}:{}", shown(&source.name), rule.table.line()),
-    };
-    let mut text = format!(
-        "\n{} ({}) {}\n",
-        rule.id,
-        palette.paint(style, rule.action.name()),
-        palette.paint(FAINT, &format!("from {origin}")),
-    );
+    let action = palette.paint(style, rule.action.name());
+    let mut text = heading(rule.table, rule.id, &action, palette);
     text.extend(lists(rule).map(|(name, entries)| row(&format!("  {name}"), entries)));
+    text.extend([Key::When, Key::Unless].map(|key| condition_rows(rule.table, key)));
     text + &row("  reason", [rule.reason]) + &row("  instead", rule.table.value(Key::Instead))
 }
 
+fn describe_exception(exception: Table, palette: Palette) -> String {
+    let kind = match exception.has_expired(System.now()) {
+        true => "expired exception",
+        false => "exception",
+    };
+    heading(
+        exception,
+        &joined(exception, Key::ExceptionRules),
+        kind,
+        palette,
+    ) + &row("  values", exception.values(Key::ExceptionValues))
+        + &condition_rows(exception, Key::ExceptionWhen)
+        + &row("  expires", exception.value(Key::Expires))
+        + &row("  reason", exception.value(Key::ExceptionReason))
+}
+
 fn describe_program(program: Table, palette: Palette) -> String {
-    let names = Vec::from_iter(program.values(Key::Names).map(escape)).join(", ");
-    let origin = format!("from {}:{}", shown(&program.source.name), program.line());
-    let options = program.options();
-    let options =
-        Vec::from_iter(options.map(|(names, role)| [names.text(), role.text()].join(" = ")));
-    format!("\n{names} (program) {}\n", palette.paint(FAINT, &origin))
-        + &row("  options", options.iter().map(String::as_str))
+    heading(program, &joined(program, Key::Names), "program", palette)
+        + &pairs_row(program, Key::Options)
         + &row("  operands", program.values(Key::Operands))
+}
+
+fn describe_tool(tool: Table, palette: Palette) -> String {
+    heading(tool, &joined(tool, Key::ToolNames), "tool", palette) + &pairs_row(tool, Key::Arguments)
 }
 
 /// A label and its values, wrapped between values. Nothing if there are none.

@@ -43,6 +43,8 @@ struct Tally {
     failures: Vec<Failure>,
     /// The rules that have no test which they must match.
     untested: Vec<String>,
+    /// The rules that match one of those tests, which an exception then lets through.
+    excused: Vec<String>,
 }
 
 impl Options {
@@ -93,6 +95,11 @@ impl Tally {
                 let command = test.text();
                 guard.forget_projects();
                 let judgement = guard.judge(&stage.request(command, directory), &machine);
+                let is_excused = test.key() != Key::TestsAllow
+                    && judgement.excused.iter().any(|id| id == rule.id);
+                if is_excused && self.excused.last().is_none_or(|last| last != rule.id) {
+                    self.excused.push(rule.id.to_owned());
+                }
                 match unmet_by_rule(rule, test.key(), &judgement) {
                     None => self.passed += 1,
                     Some(expected) => self.failures.push(Failure {
@@ -131,6 +138,12 @@ impl Tally {
         if !self.untested.is_empty() {
             text += &format!("no tests.deny in: {}\n", self.untested.join(", "));
         }
+        if !self.excused.is_empty() {
+            text += &format!(
+                "an exception lets tests through in: {}\n",
+                self.excused.join(", ")
+            );
+        }
         let passed = format!("{} passed", count(self.passed, "test"));
         text += &match self.failures.len() {
             0 => palette.paint(ALLOWED, &passed),
@@ -147,6 +160,7 @@ impl Tally {
             "passed": self.passed,
             "failed": self.failures.len(),
             "untested": self.untested,
+            "excused": self.excused,
             "failures": self.failures.iter().map(Failure::json).collect::<Value>(),
         })
     }

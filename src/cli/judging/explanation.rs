@@ -1,6 +1,6 @@
 //! The output of `explain` for people.
 
-use super::excerpt;
+use super::{excerpt, situation};
 use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip};
 use crate::model::effect::{
     Effect, EffectKind, FilePath, Inference, Unknown, UnknownSource, VariableChange,
@@ -16,7 +16,7 @@ pub(in crate::cli) fn render(command: &str, judgement: &Judgement, palette: Pale
     let denial = judgement.denial.as_ref();
     let effects = (judgement.effects.iter())
         .zip(findings_by_effect(judgement))
-        .map(|(effect, findings)| describe(effect, &findings, palette))
+        .map(|(effect, met)| describe(effect, &met, palette))
         .collect();
     let verdict = match denial.map(|denial| denial.lines()) {
         Some((cause, instead)) => format!("{}\n{instead}\n", palette.paint(DENIED, cause)),
@@ -28,18 +28,31 @@ pub(in crate::cli) fn render(command: &str, judgement: &Judgement, palette: Pale
     sections.join("\n")
 }
 
+/// The rules that one effect met.
+#[derive(Clone, Default)]
+pub(super) struct Met<'a> {
+    pub findings: Vec<&'a Finding>,
+    /// The ids of those that an exception lets it through.
+    pub excused: Vec<&'a str>,
+}
+
 /// The rules that each effect met, in the order of the effects.
-pub(super) fn findings_by_effect(judgement: &Judgement) -> Vec<Vec<&Finding>> {
-    let mut by_effect = vec![Vec::new(); judgement.effects.len()];
+pub(super) fn findings_by_effect(judgement: &Judgement) -> Vec<Met<'_>> {
+    let mut by_effect = vec![Met::default(); judgement.effects.len()];
     for finding in &judgement.findings {
-        if let Some(findings) = by_effect.get_mut(finding.effect) {
-            findings.push(finding);
+        if let Some(met) = by_effect.get_mut(finding.effect) {
+            met.findings.push(finding);
+        }
+    }
+    for (effect, rule) in &judgement.excuses {
+        if let Some(met) = by_effect.get_mut(*effect) {
+            met.excused.push(rule);
         }
     }
     by_effect
 }
 
-fn describe(effect: &Effect, findings: &[&Finding], palette: Palette) -> String {
+fn describe(effect: &Effect, met: &Met, palette: Palette) -> String {
     let shown = |text: &str| clip(&text.shown(), LONGEST_LINE);
     let mut notes = Vec::new();
     if let Some(Inference {
@@ -60,7 +73,13 @@ fn describe(effect: &Effect, findings: &[&Finding], palette: Palette) -> String 
     if let Some(source) = &effect.source {
         notes.push((FAINT, format!("depends on {}", origin(source))));
     }
-    notes.extend(findings.iter().map(|finding| match finding.denies {
+    notes.extend(situation::text(effect).map(|facts| (FAINT, format!("where {facts}"))));
+    notes.extend(
+        met.excused
+            .iter()
+            .map(|rule| (LOGGED, format!("excused from {rule}"))),
+    );
+    notes.extend(met.findings.iter().map(|finding| match finding.denies {
         true if finding.asks => (DENIED, format!("needs approval under {}", finding.rule)),
         true => (DENIED, format!("denied by {}", finding.rule)),
         false => (LOGGED, format!("logged by {}", finding.rule)),

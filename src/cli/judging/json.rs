@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::Detail;
-use super::explanation::{findings_by_effect, kind_name, summary};
+use super::explanation::{Met, findings_by_effect, kind_name, summary};
+use super::{Detail, situation};
 use crate::cli::{logged_rules, verdict_name};
 use crate::model::effect::{Effect, EffectKind, Scope, Unknown, VariableChange};
 use crate::model::text::Partial;
@@ -29,7 +29,7 @@ pub(super) fn render(judgement: &Judgement, detail: Detail) -> String {
     if detail == Detail::Effects {
         object["effects"] = (judgement.effects.iter())
             .zip(findings_by_effect(judgement))
-            .map(|(each, findings)| effect(each, &findings))
+            .map(|(each, met)| effect(each, &met))
             .collect();
     }
     format!("{object}\n")
@@ -43,7 +43,7 @@ fn known(text: &str) -> Option<&str> {
     text.is_known().then_some(text)
 }
 
-fn effect(effect: &Effect, findings: &[&Finding]) -> Value {
+fn effect(effect: &Effect, met: &Met) -> Value {
     let kind = kind_name(&effect.kind);
     let mut object = match &effect.kind {
         EffectKind::Run { argv } => {
@@ -77,7 +77,16 @@ fn effect(effect: &Effect, findings: &[&Finding]) -> Value {
         Scope::Command => "command".into(),
         Scope::Script => "script".into(),
     };
-    object["rules"] = (findings.iter())
+    if effect.is_removal {
+        object["removal"] = true.into();
+    }
+    if let Some(facts) = situation::json(effect) {
+        object["situation"] = facts;
+    }
+    if !met.excused.is_empty() {
+        object["excused"] = json!(met.excused);
+    }
+    object["rules"] = (met.findings.iter())
         .map(|met| json!({"id": met.rule, "action": action_name(met)}))
         .collect();
     object

@@ -3,6 +3,7 @@
 pub(super) mod excerpt;
 mod explanation;
 mod json;
+mod situation;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 pub(super) use self::explanation::render as explain;
 use super::terminal::{self, Palette};
 use super::{DirectoryOption, PolicyOption, backstop, input, refusal};
-use crate::agents::Reply;
+use crate::agents::{Agent, Reply};
 use crate::limits;
 use crate::machine::System;
 use crate::model::request::Request;
@@ -24,7 +25,9 @@ const DENIED: u8 = 1;
 const ERROR: u8 = 2;
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 allowed, 1 denied, 2 an error or wrong usage")]
+#[command(
+    after_help = "Exit status: 0 allowed, 1 denied or in need of approval, 2 an error or wrong usage"
+)]
 pub(super) struct Options {
     /// The whole command as one argument, or - to read it from stdin
     #[arg(allow_hyphen_values = true)]
@@ -36,9 +39,12 @@ pub(super) struct Options {
     directory: DirectoryOption,
     #[command(flatten)]
     policy: PolicyOption,
-    /// Deny everything unless the policy has this digest, which `guard lock` prints
+    /// Judge as for this agent host, which a rule's `when.agent` may ask about
+    #[arg(long, value_name = "NAME")]
+    agent: Option<Agent>,
+    /// Deny everything unless the policy has this digest, which `guard lock` prints; may be repeated
     #[arg(long, value_name = "SHA256")]
-    expect_digest: Option<String>,
+    expect_digest: Vec<String>,
 }
 
 /// How much of a judgement is printed.
@@ -66,8 +72,12 @@ impl Options {
         });
         let (command, judgement) = match self.command() {
             Ok(command) => {
-                let guard = self.policy.load(self.expect_digest.as_deref());
-                let request = Request::shell(&command, self.directory.path());
+                let mut guard = self.policy.load(None);
+                if !self.expect_digest.is_empty() {
+                    guard = guard.expect_any_digest(&self.expect_digest, &System);
+                }
+                let mut request = Request::shell(&command, self.directory.path());
+                request.agent = self.agent.map(|agent| agent.name().to_owned());
                 (command, guard.judge(&request, &System))
             }
             Err(denial) => (String::new(), refusal(denial)),

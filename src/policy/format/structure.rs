@@ -113,7 +113,8 @@ fn syntax(text: &str, span: Span, error: &ParseError) -> Fault {
 fn unknown_key(table: Key, name: &str) -> Fault {
     let names: Vec<&str> = table.children().map(Key::name).collect();
     let meant = nearest(name, &names);
-    if table.children().any(Key::is_condition) {
+    let is_misplaced = record_of(table).child(name).is_some();
+    if table.children().any(Key::is_condition) && !is_misplaced {
         let all = || format!("use one of {}", names.join(", "));
         let fix = meant.map_or_else(all, |meant| format!("write `{meant}`"));
         return Fault::new(format!("unknown condition `{name}`"), fix);
@@ -138,6 +139,9 @@ fn unknown_key(table: Key, name: &str) -> Fault {
         }
         (Some(Key::Rule), _) if table != Key::Rule && record_of(table) == Key::Rule => {
             format!("move it above `[rule.{}]`", table.name())
+        }
+        _ if is_misplaced && table == Key::ExceptionWhen => {
+            "move it above `[exception.when]`".to_owned()
         }
         (Some(Key::Exception), _) => "move it under an `[[exception]]`".to_owned(),
         (Some(Key::Root), _) => "move it above the first `[table]` or `[[rule]]`".to_owned(),

@@ -1,12 +1,16 @@
 //! The checks of `guard validate` that loading leaves out: every pattern, and likely mistakes.
 
+mod allow_lists;
+mod conditions;
+mod exceptions;
+mod log;
 mod spelling;
 
 use super::matchers::hosts::{HostPattern, list};
 use super::matchers::paths::{File, PathPattern, Reach};
 use super::matchers::{self, Pattern, Rules, SCRATCH, commands, regexp};
 use super::source::{HostList, Table};
-use super::{Entry, Fault, Key, Problem, Rule, Source, files, load};
+use super::{Entry, Fault, Key, Problem, Role, Rule, Source, files, load};
 use crate::machine::FileKind;
 use crate::model::path;
 use crate::model::truth::Truth;
@@ -18,6 +22,7 @@ impl Rules<'_> {
         let mut problems = Vec::new();
         for source in self.sources() {
             problems.extend(source.entries().filter_map(|it| self.lint_setting(it)));
+            problems.extend(holds_nothing(source));
             for list in &source.host_lists {
                 problems.extend(self.lint_list(source, list));
             }
@@ -26,7 +31,12 @@ impl Rules<'_> {
             for entry in Key::Rule.children().flat_map(|key| rule.entries(key)) {
                 problems.extend(self.lint_entry(rule, entry, directory));
             }
+            problems.extend(self.lint_conditions(rule));
         }
+        for exception in self.policy.tables(Key::Exception) {
+            problems.extend(self.lint_exception(exception));
+        }
+        problems.extend(self.lint_allow_lists());
         problems
     }
 
@@ -35,6 +45,8 @@ impl Rules<'_> {
             _ if entry.text().is_empty() => return None,
             Key::TrustedScripts => Key::Scripts,
             Key::UnresolvedTrusted => Key::Commands,
+            Key::ToolNames => return not_a_tools_name(entry),
+            Key::Log => return log::not_a_file(entry, self.machine),
             Key::Include => return self.includes_nothing(entry),
             _ => return None,
         };
@@ -67,6 +79,7 @@ impl Rules<'_> {
             _ if text.is_empty() => return None,
             Key::Except => matchers::check_except(rule, entry),
             Key::HostsFile => Ok(()),
+            Key::SendTo => matchers::check(Key::Hosts, entry),
             _ => matchers::check(key, entry),
         };
         if let Err(fault) = checked {
@@ -84,10 +97,13 @@ impl Rules<'_> {
                 "narrow it; for a trial, give the rule `action = \"log\"`",
             )),
             Key::Modules => names_a_file(text).or_else(spelling),
-            Key::Scripts | Key::Writes => {
+            Key::Scripts | Key::Writes | Key::Deletes | Key::Reads => {
                 spelling().or_else(|| self.misses_content(rule, entry, directory))
             }
             Key::Variables | Key::Commands => spelling(),
+            Key::Pushes => names_a_remote(text),
+            Key::Tools => spelling::known_tool(text).or_else(spelling),
+            Key::SendTo => names_a_port(text),
             Key::Id => self.shares_id_with_a_pack(text),
             Key::Except => self.excuses_nothing(rule, entry),
             Key::Hosts => names_a_port(text).or_else(|| self.leaves_bare_domain(rule, text)),
@@ -150,20 +166,59 @@ impl Rules<'_> {
     fn excuses_nothing(&self, rule: Table, exception: Entry) -> Option<Fault> {
         let text = exception.text();
         rule.matchers().next()?;
-        let mut lists = rule.matchers().map(|key| self.list(rule, key));
-        let is_useful = match text {
-            SCRATCH => commands::could_name(self.list(rule, Key::Commands), "git"),
-            _ => {
-                lists.any(|it| it.could_be_meant_by(text) && matchers::could_excuse(exception, it))
-            }
-        };
-        (!is_useful).then(|| {
+        (!self.could_excuse(rule, exception)).then(|| {
             Fault::new(
                 format!("`{text}` excuses nothing, as nothing in this rule matches it"),
                 "correct it, or move it to the rule that it is meant for",
             )
         })
     }
+
+    /// Whether a value could match both `exception` and the rule.
+    fn could_excuse(&self, rule: Table, exception: Entry) -> bool {
+        let mut lists = rule.matchers().map(|key| (key, self.list(rule, key)));
+        match exception.text() {
+            SCRATCH => {
+                rule.has(Key::Pushes) || commands::could_name(self.list(rule, Key::Commands), "git")
+            }
+            text if text.starts_with(regexp::PREFIX) => true,
+            text => lists.any(|(key, it)| {
+                it.could_be_meant_by(text) && matchers::could_overlap(key, exception, it)
+            }),
+        }
+    }
+}
+
+/// A file that was emptied by accident is still a valid one.
+fn holds_nothing(source: &Source) -> Option<Problem> {
+    let is_empty = source.entries().all(|entry| entry.key() == Key::Version);
+    let fault = Fault::new(
+        "the included file is empty",
+        "restore its rules, or stop including it",
+    );
+    (source.role == Role::Included && is_empty && source.document.records.is_empty())
+        .then(|| fault.in_file(&source.name).into_warning())
+}
+
+fn not_a_tools_name(entry: Entry) -> Option<Problem> {
+    let fault = match entry.text().starts_with(regexp::PREFIX) {
+        true => Fault::new(
+            "a description takes no regular expression",
+            "list the names, with `*` for any text",
+        ),
+        false => matchers::check(Key::Tools, entry).err()?,
+    };
+    Some(entry.problem(fault))
+}
+
+fn names_a_remote(entry: &str) -> Option<Fault> {
+    let (remote, branch) = entry.split_once('/')?;
+    matches!(remote, "origin" | "upstream").then(|| {
+        Fault::new(
+            format!("`{entry}` is taken for a branch's name, remote included"),
+            format!("write `{branch}`, which counts on every remote"),
+        )
+    })
 }
 
 fn names_a_file(module: &str) -> Option<Fault> {

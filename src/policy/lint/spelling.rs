@@ -14,12 +14,24 @@ pub(super) fn doubt(key: Key, entry: &str, catalog: &Catalog) -> Option<Fault> {
             // Between quotes any text may be meant.
             Key::Commands if entry.contains(['"', '\'']) => None,
             Key::Commands => in_command(entry, catalog),
-            Key::Scripts | Key::Writes => in_glob(entry),
-            Key::Variables if has_dot_star(entry) => Some(regex_syntax(entry)),
+            Key::Scripts | Key::Writes | Key::Deletes | Key::Reads => in_glob(entry),
+            Key::Variables if has_dot_star(entry.split('=').next().unwrap_or(entry)) => {
+                Some(regex_syntax(entry))
+            }
             Key::Modules if entry.contains(['^', '$', '|']) => Some(regex_syntax(entry)),
             _ => None,
         })
         .or_else(|| (key == Key::Commands).then(|| wrapped_flags(entry, catalog))?)
+}
+
+/// For an entry of `tools` that names one of the agent hosts' own.
+pub(super) fn known_tool(entry: &str) -> Option<Fault> {
+    (has_word(TOOLS, entry) || has_word("Grep Glob MultiEdit NotebookEdit", entry)).then(|| {
+        Fault::new(
+            format!("`{entry}` is judged by what it does, so `tools` never meets it"),
+            "use `commands`, `reads`, `writes` or `hosts`",
+        )
+    })
 }
 
 fn regex_syntax(entry: &str) -> Fault {

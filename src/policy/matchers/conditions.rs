@@ -60,6 +60,10 @@ impl Condition {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        self.keys()[0].name()
+    }
+
     pub(in crate::policy) fn of(key: Key) -> Option<Self> {
         (Self::ALL.into_iter()).find(|condition| condition.keys().contains(&key))
     }
@@ -72,6 +76,18 @@ impl Condition {
             Self::Exists | Self::LinkedWorktree => Ok(()),
             _ => Compiled::<NamePattern>::of(entry)?.check(),
         }
+    }
+}
+
+impl<'a> Table<'a> {
+    /// The conditions that it has under `when` or `unless`, each by its name and with its entries.
+    pub fn conditions(self, under: Key) -> impl Iterator<Item = (&'static str, Vec<&'a str>)> {
+        let keys = under.children().filter(move |&key| self.has(key));
+        keys.map(move |key| (key.name(), self.values(key).collect()))
+    }
+
+    pub fn has_conditions(self) -> bool {
+        (Condition::ALL.iter().flat_map(|it| it.keys())).any(|key| self.has(key))
     }
 }
 
@@ -107,7 +123,7 @@ type Applies = Result<(Truth, Option<Condition>), Problem>;
 impl Rules<'_> {
     /// Whether the rule applies on some path through the command.
     pub(super) fn applies(&self, rule: Table, effect: &Effect) -> Applies {
-        self.applies_given(rule, |condition| self.values(condition, effect))
+        self.applies_given(rule, &|condition| self.values(condition, effect))
     }
 
     /// Whether the rule could apply to code that is not known, and so could go anywhere first.
@@ -116,13 +132,13 @@ impl Rules<'_> {
             Condition::Agent | Condition::User => self.values(condition, effect),
             _ => vec![Value::Unknown],
         };
-        !matches!(self.applies_given(rule, values), Ok((Truth::No, _)))
+        !matches!(self.applies_given(rule, &values), Ok((Truth::No, _)))
     }
 
     fn applies_given<'v>(
         &self,
         rule: Table,
-        values: impl Fn(Condition) -> Vec<Value<'v>>,
+        values: &dyn Fn(Condition) -> Vec<Value<'v>>,
     ) -> Applies {
         let has_unless = Condition::ALL.iter().any(|it| rule.has(it.keys()[1]));
         // What all of `when` and all of `unless` come to, for each way to choose the values so far.

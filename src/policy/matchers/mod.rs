@@ -57,10 +57,10 @@ macro_rules! matchers {
             hits
         }
 
-        /// Whether a value could match both `exception` and one of the list's entries.
-        pub(super) fn could_excuse(exception: Entry, list: List) -> bool {
-            match list.key {
-                $(Key::$key => plain::<$pattern>(exception).is_some_and(|it| it.could_excuse(list)),)*
+        /// Whether a value could match both `entry` and one of the list's, as entries of `matcher`.
+        pub(super) fn could_overlap(matcher: Key, entry: Entry, list: List) -> bool {
+            match matcher {
+                $(Key::$key => plain::<$pattern>(entry).is_some_and(|it| it.could_excuse(list)),)*
                 _ => false,
             }
         }
@@ -159,6 +159,7 @@ fn plain<P: Pattern>(entry: Entry<'_>) -> Option<&P> {
 #[derive(Debug)]
 pub(crate) struct Hit<'a> {
     pub rule: Rule<'a>,
+    pub matcher: Key,
     pub answer: Truth,
     pub entry: &'a str,
     /// What met the rule: the host, name or path, or for a command the pattern.
@@ -391,6 +392,7 @@ impl<'a> List<'a> {
     fn hit(self, answer: Truth, entry: &'a str, subject: &str) -> Option<Hit<'a>> {
         Some(Hit {
             rule: Rule::of(self.table)?,
+            matcher: self.key,
             answer,
             entry,
             subject: subject.to_owned(),

@@ -10,7 +10,7 @@ use crate::glob::path_glob::{Glob, split};
 use crate::machine::FileKind;
 use crate::model::effect::{Effect, EffectKind, FilePath};
 use crate::model::path;
-use crate::model::text::{Partial, UNLISTED, UNSEARCHED, is_overflow};
+use crate::model::text::{HoleKind, Partial, UNLISTED, UNSEARCHED, hole_kind, is_overflow};
 use crate::model::truth::Truth;
 use crate::policy::{Entry, Fault, Key};
 
@@ -206,15 +206,12 @@ pub(super) fn hits_at<'a>(
 }
 
 fn meet_by_name<'a>(list: List<'a>, file: &File) -> Met<'a> {
-    let mut met = list.meet::<PathPattern>(file, file.absolute)?;
-    // On an allow-list, it all turns on the folder that the path starts from.
-    let is_adrift = !file.absolute.starts_with('/') && list.table.has(Key::Except);
-    if let Some(hit) = &mut met
-        && matches!(list.key, Key::Deletes | Key::Reads)
-        && is_adrift
-        && is_catch_all(hit.entry)
-    {
-        hit.answer = Truth::Maybe;
-    }
-    Ok(met)
+    let met = list.meet::<PathPattern>(file, file.absolute)?;
+    // A path that starts from an unknown folder could be anywhere, so it passes as an unknown one does.
+    let is_adrift = match file.absolute.chars().next().and_then(hole_kind) {
+        Some(HoleKind::Name) => list.table.has(Key::Except) || list.key != Key::Writes,
+        Some(HoleKind::Any) => matches!(list.key, Key::Deletes | Key::Reads),
+        _ => false,
+    };
+    Ok(met.filter(|hit| !(is_adrift && list.key != Key::Scripts && is_catch_all(hit.entry))))
 }

@@ -30,6 +30,12 @@ fn rule(rest: &str) -> String {
     format!("{RULE}{rest}\n")
 }
 
+fn excusing(rest: &str) -> String {
+    rule(&format!(
+        "hosts = \"b.example\"\n[[exception]]\nrules = \"r\"\nreason = \"r\"\n{rest}"
+    ))
+}
+
 classes! {
     invalid_toml: rule("hosts = [\"b.example\" \"c.example\"]\nmodules = acme");
     curly_quotes: rule("hosts = [“b.example”]");
@@ -40,7 +46,7 @@ classes! {
     wrong_type: "version = \"1\"\n[rule]\nid = [\"r\"]\nreason = \"r\"\nhosts = [443]\n";
     unknown_version: "version = 2\n";
     empty_file: "";
-    unknown_setting: rule("hosts = \"b.example\"\naction = \"allow\"\n[unresolved]\nscript = \"ask\"");
+    unknown_setting: rule("hosts = \"b.example\"\naction = \"allow\"\n[unresolved]\nscript = \"warn\"");
     missing_parts: "version = 1\n[[rule]]\nhosts = []\n";
     empty_value: rule("hosts = [\"\"]");
     duplicate_id: rule("hosts = \"b.example\"").replace("\n\n", "\ninclude = \"more.toml\"\n"),
@@ -65,6 +71,19 @@ classes! {
     missing_host_list: rule("hosts_file = \"gone.txt\"");
     bad_host_list: rule("hosts_file = \"hosts.txt\""), "hosts.txt" => "b.example\nhttps://c.example/\nd example\n";
     damaged_lock: "version = 1\n", "policy.toml.lock" => "";
+    bad_date: excusing("expires = 2027-02-30\n[[exception]]\nrules = \"r\"\nreason = \"r\"\nexpires = \"01/02/2027\"");
+    date_with_time: excusing("expires = 2027-01-31 12:00:00");
+    unknown_rule_id: excusing("").replace("rules = \"r\"", "rules = [\"force-psuh\", \"production\", \"unresolved\"]")
+        .replacen("\n\n", "\ninclude = \"builtin:destructive@1\"\n", 1);
+    incomplete_exception: excusing("hosts = \"b.example\"\nunless.user = \"ci\"\n[[exception]]\nrules = \"r\"\n[[exception]]");
+    empty_restriction: excusing("values = []\nwhen.directory = [\n]");
+    unknown_condition: rule("hosts = \"a.example\"\nwhen.brnach = \"main\"\nunless = { weekday = \"Friday\" }\nbranch = \"main\"");
+    wrong_condition: rule("hosts = \"a.example\"\nwhen = \"main\"\n[rule.unless]\nlinked_worktree = \"yes\"\ninstead = \"x\"");
+    bad_condition: rule("hosts = \"a.example\"\nwhen.directory = \"../x\"\nwhen.branch = \"main, master\"\nwhen.server = \"https://b.example\"");
+    exception_in_project: rule("hosts = \"b.example\""), ".guard.toml" => "[[exception]]\nrules = \"r\"\nreason = \"r\"\n";
+    bad_mode: "version = 1\nmode = \"audit\"\ninclude = \"a.toml\"\n", "a.toml" => "mode = \"observe\"\n";
+    bad_tool: "version = 1\n[[tool]]\nnames = \"a\"\narguments = { q = \"sqll\", q = \"data\", a.b = \"host\" }\n[[tool]]\n";
+    send_to_without_secrets: rule("hosts = \"*\"\nsend_to = \"a.example\"");
     loosening_project: "version = 1\n", ".guard.toml" => "[unresolved]\ncommand = \"allow\"\n";
 }
 
@@ -152,6 +171,105 @@ commands = ["Bash(git push:*)", "sudo rm -rf"]"#,
     let outcome = guard(&sandbox, &["validate"]);
     assert_eq!(outcome.status, 0);
     snapshot!(outcome.stdout);
+}
+
+#[test]
+fn conditions_and_exceptions_that_do_nothing_are_warnings() {
+    let sandbox = with_policy(rule(
+        r#"commands = "deploy"
+when = { exists = true, agent = ["claud", "co*"], server = "localhost", branch = "!main" }
+
+[[rule]]
+id = "trunk"
+reason = "r"
+pushes = ["origin/main", "release/*"]
+tools = "Bash"
+when.context = "prod"
+when.branch = "main"
+unless.branch = ["main", "master"]
+
+[[exception]]
+rules = ["r", "trunk"]
+values = ["release/1.0", "deploy --dry-run", "topic"]
+expires = 2020-01-31
+reason = "r""#,
+    ));
+    let outcome = guard(&sandbox, &["validate"]);
+    assert_eq!(outcome.status, 0);
+    snapshot!(outcome.stdout);
+}
+
+#[test]
+fn two_allow_lists_must_have_something_in_common() {
+    let warns = |matcher: &str, one: &str, other: &str| {
+        let second = format!("[[rule]]\nid = 's'\nreason = 'r'\n{matcher}\nexcept = {other}");
+        let sandbox = with_policy(rule(&format!("{matcher}\nexcept = {one}\n{second}")));
+        let report = guard(&sandbox, &["validate"]).stdout;
+        report.contains("`r` and `s` leave nothing allowed")
+    };
+    assert!(warns(
+        "hosts = '*'",
+        "'a.example'",
+        "['b.example', '*.a.example']"
+    ));
+    assert!(warns("hosts = '*'", "'192.0.2.0/24'", "'198.51.100.0/24'"));
+    assert!(warns("deletes = '/**'", "'/tmp/**'", "'/srv/**'"));
+    assert!(warns("commands = '*'", "'ls'", "'cat'"));
+    assert!(!warns(
+        "hosts = '*'",
+        "'*.a.example'",
+        "['b.example', 'x.a.example']"
+    ));
+    assert!(!warns("hosts = '*'", "'192.0.2.7'", "'192.0.2.0/24'"));
+    assert!(!warns("hosts = '*'", "'a.example'", "'re:[ab].example'"));
+    assert!(!warns(
+        "hosts = '*'",
+        "'a.example'",
+        "'b.example'\nwhen.user = 'ci'"
+    ));
+    assert!(!warns("deletes = '/**'", "'/tmp/**'", "'*.log'"));
+}
+
+#[test]
+fn an_emptied_include_is_a_warning() {
+    let sandbox = with_policy("version = 1\ninclude = ['builtin:default', 'team.toml']");
+    for (text, status) in [
+        ("", 1),
+        ("# soon\nversion = 1\n", 1),
+        (&rule("hosts = 'b.example'"), 0),
+    ] {
+        sandbox.write("team.toml", text);
+        let outcome = guard(&sandbox, &["validate", "--strict"]);
+        assert_eq!(outcome.status, status, "{outcome:?}");
+        assert_eq!(
+            outcome
+                .stdout
+                .contains("team.toml: warning: the included file is empty"),
+            status == 1
+        );
+    }
+}
+
+#[test]
+fn a_log_that_is_no_file_is_refused_but_breaks_no_policy() {
+    for log in [
+        "https://logs.example/in",
+        "/dev/stdout",
+        "/dev/fd/2",
+        "/proc/self/fd/1",
+        "-",
+        "link",
+        ".",
+    ] {
+        let sandbox = with_policy(format!("version = 1\nlog = '{log}'"));
+        symlink("/dev/stderr", sandbox.directory.join("link")).unwrap();
+        let outcome = guard(&sandbox, &["validate"]);
+        assert!(
+            outcome.status == 1 && outcome.stdout.contains("policy.toml:2:7: error: `log` is"),
+            "{outcome:?}"
+        );
+        assert_eq!(guard(&sandbox, &["check", "ls"]).status, 0);
+    }
 }
 
 #[test]

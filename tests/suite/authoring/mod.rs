@@ -9,6 +9,7 @@ macro_rules! snapshot {
     };
 }
 
+mod asking;
 mod commands;
 mod docs;
 mod errors;
@@ -20,6 +21,7 @@ mod projects;
 mod reach;
 mod revisions;
 mod saved_files;
+mod situation;
 mod speaker;
 
 use serde_json::{Value, json};
