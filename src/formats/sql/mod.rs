@@ -13,6 +13,9 @@ mod tokens;
 
 use crate::model::text::Text;
 
+/// Parts statements for [`statements`], so that none runs on into the next.
+pub const BREAK: &str = "\n/\n";
+
 /// How text is quoted and parted, by a database and by its usual client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

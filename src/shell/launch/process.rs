@@ -225,12 +225,10 @@ impl Shell<'_> {
                 );
             }
             Action::Sql(text) if self.trust.asks(Topic::Sql) => {
-                self.record(
-                    EffectKind::Sql {
-                        statement: text.clone(),
-                    },
-                    &text,
-                );
+                for statement in crate::formats::sql::statements(&text) {
+                    let subject = statement.clone();
+                    self.record(EffectKind::Sql { statement }, &subject);
+                }
             }
             Action::Disclose { .. } | Action::Read { .. } | Action::Push(_) | Action::Sql(_) => {}
             Action::Tool(name) => self.record(EffectKind::Tool { name }, ""),

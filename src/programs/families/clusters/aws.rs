@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::formats::ini::{self, Style};
+use crate::formats::sql::Dialect;
 use crate::programs::call::layers::{Layers, Values};
+use crate::programs::families::databases::{hosted, scripts};
 
 /// The commands whose service has another name in settings, both without separators.
 const SERVICE_NAMES: &str = "ce=costexplorer cognitoidp=cognitoidentityprovider \
@@ -15,6 +17,8 @@ const SERVICE_NAMES: &str = "ce=costexplorer cognitoidp=cognitoidentityprovider 
     marketplaceentitlement=marketplaceentitlementservice meteringmarketplace=marketplacemetering \
     s3api=s3 sdb=simpledb serverlessrepo=serverlessapplicationrepository \
     smsvoice=pinpointsmsvoice stepfunctions=sfn";
+
+const USUAL_PROFILE: &str = "default";
 
 /// The keys of a profile that decide what is contacted or run.
 const STEERING_KEYS: &str =
@@ -30,7 +34,7 @@ fn profiles(call: &mut Call) -> Vec<Text> {
     match call.value(opt!("aws --profile")) {
         Some(name) => vec![name.to_owned()],
         None => call.variable_or("AWS_PROFILE", |call| {
-            call.variable_or("AWS_DEFAULT_PROFILE", |_| vec!["default".to_owned()])
+            call.variable_or("AWS_DEFAULT_PROFILE", |_| vec![USUAL_PROFILE.to_owned()])
         }),
     }
 }
@@ -74,6 +78,11 @@ fn is_true(values: &[Text]) -> bool {
 /// Contacts the endpoint that replaces the service's own, if there is one.
 pub fn connect(call: &mut Call) {
     clouds::quiet_look_up(call);
+    context::name(call, Some(USUAL_PROFILE), |call| {
+        let names = profiles(call);
+        let is_unsaid = names == [USUAL_PROFILE] && !call.has(opt!("aws --profile"));
+        if is_unsaid { Vec::new() } else { names }
+    });
     let operands = call.operands();
     let is_local =
         operands.last() == Some(&"help") || call.has(opt!("aws --generate-cli-skeleton"));
@@ -183,11 +192,32 @@ pub fn send_command(call: &mut Call) {
     }
 }
 
+/// Without an alias, the context has the cluster's resource name.
 pub fn update_kubeconfig(call: &mut Call) {
+    let name = match call.value(opt!("aws eks update-kubeconfig --alias")) {
+        Some(alias) => alias.to_owned(),
+        None => {
+            let cluster = call.value(opt!("aws eks update-kubeconfig --name"));
+            let place = call.around.picked_name();
+            format!(
+                "arn:aws:eks:{place}:cluster/{}",
+                cluster.unwrap_or_default()
+            )
+        }
+    };
     if !call.has(opt!("aws eks update-kubeconfig --dry-run")) {
-        kubeconfig::add_fetched(
-            call,
-            call.value(opt!("aws eks update-kubeconfig --kubeconfig")),
-        );
+        let file = call.value(opt!("aws eks update-kubeconfig --kubeconfig"));
+        kubeconfig::add_fetched(call, file, &name);
+    }
+}
+
+/// The services that take SQL.
+pub fn query(call: &mut Call) {
+    let service = call.scan.subcommands.first().copied().unwrap_or_default();
+    hosted::served_by(call, &format!("{service}.{}.amazonaws.com", text::NAME));
+    scripts::run_given(call, Dialect::Any);
+    // A batch has a word for each statement.
+    for statement in call.operands() {
+        scripts::run_text(call, Dialect::Any, statement);
     }
 }

@@ -13,6 +13,7 @@ pub fn google_endpoints(call: &mut Call) {
         return;
     }
     quiet_look_up(call);
+    google::name_project(call, call.value(opt!("gcloud --project")));
     let words = call.scan.subcommands.iter().copied().chain(call.operands());
     let mut groups = words.filter(|word| !matches!(*word, "alpha" | "beta"));
     let group = match groups.next().unwrap_or_default() {
@@ -77,11 +78,15 @@ pub fn quiet_look_up(call: &mut Call) {
     }
 }
 
-/// `az aks get-credentials` and `gcloud container clusters get-credentials`.
-pub fn get_credentials(call: &mut Call) {
+/// `az aks get-credentials`.
+pub fn azure_credentials(call: &mut Call) {
+    let named = call.value(opt!("az aks get-credentials --context"));
+    let name = named.or(call.value(opt!("az -n"))).unwrap_or_default();
+    let is_admin = call.has(opt!("az aks get-credentials -a"));
+    let name = [name, if is_admin { "-admin" } else { "" }].concat();
     match call.value(opt!("az aks get-credentials --file")) {
         Some("-") => {}
-        file => kubeconfig::add_fetched(call, file),
+        file => kubeconfig::add_fetched(call, file, &name),
     }
 }
 
@@ -210,4 +215,32 @@ fn is_gcloud_verb(word: &str) -> bool {
     let verbs = "add call connect cp create delete deploy describe execute export get import list ls read \
         remove scp set ssh start stop submit tail update";
     has_word(verbs, word.split('-').next().unwrap_or(word))
+}
+
+/// A program whose row lists few of its options and commands, and leaves the rest unexplained.
+pub const fn partly_known(names: &'static str) -> Spec {
+    row(names).with(RunsAnyCode).matched(Matching {
+        refine: Some(doubt_first_operands),
+        ..Matching::PLAIN
+    })
+}
+
+/// Before the command, a word after an option that the row lacks may be its value.
+fn doubt_first_operands(scan: &Scan, outline: &mut Outline) {
+    let mut may_be_value = false;
+    for item in scan
+        .items
+        .iter()
+        .take_while(|_| scan.subcommands.is_empty())
+    {
+        match (item.name.as_deref(), item.value) {
+            (Some(name), value) => {
+                may_be_value = value.is_none() && scan.row.option(name).is_none()
+            }
+            (None, Some(word)) if may_be_value || word.is_wholly_unknown() => {
+                (outline.doubtful, may_be_value) = (outline.doubtful + 1, false);
+            }
+            (None, _) => break,
+        }
+    }
 }

@@ -161,8 +161,18 @@ fn plugin_code<'a>(
     shell_words::join(words)
 }
 
+pub fn name_context(call: &mut Call, given: &Overrides) {
+    context::name(call, None, |call| match given.contexts.is_empty() {
+        true => (Kubeconfig::load(call, given.file).iter())
+            .flat_map(|config| config.contexts(given))
+            .collect(),
+        false => given.contexts.clone(),
+    });
+}
+
 /// Contacts the cluster and its proxy, and runs the user's credential plug-in.
 pub fn connect(call: &mut Call, given: &Overrides) {
+    name_context(call, given);
     given.servers.iter().for_each(|url| call.contacts.url(url));
     for config in Kubeconfig::load(call, given.file) {
         let contexts = config.contexts(given);
@@ -175,6 +185,9 @@ pub fn connect(call: &mut Call, given: &Overrides) {
         };
         let clusters = chosen(given.cluster, "cluster");
         if given.servers.is_empty() {
+            if clusters.iter().any(|name| !name.is_known()) {
+                call.leave_unread("a cluster whose address is fetched");
+            }
             for server in config.values("clusters", &clusters, "server") {
                 call.contacts.url(&server);
             }
@@ -274,10 +287,13 @@ pub fn kubectx(call: &mut Call) {
     }
 }
 
-/// A cloud client adds a cluster whose address it fetches, and switches to it.
-pub fn add_fetched(call: &mut Call, file: Option<&str>) {
-    let name = call.around.picked_name();
+/// A client adds the context `name` for a cluster whose address it fetches, and switches to it.
+pub fn add_fetched(call: &mut Call, file: Option<&str>, name: &str) {
+    let cluster = call.around.picked_name();
     for config in Kubeconfig::load(call, file) {
-        config.switch(call, &name);
+        if name.is_known() && config.owner(&["contexts", name]).is_none() {
+            config.store(call, &["contexts", name, "cluster"], Some(&cluster));
+        }
+        config.store(call, &[CURRENT], Some(name));
     }
 }

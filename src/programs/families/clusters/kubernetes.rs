@@ -32,12 +32,6 @@ pub fn kubectl(call: &mut Call) {
         && call
             .given(opt!("kubectl --dry-run"))
             .any(|item| item.value.is_none_or(|how| how == "client"));
-    if only_prints
-        || call.only_prints_usage()
-        || call.given(opt!("kubectl --local --client")).any(is_on)
-    {
-        return;
-    }
     let listed =
         |value: Option<&str>| Vec::from_iter(value.filter(|v| !v.is_empty()).map(Text::from));
     let given = Overrides {
@@ -47,7 +41,37 @@ pub fn kubectl(call: &mut Call) {
         user: call.value(opt!("kubectl --user")),
         servers: listed(call.value(opt!("kubectl -s"))),
     };
-    kubeconfig::connect(call, &given);
+    let stays_here = only_prints
+        || call.only_prints_usage()
+        || call.given(opt!("kubectl --local --client")).any(is_on);
+    match stays_here {
+        true => kubeconfig::name_context(call, &given),
+        false => kubeconfig::connect(call, &given),
+    }
+}
+
+/// A tool of which it is not known which commands contact the cluster.
+pub fn name_context(call: &mut Call) {
+    let given = Overrides {
+        file: call.value(opt!("flux --kubeconfig")),
+        contexts: Vec::from_iter(call.value(opt!("flux --context")).map(Text::from)),
+        ..Overrides::default()
+    };
+    kubeconfig::name_context(call, &given);
+}
+
+/// A tool that makes a cluster on this machine switches to it.
+pub fn local_cluster(call: &mut Call) {
+    let named = call.value(opt!("kind --name"));
+    let name = match call.operands()[..] {
+        _ if call.has(opt!("minikube --keep-context")) => return,
+        ["create", "cluster", ..] => format!("kind-{}", named.unwrap_or("kind")),
+        ["cluster", "create", name, ..] => format!("k3d-{name}"),
+        ["cluster", "create"] => "k3d-k3s-default".to_owned(),
+        ["start", ..] => named.unwrap_or("minikube").to_owned(),
+        _ => return,
+    };
+    kubeconfig::add_fetched(call, call.value(opt!("kind --kubeconfig")), &name);
 }
 
 /// `kubectl set env`, which takes `NAME=value` and `NAME-`.

@@ -2,11 +2,15 @@
 
 mod aws;
 mod clouds;
+pub mod context;
+pub mod google;
 mod kubeconfig;
 mod kubernetes;
+mod terraform;
 
 use super::containers::docker;
 use super::notation::*;
+pub use clouds::partly_known;
 
 const S3_COPY: Spec = row("cp mv sync")
     .parameters("--include --exclude")
@@ -45,10 +49,8 @@ const GOOGLE_SSH: Spec = row("ssh")
     .operands(&[Parameter])
     .does(clouds::google_ssh);
 
-const GET_CREDENTIALS: Spec = text("get-credentials").does(clouds::get_credentials);
-
 /// The groups of gcloud, which each of its release tracks has too.
-const GOOGLE_GROUPS: [Spec; 7] = [
+const GOOGLE_GROUPS: [Spec; 8] = [
     row("storage")
         .flags("-r|-R|--recursive")
         .operands(&[Value])
@@ -57,7 +59,9 @@ const GOOGLE_GROUPS: [Spec; 7] = [
             GOOGLE_SYNC.flags("--dryrun|--dry-run -n|--no-clobber"),
         ]),
     row("compute cloud-shell").subcommands(&[GOOGLE_SSH]),
-    row("container").subcommands(&[row("clusters").subcommands(&[GET_CREDENTIALS])]),
+    row("container").subcommands(&[
+        row("clusters").subcommands(&[text("get-credentials").does(google::get_credentials)])
+    ]),
     row("secrets")
         .options(Written, "--out-file")
         .values("--secret --data-file")
@@ -66,11 +70,15 @@ const GOOGLE_GROUPS: [Spec; 7] = [
     row("dns domains logging iam projects services certificate-manager")
         .operands(&[Value])
         .values("--dns-name --rrdatas --type --ttl --domains --member --role"),
-    text("config help topic version").network(Offline),
+    text("config")
+        .network(Offline)
+        .flags("--no-activate")
+        .does(google::configure),
+    text("help topic version").network(Offline),
 ];
 
-const GOOGLE_TRACKS: [Spec; 8] = {
-    let [a, b, c, d, e, f, g] = GOOGLE_GROUPS;
+const GOOGLE_TRACKS: [Spec; 9] = {
+    let [a, b, c, d, e, f, g, h] = GOOGLE_GROUPS;
     [
         a,
         b,
@@ -79,6 +87,7 @@ const GOOGLE_TRACKS: [Spec; 8] = {
         e,
         f,
         g,
+        h,
         row("alpha beta").subcommands(&GOOGLE_GROUPS),
     ]
 };
@@ -286,9 +295,12 @@ pub const ROWS: &[Spec] = &[
                 .does(aws::save_reply)]),
             row("ssm").subcommands(&[row("send-command").parameters("--parameters").values("--comment").does(aws::send_command)]),
             row("eks").subcommands(&[text("update-kubeconfig")
-                .parameters("--kubeconfig")
+                .parameters("--kubeconfig --alias --name")
                 .flags("--dry-run")
                 .does(aws::update_kubeconfig)]),
+            row("rds-data redshift-data athena").subcommands(&[text("execute-statement batch-execute-statement start-query-execution")
+                .options(Statements, "--sql --sqls --query-string")
+                .does(aws::query)]),
             // These services only keep names and data.
             text("acm cloudwatch dynamodb iam logs route53 route53domains secretsmanager ses sesv2 sqs"),
             text("configure").network(Offline).does(aws::configure),
@@ -314,6 +326,7 @@ pub const ROWS: &[Spec] = &[
             "AWS_ENDPOINT_URL=https://a.example aws s3 ls help =>",
             "aws ec2 describe-hosts --filter a.example b.example => maybe nothing",
             "aws ssm send-command --parameters 'commands=[\"rm f\"]' => maybe shell rm f",
+            "aws rds-data execute-statement --sql 'drop table t' => sql drop table t",
             "aws lambda invoke --function-name a f --log-type Tail => write f",
             "aws route53 list-hosted-zones-by-name --dns-name a.example => maybe nothing",
         ]),
@@ -322,11 +335,12 @@ pub const ROWS: &[Spec] = &[
         .first_word(Subcommand)
         .matched(clouds::AZURE)
         .does(clouds::quiet_look_up)
-        .values("--subscription -g|--resource-group -n|--name -o|--output --query --location --tags --value")
+        .parameters("-n|--name")
+        .values("--subscription -g|--resource-group -o|--output --query --location --tags --value")
         .flags("-y|--yes --debug --verbose --only-show-errors")
         .subcommands(&[
             row("ssh").options(Host, "--ip|--hostname"),
-            row("aks").subcommands(&[GET_CREDENTIALS.parameters("--file|-f")]),
+            row("aks").subcommands(&[text("get-credentials").parameters("--file|-f --context").flags("-a|--admin").does(clouds::azure_credentials)]),
             row("network").does(clouds::quiet_look_up).subcommands(&[row("dns private-dns")
                 .values("-z|--zone-name --record-set-name -a|--ipv4-address -c|--cname")]),
         ])
@@ -343,10 +357,11 @@ pub const ROWS: &[Spec] = &[
         .does(clouds::google_endpoints)
         .options(Proxy, "$CLOUDSDK_PROXY_ADDRESS")
         .options(Image, "--image")
+        .parameters("--project --configuration --zone --region --location")
+        .reads("--flags-file --access-token-file --key-file")
         .values(
-            "--project --account --billing-project --configuration --flags-file --flatten --format \
-             --verbosity --access-token-file --impersonate-service-account --trace-token --zone \
-             --region --location --platform --name --filter --sort-by --limit --labels",
+            "--account --billing-project --flatten --format --verbosity --trace-token \
+             --impersonate-service-account --platform --name --filter --sort-by --limit --labels",
         )
         .flags("-q|--quiet --async --log-http --user-output-enabled --no-user-output-enabled")
         .subcommands(&GOOGLE_TRACKS)
@@ -359,6 +374,8 @@ pub const ROWS: &[Spec] = &[
             "CLOUDSDK_API_ENDPOINT_OVERRIDES_SQL=https://a.example gcloud run x =>",
         ]),
     online("gsutil")
+        .with(FindsServer)
+        .does(|call| google::name_project(call, None))
         .values("-h -o -u -i")
         .flags("-q -m -r|-R|--recursive")
         .subcommands(&[GOOGLE_COPY, GOOGLE_SYNC.flags("--dryrun|-n")])
@@ -367,27 +384,18 @@ pub const ROWS: &[Spec] = &[
         "gsutil cp -r gs://b/x d/ => folder d/x; write d/x/…",
         "gsutil rsync -n gs://b d =>",
     ]),
-    row("terraform tofu terragrunt")
-        .first_word(Subcommand)
-        .with(SingleDash)
-        .options(Directory, "-chdir")
-        .options(Url, "$TF_HTTP_ADDRESS")
-        .options(Argument, "-backend-config -from-module -net-mirror")
-        .options(Written, "-out -state-out -generate-config-out")
-        .values("-var -var-file -target -state -replace -parallelism")
-        .flags("-destroy -auto-approve -force -help|-h")
-        .subcommands(&[
-            row("apply destroy plan import taint untaint output show").operands(&[Value]),
-            row("state").subcommands(&[row("list mv pull push rm show").operands(&[Value])]),
-            row("workspace").subcommands(&[row("delete list new select show").operands(&[Value])]),
-            row("login").operands(&[Host]),
-            text("fmt validate version logout").network(Offline),
-        ])
-        .examples(&[
-            "terraform plan -var url=https://a.example => maybe nothing",
-            "terraform -chdir=d plan -out=f => write d/f",
-            "terraform init -backend-config=address=https://a.example => maybe set address; maybe host a.example",
-            "terraform import x.y a.example => maybe nothing",
-        ]),
-    unscanned("minikube").note(StartUp, "docker-env"),
+    terraform::TERRAFORM,
+    partly_known("flux istioctl linkerd stern k9s velero helmfile skaffold kubeseal")
+        .note(Verb, "flux stern")
+        .note(StartUp, "completion")
+        .parameters("--context|--kube-context|--kubecontext --kubeconfig")
+        .does(kubernetes::name_context)
+        .examples(&["helmfile --kube-context a.example apply => maybe nothing"]),
+    partly_known("kind k3d minikube")
+        .note(Verb, "kind minikube")
+        .note(StartUp, "minikube=docker-env")
+        .parameters("--name|-n|--profile|-p --kubeconfig")
+        .flags("--keep-context")
+        .does(kubernetes::local_cluster)
+        .examples(&["KUBECONFIG=f kind get clusters =>"]),
 ];

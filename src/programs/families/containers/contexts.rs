@@ -5,6 +5,8 @@ use sha2::{Digest, Sha256};
 use super::*;
 use crate::formats::json;
 use crate::programs::call::layers::Values;
+use crate::programs::families::clusters::context;
+use crate::programs::families::databases::scripts;
 
 /// The context that stands for `DOCKER_HOST`, or else this machine's socket.
 const DEFAULT: &str = "default";
@@ -85,6 +87,7 @@ pub fn connect(call: &mut Call) {
     if call.only_prints_usage() {
         return;
     }
+    context::name(call, Some(DEFAULT), chosen);
     let mut daemons = Vec::new();
     if let Some(host) = global(call, opt!("docker --host")) {
         daemons.push(host.to_owned());
@@ -107,6 +110,28 @@ pub fn connect(call: &mut Call) {
     daemons
         .iter()
         .for_each(|daemon| call.contacts.hosts(daemon));
+    // The registries that it contacts are no server of its work.
+    scripts::name_server(call, |call| {
+        daemons
+            .iter()
+            .for_each(|daemon| call.contacts.hosts(daemon));
+    });
+}
+
+/// The possible contexts, if anything chooses one. Podman calls them connections.
+fn chosen(call: &mut Call) -> Vec<Text> {
+    if global(call, opt!("docker --host")).is_some() {
+        return vec![DEFAULT.to_owned()];
+    }
+    if !call.program.starts_with("docker") {
+        return match global(call, opt!("docker --context --connection")) {
+            Some(name) => vec![name.to_owned()],
+            None => call.variable_values("CONTAINER_CONNECTION"),
+        };
+    }
+    let names = current(call);
+    let is_unsaid = names == [DEFAULT] && global(call, opt!("docker --context")).is_none();
+    if is_unsaid { Vec::new() } else { names }
 }
 
 /// `docker context`.

@@ -119,9 +119,9 @@ pub const ROWS: &[Spec] = &[
         .network(Direct)
         .with(FindsServer)
         .does(contexts::connect)
-        .parameters("--host|-H|--url --context|-c --config")
+        .parameters("--host|-H|--url --context|-c --config --connection")
         .values(
-            "-l|--log-level --tlscacert --tlscert --tlskey -n|--namespace --connection --identity \
+            "-l|--log-level --tlscacert --tlscert --tlskey -n|--namespace --identity \
              --root --runroot --runtime --storage-driver --storage-opt --cgroup-manager --tmpdir",
         )
         .flags("-D|--debug --tls --tlsverify -r|--remote")

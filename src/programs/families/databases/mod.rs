@@ -1,8 +1,20 @@
 //! Database clients.
 
+pub mod hosted;
+pub mod scripts;
 mod servers;
+pub mod shells;
+mod stores;
+pub mod urls;
 
+use super::clusters::partly_known;
 use super::notation::*;
+use crate::formats::sql::{self, Dialect as Sql};
+use crate::model::trust::Topic;
+
+const fn client(names: &'static str) -> Spec {
+    direct(names).with(WorksOnServer)
+}
 
 const POSTGRES: Spec = SHARED
     .options(Host, "-h|--host")
@@ -15,14 +27,16 @@ const MYSQL: Spec = SHARED
     .options(Inert, "-V|--version --help --print-defaults")
     .parameters("--defaults-file --defaults-extra-file --defaults-group-suffix --login-path")
     .flags("--no-defaults")
-    .values("-u|--user -P|--port -S|--socket -p|--password?");
+    .credentials("-p|--password?")
+    .reads("--ssl-ca --ssl-cert --ssl-key")
+    .values("-u|--user -P|--port -S|--socket --protocol --ssl-mode --default-character-set");
 
 /// Not among [`POSTGRES`], because some of the tools have a flag `-d`.
 const DATABASE: Spec = SHARED.options(Connection, "-d|--dbname");
 
 /// A program that connects through libpq.
 const fn postgres(names: &'static str) -> Spec {
-    direct(names)
+    client(names)
         .with(Prefixes)
         .sharing(POSTGRES)
         .does(servers::postgres)
@@ -30,38 +44,35 @@ const fn postgres(names: &'static str) -> Spec {
 
 /// One of MySQL's or MariaDB's clients.
 const fn mysql(names: &'static str) -> Spec {
-    direct(names)
+    client(names)
         .with(Prefixes)
         .sharing(MYSQL)
-        .note(Secret, "-p")
         .operands(&[DatabaseUrl])
         .does(servers::mysql)
 }
 
-const MONGO: Spec = direct(
-    "mongodump mongorestore mongoexport mongoimport mongostat mongotop mongofiles",
-)
-.options(Host, "-h|--host")
-.options(DatabaseUrl, "--uri")
-.values(
-    "--port -u|--username -p|--password -d|--db -c|--collection -o|--out -f|--file -q|--query \
-         --authenticationDatabase --tlsCAFile --authenticationMechanism \
-         --tlsCertificateKeyFile --tlsCertificateKeyFilePassword --tlsCRLFile --gssapiHostName \
-         --gssapiServiceName --keyVaultNamespace",
-)
-.flags("--quiet --tls --ssl --nodb --norc --gzip --drop")
-.operands(&[DatabaseUrl])
-.note(Secret, "-p");
+const MONGO: Spec = client("mongodump mongoexport mongostat mongotop mongofiles")
+    .options(Host, "-h|--host")
+    .options(DatabaseUrl, "--uri")
+    .credentials("-p|--password --tlsCertificateKeyFilePassword")
+    .reads("-f|--file --tlsCAFile --tlsCertificateKeyFile --tlsCRLFile")
+    .values(
+        "--port -u|--username -d|--db -c|--collection -o|--out -q|--query --authenticationDatabase \
+         --authenticationMechanism --gssapiHostName --gssapiServiceName --keyVaultNamespace",
+    )
+    .flags("--quiet --tls --ssl --nodb --norc --gzip --drop --dryRun")
+    .operands(&[DatabaseUrl]);
 
 pub const ROWS: &[Spec] = &[
     postgres("psql pgcli")
         .sharing(DATABASE)
         .options(Written, "-L|--log-file")
-        .parameters("-o|--output -c|--command")
+        .parameters("-o|--output")
+        .options(Statements, "-c|--command")
+        .options(StatementFile, "-f|--file")
         .does(servers::psql)
         .values(
-            "-f|--file -v|--set|--variable -F|--field-separator \
-             -R|--record-separator -P|--pset -T|--table-attr",
+            "-v|--set|--variable -F|--field-separator -R|--record-separator -P|--pset -T|--table-attr",
         )
         .flags(
             "-a -A|--no-align -b -e -E -H -l|--list -t|--tuples-only -x|--expanded -X|--no-psqlrc \
@@ -69,7 +80,9 @@ pub const ROWS: &[Spec] = &[
         )
         .operands(&[Connection, Value])
         .examples(&[
-            "psql -h a.example -c 'host=b.example' … => host a.example",
+            "psql -h a.example -c \"a 'host=b.example'\" … => host a.example; sql a ''",
+            "psql <<< '\\c d u a.example⏎b' => host a.example; sql b",
+            "psql -c 'copy t from stdin' <<< 'drop table t' => sql copy t from stdin",
             "psql 'dbname=x host = a.example' => host a.example",
             "psql postgres://u:p@a.example:1,b.example/x?host=c.example => host a.example; host \
              b.example; host c.example",
@@ -105,12 +118,14 @@ pub const ROWS: &[Spec] = &[
             "-F|--format -I|--index -j|--jobs -L|--use-list -n|--schema -N|--exclude-schema \
              -P|--function -S|--superuser -t|--table -T|--trigger --section --role",
         )
-        .flags("-a -c -C -e -l|--list -O -s -v -x -1")
-        .operands(&[Value])
+        .flags("-a -c|--clean -C|--create -e -l|--list -O -s -v -x -1 --if-exists")
+        .operands(&[ReadTree])
         .does(servers::pg_restore)
         .examples(&[
             "pg_restore --host=a.example -d x … => host a.example",
             "PGHOST=a.example pg_restore -l f =>",
+            "pg_restore --clean -d x f => sql DROP TABLE",
+            "pg_restore --clean -f g f => write g",
         ]),
     postgres("pgbench")
         .values(
@@ -136,38 +151,67 @@ pub const ROWS: &[Spec] = &[
             "createuser -d -h a.example x => host a.example",
             "createuser -d … =>",
         ]),
+    postgres("createdb")
+        .options(Connection, "--maintenance-db")
+        .values(
+            "-D|--tablespace -E|--encoding -l|--locale --lc-collate --lc-ctype --icu-locale \
+             --locale-provider -O|--owner -S|--strategy -T|--template",
+        )
+        .flags("-e|--echo")
+        .operands(&[Value])
+        .examples(&[
+            "createdb --maintenance-db host=a.example x => host a.example",
+            "createdb -Oharry -O a.example x => maybe nothing",
+        ]),
+    postgres("dropdb dropuser")
+        .options(Connection, "--maintenance-db")
+        .flags("-e|--echo -f|--force -i|--interactive --if-exists")
+        .operands(&[Value])
+        .does(servers::postgres_drop)
+        .examples(&["dropdb -f -h a.example x => host a.example; sql DROP DATABASE \"x\""]),
     postgres(
-        "pg_isready pg_basebackup pg_receivewal pg_recvlogical pg_amcheck createdb dropdb dropuser \
-         vacuumdb reindexdb clusterdb",
+        "pg_isready pg_basebackup pg_receivewal pg_recvlogical pg_amcheck vacuumdb reindexdb clusterdb",
     )
     .sharing(DATABASE)
     .options(Connection, "--maintenance-db")
     .operands(&[Value])
     .examples(&[
         "pg_basebackup -N -h a.example => host a.example",
-        "createdb --maintenance-db host=a.example x => host a.example",
     ]),
     mysql("mysql mariadb mysqlsh mycli")
-        .with(Namesakes)
         .options(Written, "--tee")
         .options(Hook, "--pager?")
-        .values("-D|--database -e|--execute")
+        .options(Statements, "-e|--execute --init-command --init-command-add")
+        .values("-D|--database --delimiter --prompt --connect-timeout --max-allowed-packet")
+        .flags("-A -B|--batch -c -C -E -f|--force -H -N|--skip-column-names -n -q -r -s -t -U -v -X")
+        .does(servers::mysql_shell)
         .examples(&[
-            "mysql -uroot -phunter -ha.example -e 'select 1' … => host a.example",
+            "mysql -uroot -phunter -ha.example -e 'select 1' … => host a.example; sql select 1",
+            "mysql --init-command a <<< b => sql a; sql b",
             "mysql --tee=f --pager=x => write f; shell x",
         ]),
     mysql("mysqldump mariadb-dump")
         .options(Written, "-r|--result-file")
         .values("-w|--where -T|--tab")
         .examples(&["mysqldump -e -h a.example -r f x => host a.example; write f"]),
+    mysql("mysqladmin mariadb-admin")
+        .flags("-f|--force")
+        .does(servers::mysqladmin)
+        .subcommands(&[row("password").operands(&[Credential]).does(servers::mysql)])
+        .examples(&[
+            "mysqladmin -h a.example ping => host a.example",
+            "MYSQL_HOST=a.example mariadb-admin ping => host a.example",
+            "mysqladmin -f drop x create x => sql DROP DATABASE \"x\"",
+        ]),
+    mysql("mysqlimport mariadb-import")
+        .flags("--delete|-D|-d")
+        .does(servers::mysqlimport)
+        .examples(&["mysqlimport --delete x f => sql DELETE"]),
     mysql(
-        "mysqladmin mysqlimport mysqlcheck mysqlshow mysqlslap mysqlpump mariadb-admin \
-         mariadb-import mariadb-check mariadb-show mariadb-slap",
+        "mysqlcheck mysqlshow mysqlslap mysqlpump mysql_upgrade mariadb-check mariadb-show \
+         mariadb-slap mariadb-upgrade",
     )
-    .examples(&[
-        "mysqladmin -h a.example ping => host a.example",
-        "MYSQL_HOST=a.example mariadb-admin ping => host a.example",
-    ]),
+    .examples(&["mysqlcheck -h a.example x => host a.example"]),
     mysql("mysqlbinlog mariadb-binlog")
         .options(Written, "-r|--result-file")
         .flags("-R|--read-from-remote-server")
@@ -181,51 +225,54 @@ pub const ROWS: &[Spec] = &[
         .with(SingleDash)
         .options(Host, "-h -u")
         .options(Inert, "--version --help")
-        .values("-a -c -d -k -n -p -P -r -s -t --user --dbnum --threads --precision")
+        .credentials("-a")
+        .values("-c -d -k -n -p -P -r -s -t --user --dbnum --threads --precision")
         .flags("-I -l -q -x --cluster --csv --tls")
         .operands(&[StartOf(Words)])
         .examples(&[
             "redis-benchmark -c 50 -h a.example => host a.example",
             "redis-benchmark -c 50 set -h a.example =>",
         ]),
-    direct("redis-cli valkey-cli keydb-cli")
-        .note(Secret, "-a")
+    client("redis-cli valkey-cli keydb-cli")
+        .credentials("-a|--pass")
+        .reads("--cacert --cert --key --eval")
         .with(SingleDash)
         .options(Host, "-h -u")
         .options(StartOf(Words), "--cluster")
         .options(Written, "--rdb")
         .options(Inert, "-v|--version --help")
         .values(
-            "-p -a|--pass -n -r -i -d -t --user --sni --cacert --cert --key --pattern --eval \
-             -D --cacertdir --pipe-timeout --name --count",
+            "-p -n -r -i -d -t --user --sni --pattern -D --cacertdir --pipe-timeout --name --count",
         )
         .parameters("-s")
-        .flags("-2 -3 -c -x -e --tls --raw --scan --csv --json --insecure")
+        .flags("-2 -3 -c -x -e --tls --raw --scan --csv --json --insecure --pipe")
         .operands(&[StartOf(Words)])
-        .does(servers::redis)
+        .subcommands(&[text("AUTH|auth|Auth").operands(&[Credential])])
+        .does(stores::redis)
         .examples(&[
-            "redis-cli -u redis://:pw@a.example:1/0 set k https://b.example => host a.example",
-            "redis-cli -h a.example -s /run/r.sock ping =>",
+            "redis-cli -u redis://:pw@a.example:1/0 set k https://b.example => host a.example; sql set",
+            "redis-cli -h a.example -s /run/r.sock ping => sql ping",
+            "redis-cli --cluster call a.example:1 flushall => host a.example; sql flushall",
+            "redis-cli <<< FLUSHDB => sql FLUSHDB",
             "redis-cli --cluster check a.example:6379 => host a.example",
             "redis-cli -h a.example --rdb f => host a.example; write f",
         ]),
     MONGO
         .examples(&["mongodump --host rs/a.example:1,b.example => host a.example; host b.example"]),
     MONGO
+        .named("mongorestore mongoimport")
+        .does(stores::mongo_load)
+        .examples(&["mongorestore --drop d => sql DROP COLLECTION"]),
+    MONGO
         .named("mongosh mongo")
         .options(Source(Other), "--eval")
-        .does(servers::mongo)
+        .does(stores::mongo)
         .examples(&[
             "mongosh mongodb://u:p@a.example:1,b.example:2/x => host a.example; host b.example",
             "mongosh a.example:27017/x --eval y => host a.example; other y",
             "mongosh x.example.js =>",
+            "mongosh --eval 'db.a.drop()' => sql DROP COLLECTION; other db.a.drop()",
             "mongosh x <<< y => other y",
             "mongosh --tlsCertificateKeyFile c.pem a.example/x f.js => host a.example",
         ]),
-    direct("clickhouse-client")
-        .options(Host, "-h|--host")
-        .values("-q|--query")
-        .examples(&["clickhouse-client --host a.example => host a.example"]),
-    unscanned("cqlsh").note(Secret, "-p"),
-    unscanned("sqlcmd bcp").note(Secret, "-P"),
 ];

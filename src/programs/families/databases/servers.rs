@@ -1,4 +1,4 @@
-//! Where the clients of Postgres and MySQL find their server.
+//! The clients of Postgres and MySQL: where they find their server, and what they send it.
 
 use std::collections::BTreeSet;
 
@@ -94,7 +94,7 @@ fn parse_services(content: &str) -> Result<Values, Unknown> {
     Ok(values)
 }
 
-/// psql, whose output may go to a command, and whose `\!` runs one.
+/// psql, whose output may go to a command.
 pub fn psql(call: &mut Call) {
     postgres(call);
     for output in call.values(opt!("psql -o")) {
@@ -103,18 +103,60 @@ pub fn psql(call: &mut Call) {
             None => call.touch(output),
         }
     }
-    for command in call.values(opt!("psql -c")) {
-        if let Some(code) = command.strip_prefix("\\!") {
-            call.hook(code.trim_start(), &[]);
-        }
+    if !call.has(opt!("psql -l")) {
+        scripts::run(call, Sql::Postgres);
+    }
+}
+
+/// `dropdb` and `dropuser`.
+pub fn postgres_drop(call: &mut Call) {
+    postgres(call);
+    let verb = match call.program.starts_with("dropdb") {
+        true => "DROP DATABASE",
+        false => "DROP ROLE",
+    };
+    for name in call.operands() {
+        scripts::act_on(call, verb, name);
     }
 }
 
 /// Without a database it only writes a script.
 pub fn pg_restore(call: &mut Call) {
-    match call.has(opt!("pg_restore -d")) || !call.has(opt!("pg_restore -f -l")) {
-        true => postgres(call),
-        false => call.contacts = Default::default(),
+    if !call.has(opt!("pg_restore -d")) && call.has(opt!("pg_restore -f -l")) {
+        return call.contacts = Default::default();
+    }
+    postgres(call);
+    if call.has(opt!("pg_restore -c")) {
+        let kind = if call.has(opt!("pg_restore -C")) {
+            "DATABASE"
+        } else {
+            "TABLE"
+        };
+        scripts::hand_over(call, &[format!("DROP {kind}")]);
+    }
+}
+
+pub fn mysql_shell(call: &mut Call) {
+    mysql(call);
+    scripts::run(call, Sql::MySql);
+}
+
+/// Several commands may follow each other.
+pub fn mysqladmin(call: &mut Call) {
+    mysql(call);
+    for pair in call.operands().windows(2) {
+        if let [command, name] = pair
+            && command.eq_ignore_ascii_case("drop")
+        {
+            scripts::act_on(call, "DROP DATABASE", name);
+        }
+    }
+}
+
+pub fn mysqlimport(call: &mut Call) {
+    mysql(call);
+    if call.has(opt!("mysqlimport --delete")) {
+        scripts::hand_over(call, &["DELETE".to_owned()]);
     }
 }
 
@@ -232,38 +274,4 @@ impl OptionFiles {
             self.hosts = distinct(after.clone());
         }
     }
-}
-
-/// `redis-cli --cluster VERB host:port…`.
-pub fn redis(call: &mut Call) {
-    if call.has(opt!("redis-cli -s")) {
-        // A socket outranks a host.
-        call.contacts = Default::default();
-    }
-    if call.has(opt!("redis-cli --cluster")) {
-        for node in call.take_rest().iter().filter(|word| word.contains(':')) {
-            call.contacts.host(node);
-        }
-    }
-}
-
-/// The shell's `host[:port]/database`, which the other tools would read as a path.
-pub fn mongo(call: &mut Call) {
-    let address = call.operands().first().copied();
-    match address.filter(|word| !word.contains("://") && !word.ends_with(".js")) {
-        Some(address) if address.contains(['/', ':', '.']) => call.contacts.hosts(address),
-        Some(address) => call.contacts.connection(address),
-        None => {}
-    }
-    let has_script = call.operands().iter().any(|word| word.ends_with(".js"));
-    if !has_script && !call.has(opt!("mongosh --eval")) {
-        for code in call
-            .read("-")
-            .iter()
-            .filter(|code| !code.is_wholly_unknown())
-        {
-            call.inline(Other, code, &[]);
-        }
-    }
-    call.noisy = true;
 }

@@ -1,13 +1,18 @@
 //! Migration tools, and the frameworks that have their own.
 
-mod databases;
 mod tools;
 
+use super::clusters::partly_known;
+use super::databases::scripts;
 use super::notation::*;
+use crate::formats::sql::Dialect as Sql;
 
 /// A tool whose behaviour finds the database, in all but its offline subcommands.
 const fn tool(names: &'static str) -> Spec {
-    direct(names).with(FindsServer).first_word(Subcommand)
+    direct(names)
+        .with(FindsServer)
+        .with(WorksOnServer)
+        .first_word(Subcommand)
 }
 
 const fn offline(names: &'static str) -> Spec {
@@ -25,14 +30,18 @@ const DJANGO: Spec = tool("django-admin django-admin.py manage.py")
     .subcommands(&[
         text(
             "migrate makemigrations showmigrations sqlmigrate sqlflush sqlsequencereset flush \
-             dbshell inspectdb loaddata createcachetable createsuperuser changepassword \
+             inspectdb loaddata createcachetable createsuperuser changepassword \
              clearsessions remove_stale_contenttypes runserver test testserver check",
         ),
+        text("dbshell").does(tools::database_shell),
         text("dumpdata").options(Written, "-o|--output"),
         row("shell")
             .options(Source(Python), "-c|--command")
             .values("-i|--interface"),
-        offline("help version collectstatic findstatic makemessages compilemessages diffsettings"),
+        offline(
+            "help version collectstatic findstatic makemessages compilemessages diffsettings \
+             optimizemigration sendtestemail",
+        ),
         row("startapp startproject")
             .network(Offline)
             .options(Package, "--template")
@@ -40,6 +49,7 @@ const DJANGO: Spec = tool("django-admin django-admin.py manage.py")
     ]);
 
 const RAKE: Spec = direct("rake")
+    .with(WorksOnServer)
     .with(RunAsScript)
     .note(Verb, "rake rails")
     .first_word(Operand)
@@ -65,7 +75,11 @@ pub const ROWS: &[Spec] = &[
                 )
                 .flags("--from-config-datasource --to-config-datasource")
                 .does(tools::prisma_diff)]),
-            text("db introspect studio"),
+            text("db").subcommands(&[text("execute")
+                .options(StatementFile, "--file")
+                .flags("--stdin")
+                .does(|call| scripts::run(call, Sql::Any))]),
+            text("introspect studio"),
             offline("generate").flags("--sql").does(tools::prisma_generate),
             offline("init format validate version debug dev help"),
         ])
@@ -75,6 +89,7 @@ pub const ROWS: &[Spec] = &[
             "DATABASE_URL=file:./x.db prisma migrate dev =>",
             "DATABASE_URL=mysql://a.example/x prisma migrate diff --to-url mysql://b.example => host b.example",
             "prisma db pull --url 'sqlserver://a.example:1;user=me@b' => host a.example",
+            "prisma db execute --stdin <<< 'drop table t' => sql drop table t",
             "prisma init --url mysql://a.example/x => maybe nothing",
         ]),
     tool("drizzle-kit")
@@ -142,10 +157,15 @@ pub const ROWS: &[Spec] = &[
         "DATABASE_URL=mysql://a.example/x rake db:seed DATABASE_URL=mysql://b.example => host b.example; set DATABASE_URL",
     ]),
     RAKE.named("rails")
+        .matched(tools::RAILS)
         .first_word(Subcommand)
         .values("-e|--environment")
         .subcommands(&[
-            text("console|c dbconsole|db server|s test|t").does(tools::rails),
+            text("console|c server|s test|t").does(tools::rails),
+            text("dbconsole|db").does(|call| {
+                tools::rails(call);
+                tools::database_shell(call);
+            }),
             row("runner|r").operands(&[Parameter, Argument]).does(tools::rails),
             offline("generate|g destroy|d routes notes stats version help"),
             offline("new").options(Package, "-m|--template"),
@@ -155,6 +175,27 @@ pub const ROWS: &[Spec] = &[
             "DATABASE_URL=mysql://a.example/x rails r 'p 1' => host a.example; other p 1",
             "DATABASE_URL=mysql://a.example/x rails g migration M =>",
             "DATABASE_URL=mysql://a.example/x rails assets:precompile =>",
+        ]),
+    partly_known("artisan")
+        .with(RunAsScript)
+        .parameters("--env")
+        .does(tools::artisan)
+        .subcommands(&[row("test").values("--filter --group --exclude-group --testsuite").operands(&[Value])])
+        .examples(&["artisan test --filter a.example => maybe nothing"]),
+    partly_known("sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm diesel")
+        .note(Verb, "sequelize typeorm diesel")
+        .parameters("--url|--database-url")
+        .does(tools::other_orm)
+        .subcommands(&[text("query")
+            .values("-d|--dataSource")
+            .operands(&[Statements])
+            .does(|call| {
+                tools::other_orm(call);
+                scripts::run_given(call, Sql::Any);
+            })])
+        .examples(&[
+            "sequelize db:drop --url mysql://a.example/x => host a.example",
+            "typeorm query -d f 'drop table t' => sql drop table t",
         ]),
     tool("flyway")
         .with(SingleDash)

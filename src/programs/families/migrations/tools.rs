@@ -1,8 +1,8 @@
 //! How each tool chooses its database.
 
-use super::databases::{Repeat, USUAL, contact, contact_all, lookup};
 use super::*;
 use crate::formats::ini::{self, Style};
+use crate::programs::families::databases::urls::{Repeat, USUAL, contact, contact_all, lookup};
 
 /// Contacts the database that `option` names, or else those that `otherwise` finds.
 fn connect(call: &mut Call, option: Opt, otherwise: impl FnOnce(&mut Call) -> Vec<Text>) {
@@ -155,6 +155,61 @@ pub fn django(call: &mut Call) {
         _ => contact_all(call, &urls),
     }
 }
+
+/// Starts the database's own client, and hands it the words after `--`.
+pub fn database_shell(call: &mut Call) {
+    let words = call.operands();
+    let pairs = words.windows(2).filter_map(|pair| match pair {
+        ["-c" | "--command" | "-e" | "--execute", script] => Some(*script),
+        _ => None,
+    });
+    // sqlite3 takes statements as an operand.
+    let lone = words
+        .first()
+        .filter(|word| word.contains(' ') && !word.starts_with('-'));
+    let given: Vec<&str> = pairs.chain(lone.copied()).collect();
+    (given.iter()).for_each(|script| scripts::run_text(call, Sql::Any, script));
+    if given.is_empty() {
+        scripts::run(call, Sql::Any);
+    }
+}
+
+/// Laravel's settings name the server for every command, whether it connects or not.
+pub fn artisan(call: &mut Call) {
+    scripts::name_server(call, |call| {
+        let environment = call.value(opt!("artisan --env")).map(Text::from);
+        let own = environment.or_else(|| call.variable("APP_ENV"));
+        let own = own.and_then(|name| call.file_here(&[&format!(".env.{name}")]));
+        let files = [own.unwrap_or_else(|| ".env".to_owned())];
+        let mut setting = |name| lookup(call, name, &files, Repeat::Last);
+        let (urls, hosts) = (setting("DB_URL"), setting("DB_HOST"));
+        let is_file = setting("DB_CONNECTION") == ["sqlite"];
+        contact_all(call, &urls);
+        if urls.is_empty() && !is_file {
+            hosts.iter().for_each(|host| call.contacts.hosts(host));
+        }
+    });
+}
+
+/// A tool whose settings are code, which commonly takes the usual variable.
+pub fn other_orm(call: &mut Call) {
+    if let Some(url) = call.value(opt!("sequelize --url")) {
+        contact(call, url);
+        return call.work_on_contacts();
+    }
+    scripts::name_server(call, |call| {
+        let urls = lookup(call, USUAL, &[".env".to_owned()], Repeat::Last);
+        contact_all(call, &urls);
+    });
+}
+
+/// Rails hands what is no command of its own to rake.
+pub const RAILS: Matching = Matching {
+    equivalent: Some(|_, words, scan| {
+        (scan.subcommands.is_empty()).then(|| prefixed(&["rake"], words))
+    }),
+    ..Matching::PLAIN
+};
 
 /// Tasks, among which `NAME=value` sets a variable. Those of `db:` and `test` use the database.
 pub fn rake(call: &mut Call) {

@@ -142,11 +142,6 @@ pub const ROWS: &[Spec] = &[
         )
         .flags("--testdox --stop-on-failure --stop-on-error --debug -v|--verbose")
         .examples(&["phpunit --filter a.example => maybe nothing"]),
-    row("artisan")
-        .with(RunsAnyCode)
-        .with(RunAsScript)
-        .subcommands(&[tester("test").values("--filter --group --exclude-group --testsuite")])
-        .examples(&["artisan test --filter a.example => maybe nothing"]),
     tester("ctest")
         .with(SingleDash)
         .options(Written, "-O|--output-log --output-junit")

@@ -63,6 +63,7 @@ pub const COMPOSE: Spec = row("compose")
 pub const STANDALONE: Spec = COMPOSE
     .named("docker-compose podman-compose")
     .with(FindsServer)
+    .parameters("--host|-H --context|-c")
     .does(contexts::connect)
     .matched(docker::COMPOSE_MATCHING)
     .examples(&["docker-compose run --rm -e A=1 web x => set A; remote run x"]);

@@ -7,7 +7,7 @@ use crate::programs::call::layers::Values;
 pub const USUAL: &str = "DATABASE_URL";
 
 /// The schemes of databases that are files or live in the process.
-const EMBEDDED: &str = "sqlite sqlite3 file duckdb spatialite";
+const EMBEDDED: &str = "sqlite sqlite3 sq file duckdb spatialite";
 
 /// Contacts the server in a URL of any tool's, JDBC's too.
 pub fn contact(call: &mut Call, url: &str) {
