@@ -15,8 +15,10 @@ include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 pub(super) const PREFIX: &str = "builtin:";
 
 /// What the bare names meant in each earlier release, the latest first.
-pub(super) const EARLIER_RELEASES: [&str; 1] =
-    ["default@1 destructive@1 git-identity@1 infrastructure@1 publishing@1 self-protection@1"];
+pub(super) const EARLIER_RELEASES: [&str; 2] = [
+    "default@1 destructive@1 git-identity@2 infrastructure@1 publishing@1 self-protection@1",
+    "default@1 destructive@1 git-identity@1 infrastructure@1 publishing@1 self-protection@1",
+];
 
 /// Gives a pack by its name and revision.
 type Shelf = fn(&str, u32) -> Option<Document>;
@@ -111,7 +113,6 @@ fn add(sources: &mut Vec<Source>, shelf: Shelf, pack: &str, named: &dyn Fn(&str)
 mod tests {
     use super::*;
 
-    /// No real pack includes one that has several revisions yet, so these are made up.
     #[test]
     fn a_revision_that_the_policy_names_replaces_one_that_a_pack_includes() {
         let shelf: Shelf = |name, _| {
@@ -158,7 +159,8 @@ mod tests {
             // Only the files' descriptions are loaded.
             assert_eq!(policy.sources[0].tables(Program).count(), 0);
             for table in policy.sources[0].tables(Rule) {
-                assert!(table.has(TestsDeny) && table.has(TestsAllow) && table.has(Instead));
+                assert!(table.has(TestsDeny) || table.has(TestsAsk));
+                assert!(table.has(TestsAllow) && table.has(Instead));
             }
         }
     }
