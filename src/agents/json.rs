@@ -1,4 +1,4 @@
-//! The top of a JSON document, borrowed from its text.
+//! A JSON document, borrowed from its text.
 //!
 //! Unlike `serde_json::Value` it keeps repeated keys, so that they can be refused.
 
@@ -8,8 +8,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-/// The payload, the tool's input, a list or object in that, and its members.
-const LEVELS_KEPT: u8 = 4;
+/// What lies deeper is skipped, so that it costs no stack.
+const LEVELS_KEPT: u8 = 64;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Json<'a> {
@@ -17,8 +17,10 @@ pub(super) enum Json<'a> {
     Text(Cow<'a, str>),
     List(Vec<Json<'a>>),
     Object(Vec<(Json<'a>, Json<'a>)>),
-    /// A number, a boolean, or anything too deep to matter.
-    Other,
+    Flag(bool),
+    /// A number, rounded up, and no less than 0.
+    Count(u64),
+    TooDeep,
 }
 
 impl<'a> Json<'a> {
@@ -57,6 +59,66 @@ impl<'a> Json<'a> {
             Some(_) => Err(format!("the payload's `{key}` is not a string")),
         }
     }
+
+    /// The string under `key`, or those in a list there.
+    pub(super) fn texts(&self, key: &str) -> Result<Vec<&str>, String> {
+        match self.get(key)? {
+            Some(Self::List(items)) => Ok(items.iter().filter_map(Self::as_text).collect()),
+            _ => Ok(Vec::from_iter(self.text(key)?)),
+        }
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.get(key) != Ok(None)
+    }
+
+    pub(super) fn is(&self, key: &str, text: &str) -> bool {
+        self.text(key) == Ok(Some(text))
+    }
+
+    /// Some hosts take a flag or a number in quotes too.
+    pub(super) fn is_true(&self, key: &str) -> Result<bool, String> {
+        Ok(self.get(key)? == Some(&Self::Flag(true)) || self.is(key, "true"))
+    }
+
+    /// The number under `key`, or 0.
+    pub(super) fn count(&self, key: &str) -> Result<u64, String> {
+        Ok(match self.get(key)? {
+            Some(Self::Count(count)) => *count,
+            Some(Self::Text(text)) => text.trim().parse().map_or(0, |it: f64| it.ceil() as u64),
+            _ => 0,
+        })
+    }
+
+    /// Every string, under the keys that lead to it joined by dots. Those of a list stay together.
+    pub(super) fn strings(&self) -> Result<Vec<(String, Vec<String>)>, String> {
+        let mut found = Vec::new();
+        self.gather("", &mut found)?;
+        Ok(found)
+    }
+
+    fn gather(&self, key: &str, found: &mut Vec<(String, Vec<String>)>) -> Result<(), String> {
+        let items = match self {
+            Self::List(items) => items.as_slice(),
+            one => std::slice::from_ref(one),
+        };
+        let texts = Vec::from_iter(items.iter().filter_map(Self::as_text).map(str::to_owned));
+        found.extend((!texts.is_empty()).then(|| (key.to_owned(), texts)));
+        for item in items {
+            match item {
+                Self::TooDeep => return Err("the call's input is nested too deeply".to_owned()),
+                Self::List(_) => item.gather(key, found)?,
+                Self::Object(members) => {
+                    for (name, value) in members {
+                        let dot = if key.is_empty() { "" } else { "." };
+                        value.gather(&[key, dot, name.as_text().unwrap_or("")].concat(), found)?;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
 }
 
 /// `text` with each escaped lone surrogate replaced by U+FFFD, which is what the shell receives.
@@ -94,7 +156,7 @@ impl<'a> DeserializeSeed<'a> for Levels {
     fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Json<'a>, D::Error> {
         match self.0.checked_sub(1) {
             Some(below) => reader.deserialize_any(Self(below)),
-            None => IgnoredAny::deserialize(reader).map(|_| Json::Other),
+            None => IgnoredAny::deserialize(reader).map(|_| Json::TooDeep),
         }
     }
 }
@@ -110,20 +172,20 @@ impl<'a> Visitor<'a> for Levels {
         Ok(Json::Null)
     }
 
-    fn visit_bool<E>(self, _: bool) -> Result<Json<'a>, E> {
-        Ok(Json::Other)
+    fn visit_bool<E>(self, flag: bool) -> Result<Json<'a>, E> {
+        Ok(Json::Flag(flag))
     }
 
-    fn visit_i64<E>(self, _: i64) -> Result<Json<'a>, E> {
-        Ok(Json::Other)
+    fn visit_i64<E>(self, number: i64) -> Result<Json<'a>, E> {
+        Ok(Json::Count(number.try_into().unwrap_or(0)))
     }
 
-    fn visit_u64<E>(self, _: u64) -> Result<Json<'a>, E> {
-        Ok(Json::Other)
+    fn visit_u64<E>(self, number: u64) -> Result<Json<'a>, E> {
+        Ok(Json::Count(number))
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<Json<'a>, E> {
-        Ok(Json::Other)
+    fn visit_f64<E>(self, number: f64) -> Result<Json<'a>, E> {
+        Ok(Json::Count(number.ceil() as u64))
     }
 
     fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {

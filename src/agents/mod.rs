@@ -7,7 +7,7 @@ mod reply;
 pub(crate) mod settings;
 mod tools;
 
-pub(crate) use hosts::Agent;
+pub(crate) use hosts::{Agent, Switch};
 pub(crate) use json::without_lone_surrogates;
-pub(crate) use payload::decode;
-pub(crate) use reply::{Reply, reply};
+pub(crate) use payload::{Payload, decode};
+pub(crate) use reply::{Reply, asking_reply, reply};

@@ -13,18 +13,39 @@ pub(crate) struct Reply {
     pub status: u8,
 }
 
-/// The reply that `agent` obeys, or that of plain `guard hook`.
-pub(crate) fn reply(agent: Option<Agent>, denial: Option<&Denial>) -> Reply {
-    let mut reply = Reply::default();
-    match (denial, agent.and_then(|agent| agent.host().denial)) {
-        (None, _) => reply.stdout += agent.map_or("", |agent| agent.host().allowance),
-        // Copilot drops the reason that comes with status 2, so its errors are replies too.
-        (Some(denial), Some(form)) if denial.rule != ERROR || agent == Some(Agent::Copilot) => {
-            let reason = Value::from(denial.message.as_str()).to_string();
-            reply.stdout = form.replace('@', &reason) + "\n";
+impl Reply {
+    fn giving_reason(form: &str, denial: &Denial) -> Self {
+        let reason = Value::from(denial.message.as_str()).to_string();
+        Self {
+            stdout: form.replace('@', &reason) + "\n",
+            ..Self::default()
         }
-        // Status 2 with a reason on stderr stops the call in every host.
-        (Some(denial), _) => (reply.stderr, reply.status) = (format!("{}\n", denial.message), 2),
     }
-    reply
+}
+
+/// The reply that `agent` obeys, or that of plain `guard hook`. It denies what would be asked.
+pub(crate) fn reply(agent: Option<Agent>, denial: Option<&Denial>) -> Reply {
+    let host = agent.map(Agent::host);
+    let Some(denial) = denial else {
+        return Reply {
+            stdout: host.map_or("", |host| host.allowance).to_owned(),
+            ..Reply::default()
+        };
+    };
+    let replying = host.filter(|host| denial.rule != ERROR || host.drops_errors);
+    match replying.and_then(|host| host.denial) {
+        Some(form) => Reply::giving_reason(form, denial),
+        // Status 2 with a reason on stderr stops the call in every host.
+        None => Reply {
+            stdout: String::new(),
+            stderr: format!("{}\n", denial.message),
+            status: 2,
+        },
+    }
+}
+
+/// The reply that has `agent` ask a person, if it has one and a person may overrule `denial`.
+pub(crate) fn asking_reply(agent: Agent, denial: &Denial) -> Option<Reply> {
+    let asking = agent.host().asking.as_ref().filter(|_| denial.ask)?;
+    Some(Reply::giving_reason(asking.reply, denial))
 }

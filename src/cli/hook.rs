@@ -4,13 +4,10 @@ use std::ffi::OsString;
 
 use clap::ValueEnum;
 
-use super::audit::{self, Record};
-use super::terminal::escape;
-use super::{PolicyOption, backstop, input, own_directory, refusal};
-use crate::agents::{self, Agent};
+use super::gate::{Gate, Given};
+use super::{backstop, input, own_directory};
+use crate::agents::{self, Agent, Payload};
 use crate::limits;
-use crate::machine::System;
-use crate::model::request::Request;
 use crate::verdict::{Denial, UNPARSED};
 
 /// clap describes these options in the help, the manual and completions. [`Self::parse`] reads them.
@@ -20,10 +17,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "NAME")]
     agent: Option<Agent>,
     #[command(flatten)]
-    policy: PolicyOption,
-    /// Deny everything unless the policy has this digest, which `guard lock` prints
-    #[arg(long, value_name = "SHA256")]
-    expect_digest: Option<String>,
+    gate: Gate,
 }
 
 impl Options {
@@ -34,39 +28,22 @@ impl Options {
         let mut agents = 0;
         while let Some(arg) = args.next() {
             agents += usize::from(arg.as_encoded_bytes().starts_with(b"--agent"));
-            mistake = mistake.or(options.take(&arg.to_string_lossy(), &mut args).err());
+            let taken = options.take(Given::new(&arg.to_string_lossy(), &mut args));
+            mistake = mistake.or(taken.err());
         }
         // With two named, only the plain denial is sure to be obeyed.
         options.agent.take_if(|_| agents > 1);
         (options, mistake)
     }
 
-    fn take(&mut self, arg: &str, rest: &mut impl Iterator<Item = OsString>) -> Result<(), String> {
-        let (name, attached) = match arg.split_once('=') {
-            Some((name, value)) => (name, Some(value.to_owned())),
-            None => (arg, None),
-        };
-        let value = || {
-            attached
-                .or_else(|| Some(rest.next()?.to_string_lossy().into_owned()))
-                .filter(|value| !value.is_empty() && !value.starts_with("--"))
-                .ok_or_else(|| format!("needs a value after {name}"))
-        };
-        let repeated = match name {
-            "--agent" => {
-                let value = value()?;
-                let agent = Agent::from_str(&value, false)
-                    .map_err(|_| format!("knows no agent called {value}"))?;
-                self.agent.replace(agent).is_some()
-            }
-            "--policy" => self.policy.policy.replace(value()?).is_some(),
-            "--expect-digest" => self.expect_digest.replace(value()?).is_some(),
-            _ => return Err(format!("does not take {name}")),
-        };
-        if repeated {
-            return Err(format!("takes {name} only once"));
+    fn take(&mut self, mut option: Given<'_>) -> Result<(), String> {
+        if option.name != "--agent" {
+            return self.gate.take(option);
         }
-        Ok(())
+        let name = option.value()?;
+        let agent =
+            Agent::from_str(&name, false).map_err(|_| format!("knows no agent called {name}"))?;
+        option.set(&mut self.agent, agent)
     }
 }
 
@@ -81,7 +58,7 @@ pub(super) fn main(args: impl Iterator<Item = OsString>) -> ! {
         &format!("`guard hook` {mistake}"),
         "ask the user to correct the hook's command line; `guard hook --help` lists the options",
     );
-    answer(options.agent, Some(&denial), "")
+    answer(options.agent, Some(&denial), false, "")
 }
 
 fn run(options: &Options) -> ! {
@@ -89,38 +66,16 @@ fn run(options: &Options) -> ! {
     if agent.is_some() {
         backstop::reply_as(|denial| agents::reply(agent, Some(denial)));
     }
-    let Some(request) = read_request().transpose() else {
-        answer(agent, None, "")
+    let payload = read_payload(agent).unwrap_or_else(Payload::refused);
+    let Some(request) = payload.request.transpose() else {
+        answer(agent, None, false, "")
     };
-    let guard = options.policy.load(options.expect_digest.as_deref());
-    let judge = || match &request {
-        Ok(request) => guard.judge(request, &System),
-        Err(denial) => refusal(denial.clone()),
-    };
-    let Some(log) = guard.log_path() else {
-        answer(agent, judge().denial.as_ref(), "")
-    };
-
-    let catalog = &guard.policy().catalog;
-    let mut record = Record::new(agent, request.as_ref().ok(), guard.digest(&System), catalog);
-    let crash = "guard crashed, was stopped, or ran out of time or memory";
-    backstop::log_as(
-        log,
-        record.line(&refusal(Denial::error(crash, "")), catalog),
-    );
-    let judgement = judge();
-    let line = record.line(&judgement, catalog);
-    backstop::decided();
-    let mut warning = String::new();
-    if let Err(error) = audit::append(log, &line) {
-        let log = escape(log);
-        warning = format!("guard: cannot write the audit log {log}: {error}\n");
-    }
-    answer(agent, judgement.denial.as_ref(), &warning)
+    let outcome = (options.gate).decide(&request, agent, payload.session.as_deref());
+    let denial = outcome.denial.as_ref();
+    answer(agent, denial, payload.may_ask, &outcome.warning)
 }
 
-/// The request on stdin, or `None` for a tool that guard does not judge.
-fn read_request() -> Result<Option<Request>, Denial> {
+fn read_payload(agent: Option<Agent>) -> Result<Payload, Denial> {
     let payload = input::read_stdin(limits::PAYLOAD_BYTES + 1)?;
     if payload.len() > limits::PAYLOAD_BYTES {
         let mebibytes = limits::PAYLOAD_BYTES >> 20;
@@ -128,12 +83,15 @@ fn read_request() -> Result<Option<Request>, Denial> {
         let instead = "split the call into smaller ones";
         return Err(Denial::new(UNPARSED, &cause, instead));
     }
-    agents::decode(&payload, &own_directory)
+    Ok(Payload::read(&payload, agent, &own_directory))
 }
 
-fn answer(agent: Option<Agent>, denial: Option<&Denial>, warning: &str) -> ! {
+fn answer(agent: Option<Agent>, denial: Option<&Denial>, may_ask: bool, warning: &str) -> ! {
     backstop::decided();
-    backstop::deliver(&agents::reply(agent, denial), denial, warning)
+    let reply = (agent.zip(denial).filter(|_| may_ask))
+        .and_then(|(agent, denial)| agents::asking_reply(agent, denial))
+        .unwrap_or_else(|| agents::reply(agent, denial));
+    backstop::deliver(&reply, denial, warning)
 }
 
 #[cfg(test)]

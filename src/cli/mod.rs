@@ -3,12 +3,14 @@
 mod audit;
 mod authoring;
 mod backstop;
+mod gate;
 mod hook;
 mod input;
 mod judging;
 mod manual;
 mod replay;
 mod setup;
+mod sh;
 mod terminal;
 
 use std::process::ExitCode;
@@ -38,6 +40,9 @@ enum Command {
     /// Judge the tool call that an agent host describes on stdin
     #[command(after_help = "Exit status: 0 or 2, never anything else")]
     Hook(hook::Options),
+    /// Stand in for bash: judge what it would run, then become it
+    #[command(after_help = "Exit status: 126 if the command is denied, and else that of bash")]
+    Sh(sh::Options),
     #[command(flatten)]
     Authoring(authoring::Command),
     /// Judge past commands and show which verdicts a policy would change
@@ -56,6 +61,9 @@ enum Command {
         output: Option<std::path::PathBuf>,
     },
 }
+
+/// How often a hook reads a policy that seems broken.
+const LOADS: usize = 3;
 
 /// `--policy`, as every command that reads a policy takes it.
 #[derive(clap::Args, Debug, Default, PartialEq)]
@@ -78,6 +86,23 @@ impl PolicyOption {
             Some(digest) => guard.expect_digest(digest, &System),
             None => guard,
         }
+    }
+
+    /// The policy for a hook, which is broken unless it has one of `digests`, if any are given.
+    fn load_pinned(&self, digests: &[String]) -> Guard {
+        let load = || match digests {
+            [] => self.load(None),
+            _ => self.load(None).expect_any_digest(digests, &System),
+        };
+        // If the policy's folder is switched meanwhile, parts of the old and the new one are read.
+        let again = |guard: Guard, _| {
+            if guard.error().is_some() {
+                load()
+            } else {
+                guard
+            }
+        };
+        (1..LOADS).fold(load(), again)
     }
 }
 
@@ -148,17 +173,20 @@ pub fn main_without_runtime() -> i32 {
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let mut args = std::env::args_os().skip(1).peekable();
-    if args.next_if(|command| command == "hook").is_some() {
+    if let Some(command) = args.next_if(|command| command == "hook" || command == "sh") {
         let asks_for_help = args.len() == 1
             && (args.peek()).is_some_and(|option| option == "--help" || option == "-h");
-        if !asks_for_help {
-            hook::main(args);
+        match asks_for_help {
+            true => {}
+            false if command == "hook" => hook::main(args),
+            false => sh::main(args),
         }
     }
     match Cli::parse().command {
         Command::Check(options) => options.run(Detail::Verdict),
         Command::Explain(options) => options.run(Detail::Effects),
         Command::Hook(_) => hook::main(args),
+        Command::Sh(_) => sh::main(args),
         Command::Authoring(command) => command.run(),
         Command::Replay(options) => options.run(),
         Command::Setup(command) => command.run(),

@@ -24,6 +24,23 @@ pub enum Call {
     Fetch(Vec<String>),
     /// A write, edit or patch tool, with the files that it would change.
     Write(Vec<String>),
+    /// A read tool, with the files that it would show.
+    Read(Vec<String>),
+    /// A search tool, as the same search by `rg OPTIONS -- PATHS`.
+    Search {
+        /// The options of `rg`, with the pattern as `--regexp`.
+        options: Vec<String>,
+        /// The files and folders to search. With none, the directory is.
+        paths: Vec<String>,
+    },
+    /// A tool that guard does not know, such as an MCP server's.
+    Tool {
+        /// Its name, which for an MCP tool is `mcp__SERVER__TOOL`.
+        name: String,
+        /// Its strings, each under the keys that lead to it, joined by dots. Those of a list
+        /// stay together.
+        arguments: Vec<(String, Vec<String>)>,
+    },
     /// Text for a shell whose language guard cannot read.
     ForeignShell {
         /// The language, such as `PowerShell`.

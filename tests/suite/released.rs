@@ -182,13 +182,48 @@ fn doctor_finds_each_install_sound() {
 }
 
 #[test]
-fn installing_again_replaces_each_hook() {
+fn doctor_names_the_tools_that_an_install_lacks_once_a_rule_is_about_them() {
+    for install in Install::all().filter(|install| install.scope == "system") {
+        for (matcher, tool) in [
+            ("reads = ['/srv/**']", "(?i)read|view"),
+            ("tools = ['x']", "MCP"),
+        ] {
+            let sandbox = root_with(&install.after);
+            let rule = format!("version = 1\n[[rule]]\nid = 'r'\n{matcher}\nreason = 'r'");
+            sandbox.write(POLICY, rule);
+            fs::remove_file(sandbox.directory.join(LOCK)).unwrap();
+            let unjudged = || {
+                let report = report(&sandbox, &["doctor", "--root", "."]);
+                let mut findings = report["findings"].as_array().unwrap().iter();
+                let finding = findings.find(|finding| finding["id"] == "unjudged-tools")?;
+                Some(
+                    finding["message"]
+                        .as_str()?
+                        .split_once("run for")?
+                        .1
+                        .to_owned(),
+                )
+            };
+            // OpenCode's plugin has always passed on every call.
+            let names_it = |tools: String| regex_lite::Regex::new(tool).unwrap().is_match(&tools);
+            assert_eq!(
+                unjudged().is_some_and(names_it),
+                install.agent != "opencode"
+            );
+            sandbox.guard(&["install", install.agent, "--scope", "system", "--root", "."]);
+            assert_eq!(unjudged(), None, "{}", install.agent);
+        }
+    }
+}
+
+#[test]
+fn installing_again_replaces_each_hook_and_keeps_its_pin() {
     let command = ["install", "--binary", "/usr/local/bin/guard-next"];
     for install in Install::all() {
         let replaced = install.run(&command, &install.after);
         let text = String::from_iter(replaced.values().cloned());
         assert!(
-            text.contains("guard-next") && !text.contains(DIGEST),
+            text.contains("guard-next") && text.contains(DIGEST),
             "{text}"
         );
         assert_eq!(install.run(&["uninstall"], &replaced), install.before);

@@ -20,7 +20,8 @@ pub(crate) fn install(
     undo: &mut Undo,
 ) -> Result<(), String> {
     let before = document.value()?;
-    let present = own_hooks(layout, &before);
+    let layout = &layout.as_in(&before);
+    let present = layout.own_hooks(&before);
     // A file of locks alone has no hook to show an earlier install. Its record does.
     if present.is_empty() && (!layout.events.is_empty() || undo.is_empty()) {
         *undo = starting_point(layout, &before, existed);
@@ -38,7 +39,7 @@ pub(crate) fn install(
     for event in layout.events {
         let old: Vec<&Hook> = (present.iter().filter(|hook| hook.list == event.list)).collect();
         let is_current = matches!(old[..], [hook]
-            if hook.handler == layout.handler(event, call) && hook.matcher == layout.matcher(event));
+            if hook.handler == layout.handler(event, call) && hook.matcher == Layout::matcher(event));
         if !is_current {
             document.push(event.list, &layout.entry(event, call))?;
             remove_hooks(document, &old)?;
@@ -54,7 +55,8 @@ pub(crate) fn uninstall(
     undo: &Undo,
 ) -> Result<bool, String> {
     let before = document.value()?;
-    let present = own_hooks(layout, &before);
+    let layout = &layout.as_in(&before);
+    let present = layout.own_hooks(&before);
     if present.is_empty() && undo.is_empty() {
         return Ok(true);
     }
@@ -79,13 +81,6 @@ pub(crate) fn uninstall(
         document.remove(VERSION);
     }
     Ok(was_there || !document.is_blank())
-}
-
-/// A hook that was written by hand without `--agent` is not install's to replace or remove.
-fn own_hooks(layout: &Layout, settings: &Value) -> Vec<Hook> {
-    let mut hooks = layout.hooks(settings);
-    hooks.retain(|hook| (hook.invocation.as_ref()).is_none_or(|call| call.is_for(layout.agent)));
-    hooks
 }
 
 fn starting_point(layout: &Layout, settings: &Value, existed: bool) -> Undo {

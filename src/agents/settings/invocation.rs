@@ -16,7 +16,7 @@ pub(crate) struct Invocation {
     pub binary: String,
     pub agent: Option<String>,
     pub policy: Option<String>,
-    pub digest: Option<String>,
+    pub digests: Vec<String>,
     /// The `timeout` program of the fail-closed wrapper, if the call is wrapped.
     pub timeout_program: Option<String>,
     /// Words that are not guard's options, such as `|| true`.
@@ -35,10 +35,10 @@ impl Invocation {
 
     /// The options that `install` and `hook` share.
     pub(crate) fn policy_options(&self) -> impl Iterator<Item = &str> {
-        option("--policy", &self.policy).chain(option("--expect-digest", &self.digest))
+        option("--policy", &self.policy).chain(option("--expect-digest", &self.digests))
     }
 
-    pub(super) fn arguments(&self) -> Vec<&str> {
+    pub(in crate::agents) fn arguments(&self) -> Vec<&str> {
         let options = option("--agent", &self.agent).chain(self.policy_options());
         std::iter::once("hook").chain(options).collect()
     }
@@ -88,23 +88,23 @@ impl Invocation {
             let (option, attached) = word
                 .split_once('=')
                 .map_or((word, None), |(option, value)| (option, Some(value)));
-            let slot = match option {
-                "--agent" => &mut call.agent,
-                "--policy" => &mut call.policy,
-                "--expect-digest" => &mut call.digest,
-                _ => {
-                    call.other_words.push(word.to_owned());
-                    continue;
-                }
-            };
-            *slot = attached.or_else(|| words.next()).map(str::to_owned);
+            let mut value = || attached.or_else(|| words.next()).map(str::to_owned);
+            match option {
+                "--agent" => call.agent = value(),
+                "--policy" => call.policy = value(),
+                "--expect-digest" => call.digests.extend(value()),
+                _ => call.other_words.push(word.to_owned()),
+            }
         }
         Some(call)
     }
 }
 
-fn option<'a>(name: &'a str, value: &'a Option<String>) -> impl Iterator<Item = &'a str> {
-    value.iter().flat_map(move |value| [name, value])
+fn option<'a>(
+    name: &'a str,
+    values: impl IntoIterator<Item = &'a String>,
+) -> impl Iterator<Item = &'a str> {
+    values.into_iter().flat_map(move |value| [name, value])
 }
 
 /// One shell word. Hosts expand `$NAME` in their settings before the shell sees its quotes,

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::lock::Lock;
-use super::{Invocation, SECONDS, Scope, Syntax, plugin};
+use super::{Invocation, Scope, Syntax, plugin};
 use crate::agents::hosts::{Agent, Event};
 
 /// Where guard belongs in one settings file. Places are JSON pointers, in TOML too.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub agent: Agent,
     pub scope: Scope,
@@ -31,27 +31,32 @@ pub(crate) struct Hook {
 
 impl Layout {
     pub(crate) fn of(agent: Agent, scope: Scope) -> Self {
-        let syntax = match (agent, scope) {
-            (Agent::Codex, Scope::System) => Syntax::Toml,
-            _ => agent.host().syntax,
-        };
-        let has_locks = scope == Scope::System && agent != Agent::Copilot;
+        let host = agent.host();
+        let first_file = host.files[scope as usize].split(' ').next();
+        let is_toml = first_file.is_some_and(|file| file.ends_with(".toml"));
+        let has_locks = scope == Scope::System && host.lock_file.is_none();
         Self {
             agent,
             scope,
-            syntax,
-            events: agent.host().events,
-            locks: if has_locks { agent.host().locks } else { &[] },
+            syntax: if is_toml { Syntax::Toml } else { host.syntax },
+            events: host.events,
+            locks: if has_locks { host.locks } else { &[] },
         }
     }
 
-    /// Copilot takes its lock from another file than its hooks.
+    /// That of the file of locks, if the host has one apart from its hooks.
     pub(crate) fn of_lock_file(agent: Agent, scope: Scope) -> Option<Self> {
-        (agent == Agent::Copilot && scope == Scope::System).then(|| Self {
+        (agent.host().lock_file.is_some() && scope == Scope::System).then(|| Self {
             events: &[],
             locks: agent.host().locks,
             ..Self::of(agent, scope)
         })
+    }
+
+    /// The same, with the events spelt as in `settings`.
+    pub(crate) fn as_in(self, settings: &Value) -> Self {
+        let events = (self.agent.host().respelt)(settings).unwrap_or(self.events);
+        Self { events, ..self }
     }
 
     /// Whether the host wants `"version": 1` in the file.
@@ -59,22 +64,16 @@ impl Layout {
         self.agent.host().is_versioned && !self.events.is_empty()
     }
 
-    pub(super) fn matcher(&self, event: &Event) -> Option<String> {
-        (!event.tools.is_empty()).then(|| self.agent.host().matcher.replace('@', event.tools))
+    /// Without a matcher, every host runs a hook for all tools.
+    pub(super) fn matcher(event: &Event) -> Option<String> {
+        (event.is_narrowed).then(|| format!("^({}|{})$", event.tools, event.readers))
     }
 
     /// The hook that runs `call` and blocks the tool on any failure.
     pub(super) fn handler(&self, event: &Event, call: &Invocation) -> Value {
-        let mut handler = match self.agent {
-            // Copilot and Cursor also load Claude's other files, and Copilot drops `args`.
-            Agent::Claude if self.scope == Scope::System => json!({
-                "type": "command", "command": call.binary, "args": call.arguments(),
-                "timeout": SECONDS, "onFailure": "block",
-            }),
-            agent => (agent.host().handler)(call),
-        };
-        if !self.agent.host().is_grouped && !event.tools.is_empty() {
-            handler["matcher"] = self.matcher(event).into();
+        let mut handler = (self.agent.host().handler)(call, self.scope);
+        if let Some(matcher) = Self::matcher(event) {
+            handler["matcher"] = matcher.into();
         }
         handler
     }
@@ -83,10 +82,17 @@ impl Layout {
     pub(super) fn entry(&self, event: &Event, call: &Invocation) -> Value {
         let handler = self.handler(event, call);
         if self.agent.host().is_grouped {
-            json!({"matcher": self.matcher(event), "hooks": [handler]})
+            json!({"hooks": [handler]})
         } else {
             handler
         }
+    }
+
+    /// Those of [`Self::hooks`] that are install's: one without `--agent` was written by hand.
+    pub(crate) fn own_hooks(&self, settings: &Value) -> Vec<Hook> {
+        let mut hooks = self.hooks(settings);
+        hooks.retain(|hook| (hook.invocation.as_ref()).is_none_or(|call| call.is_for(self.agent)));
+        hooks
     }
 
     /// Every hook in `settings` that calls guard, in the file's order.
@@ -118,13 +124,11 @@ impl Layout {
     }
 
     fn invocation(&self, handler: &Value) -> Option<Invocation> {
-        let program_key = match self.agent {
-            Agent::Claude if handler["args"].is_array() => "command",
-            Agent::Copilot if handler["exec"].is_string() => "exec",
-            _ => {
-                let text = handler["bash"].as_str().or(handler["command"].as_str());
-                return Invocation::from_shell_text(text?);
-            }
+        let starts_program =
+            |key: &&str| handler[key].is_string() && (*key == "exec" || handler["args"].is_array());
+        let Some(program_key) = self.agent.host().exec_key.filter(starts_program) else {
+            let text = handler["bash"].as_str().or(handler["command"].as_str());
+            return Invocation::from_shell_text(text?);
         };
         let argv: Option<Vec<String>> = std::iter::once(&handler[program_key])
             .chain(items(handler.get("args")))

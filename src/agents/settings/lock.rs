@@ -22,10 +22,10 @@ pub(in crate::agents) const fn only_managed_hooks(pointer: &'static str) -> Lock
     }
 }
 
-pub(in crate::agents) const fn hooks_on(pointer: &'static str) -> Lock {
+pub(in crate::agents) const fn hooks_on(pointer: &'static str, value: bool) -> Lock {
     Lock {
         pointer,
-        value: true,
+        value,
         prevents: "a user's settings can switch all hooks off",
         cost: "users can no longer switch all hooks off",
     }

@@ -13,12 +13,12 @@ pub(crate) use document::{Document, Syntax, dotted};
 pub(crate) use edit::{Undo, install, uninstall};
 pub(crate) use invocation::{Invocation, SECONDS, is_guard};
 pub(crate) use layout::{Hook, Layout};
-pub(crate) use review::{open_failures, unjudged_tools};
+pub(crate) use review::{Unjudged, open_failures};
 
 /// Whose settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Scope {
-    /// Every user's, under /etc, with the settings that keep hooks switched on
+    /// Every user's, with the settings that keep hooks switched on
     System,
     /// This user's, in every project
     User,

@@ -23,7 +23,7 @@ pub(crate) fn open_failures(agent: Agent, hook: &Hook) -> Vec<String> {
     if !timeout.is_null() && !timeout.is_number() {
         failures.push(format!("`{timeout_key}` is not a number"));
     }
-    if agent != Agent::Cursor && handler["type"] != "command" {
+    if (agent.host().needs_type || !handler["type"].is_null()) && handler["type"] != "command" {
         failures.push("its `type` is not `command`".to_owned());
     }
     if handler["async"] == true {
@@ -42,23 +42,35 @@ pub(crate) fn open_failures(agent: Agent, hook: &Hook) -> Vec<String> {
     failures
 }
 
-/// The tools that none of `hooks` is run for.
-pub(crate) fn unjudged_tools(layout: &Layout, hooks: &[Hook]) -> Vec<&'static str> {
-    let mut unjudged = Vec::new();
-    for event in layout.events {
-        let on_event = || hooks.iter().filter(|hook| hook.list == event.list);
-        for tool in event.tools.split('|') {
-            if !on_event().any(|hook| matches(hook.matcher.as_deref().unwrap_or(""), tool)) {
-                unjudged.push(if tool.is_empty() { "Shell" } else { tool });
-            }
+/// The tools that a file's hooks are not run for.
+#[derive(Debug, Default)]
+pub(crate) struct Unjudged {
+    /// Those that any policy is about.
+    pub tools: Vec<&'static str>,
+    /// The read and search tools.
+    pub readers: Vec<&'static str>,
+    pub has_mcp: bool,
+}
+
+impl Unjudged {
+    pub(crate) fn by(hooks: &[Hook], layout: &Layout) -> Self {
+        let mut unjudged = Self::default();
+        for event in layout.events {
+            let is_missed = |tool: &&str| {
+                let mut on_event = hooks.iter().filter(|hook| hook.list == event.list);
+                !on_event.any(|hook| matches(hook.matcher.as_deref().unwrap_or(""), tool))
+            };
+            let missed = |tools: &'static str| tools.split_terminator('|').filter(is_missed);
+            unjudged.tools.extend(missed(event.tools));
+            unjudged.readers.extend(missed(event.readers));
+            unjudged.has_mcp |= event.has_mcp && is_missed(&"mcp__server__tool");
         }
+        unjudged
     }
-    unjudged
 }
 
 /// Hosts differ on whether part of a name is enough, so only the whole counts.
 fn matches(matcher: &str, tool: &str) -> bool {
-    tool.is_empty()
-        || matches!(matcher, "" | "*")
+    matches!(matcher, "" | "*")
         || Regex::new(&format!("^(?:{matcher})$")).is_ok_and(|pattern| pattern.is_match(tool))
 }

@@ -7,7 +7,6 @@ mod redact;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::io;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -78,6 +77,9 @@ enum CallKind {
     Argv,
     Fetch,
     Write,
+    Read,
+    Search,
+    Tool,
     ForeignShell,
 }
 
@@ -107,6 +109,9 @@ impl Record {
             Call::Argv(_) => CallKind::Argv,
             Call::Fetch(_) => CallKind::Fetch,
             Call::Write(_) => CallKind::Write,
+            Call::Read(_) => CallKind::Read,
+            Call::Search { .. } => CallKind::Search,
+            Call::Tool { .. } => CallKind::Tool,
             Call::ForeignShell { language, .. } => {
                 record.language = Some(language.clone());
                 CallKind::ForeignShell
@@ -116,7 +121,7 @@ impl Record {
             Call::Fetch(urls) => {
                 record.targets = urls.iter().map(|url| redact(url, catalog)).collect()
             }
-            Call::Write(paths) => record.targets.clone_from(paths),
+            Call::Write(paths) | Call::Read(paths) => record.targets.clone_from(paths),
             call => record.command = Some(redact(&call_text(call), catalog)),
         }
         record
@@ -197,6 +202,8 @@ impl Record {
             CallKind::Argv => Call::Argv(shell_words::split(&self.command?).ok()?),
             CallKind::Fetch => Call::Fetch(self.targets),
             CallKind::Write => Call::Write(self.targets),
+            CallKind::Read => Call::Read(self.targets),
+            CallKind::Search | CallKind::Tool => return None,
             CallKind::ForeignShell => Call::ForeignShell {
                 language: self.language?,
                 code: self.command?,
@@ -222,12 +229,10 @@ pub(super) fn call_text(call: &Call) -> Cow<'_, str> {
         Call::Argv(argv) => Cow::Owned(shell_words::join(argv)),
         Call::Fetch(urls) => Cow::Owned(format!("(fetch) {}", urls.join(" "))),
         Call::Write(paths) => Cow::Owned(format!("(write) {}", paths.join(" "))),
+        Call::Read(paths) => Cow::Owned(format!("(read) {}", paths.join(" "))),
+        Call::Search { paths, .. } => Cow::Owned(format!("(search) {}", paths.join(" "))),
+        Call::Tool { name, .. } => Cow::Owned(format!("(tool) {name}")),
     }
-}
-
-/// Appends `line` to the log at `path`.
-pub(super) fn append(path: &str, line: &[u8]) -> io::Result<()> {
-    Log::at(path)?.append(line)
 }
 
 #[cfg(test)]

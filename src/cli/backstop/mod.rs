@@ -6,12 +6,14 @@
 
 #![allow(unsafe_code, reason = "the only module that may")]
 
-use std::ffi::{CString, c_int};
+mod handover;
+
+use std::ffi::c_int;
 use std::io::Write;
 use std::mem::{MaybeUninit, zeroed};
 use std::ptr::null_mut;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, Ordering::SeqCst};
 use std::time::Duration;
 
 use libc::{
@@ -19,9 +21,11 @@ use libc::{
     SIGTRAP, SIGUSR1, SIGUSR2, SIGXCPU, STDERR_FILENO, STDOUT_FILENO,
 };
 
+use super::audit::Log;
 use crate::agents::Reply;
 use crate::limits::{self, Limit};
 use crate::verdict::Denial;
+pub(super) use handover::replace_input;
 
 /// The library gets the first chance to stop, because it can say more.
 const ALARM: Duration = limits::DEADLINE.saturating_add(Duration::from_millis(250));
@@ -42,8 +46,12 @@ const SIMPLIFY: &str = "split the command into shorter, simpler ones";
 
 static mut SIGNAL_STACK: MaybeUninit<[u8; SIGNAL_STACK_BYTES]> = MaybeUninit::uninit();
 static TEMPLATE: OnceLock<Reply> = OnceLock::new();
-static LOG_ENTRY: OnceLock<(CString, Vec<u8>)> = OnceLock::new();
+static LOG_ENTRY: OnceLock<(Log, Vec<u8>)> = OnceLock::new();
 static STDERR: AtomicI32 = AtomicI32::new(STDERR_FILENO);
+static PLAIN_STATUS: AtomicU8 = AtomicU8::new(BLOCKING_STATUS);
+/// How start-up found the process. Where Rust's own comes first, that cannot be known.
+static IGNORED_SIGPIPE: AtomicBool = AtomicBool::new(false);
+static CLOSED_STREAMS: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
 static AWAITING_INPUT: AtomicBool = AtomicBool::new(false);
 static DECIDED: AtomicBool = AtomicBool::new(false);
 
@@ -65,10 +73,14 @@ macro_rules! define_c_main {
 pub(super) fn prepare_process() {
     // SAFETY: the only pointer is to a C string.
     unsafe {
-        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        let before = libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        IGNORED_SIGPIPE.store(before == libc::SIG_IGN, SeqCst);
         // A file that guard opens must not take the place of a closed stream.
-        for _ in (0..=STDERR_FILENO).filter(|&stream| libc::fcntl(stream, libc::F_GETFD) < 0) {
-            libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
+        for (stream, was_closed) in (0..).zip(&CLOSED_STREAMS) {
+            if libc::fcntl(stream, libc::F_GETFD) < 0 {
+                libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
+                was_closed.store(true, SeqCst);
+            }
         }
     }
 }
@@ -86,11 +98,6 @@ pub(super) fn arm() {
         catch(&FAULTS);
         // A file size limit must fail the write, not end the process.
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-
-        // A signal that the parent blocked is still blocked here.
-        let mut none: libc::sigset_t = zeroed();
-        libc::sigemptyset(&mut none);
-        libc::sigprocmask(libc::SIG_SETMASK, &none, null_mut());
 
         let mut memory: libc::rlimit = zeroed();
         if libc::getrlimit(libc::RLIMIT_AS, &mut memory) == 0 && memory.rlim_cur > MEMORY_BYTES {
@@ -117,16 +124,23 @@ pub(super) fn arm_hook() {
     }
 }
 
+/// [`arm`] for a process that denies with `status`, or else becomes another program.
+/// A request to stop does to it what it would do to that program.
+pub(super) fn arm_stand_in(status: u8) -> handover::Inherited {
+    let inherited = handover::Inherited::note();
+    PLAIN_STATUS.store(status, SeqCst);
+    arm();
+    inherited
+}
+
 /// Gives the backstop's denials the shape of `reply`, which is called once, now.
 pub(super) fn reply_as(reply: impl FnOnce(&Denial) -> Reply) {
     TEMPLATE.get_or_init(|| reply(&Denial::error("@cause@", "@instead@")));
 }
 
-/// Has `line` appended to the log at `path` if the backstop denies.
-pub(super) fn log_as(path: &str, line: Vec<u8>) {
-    if let Ok(path) = CString::new(path) {
-        LOG_ENTRY.get_or_init(|| (path, line));
-    }
+/// Has `line` appended to `log` if the backstop denies, and lends the log back.
+pub(super) fn log_as(log: Log, line: Vec<u8>) -> &'static Log {
+    &LOG_ENTRY.get_or_init(|| (log, line)).0
 }
 
 /// Runs `read`, during which a missed deadline is the input's fault.
@@ -166,15 +180,20 @@ pub(super) fn deliver(reply: &Reply, denial: Option<&Denial>, warning: &str) -> 
 }
 
 fn catch(signals: &[c_int]) {
-    // SAFETY: `action` is a valid C struct, and its handler is async-signal-safe.
+    // SAFETY: both are valid C structs, and the handler is async-signal-safe.
     unsafe {
         let mut action: libc::sigaction = zeroed();
         action.sa_sigaction = on_signal as extern "C" fn(c_int) as libc::sighandler_t;
         action.sa_flags = libc::SA_ONSTACK;
         libc::sigfillset(&mut action.sa_mask);
+        // A signal that the parent blocked is still blocked here.
+        let mut caught: libc::sigset_t = zeroed();
+        libc::sigemptyset(&mut caught);
         for &signal in signals {
             libc::sigaction(signal, &action, null_mut());
+            libc::sigaddset(&mut caught, signal);
         }
+        libc::sigprocmask(libc::SIG_UNBLOCK, &caught, null_mut());
     }
 }
 
@@ -230,13 +249,11 @@ fn deny_and_exit(cause: &str, instead: &str) -> ! {
         {
             (reply.stderr.as_str(), reply.status)
         }
-        _ => (PLAIN_TEMPLATE, BLOCKING_STATUS),
+        _ => (PLAIN_TEMPLATE, PLAIN_STATUS.load(SeqCst)),
     };
     print(STDERR.load(SeqCst), stderr);
-    if undecided && let Some((path, line)) = LOG_ENTRY.get() {
-        let flags = libc::O_WRONLY | libc::O_APPEND | libc::O_CREAT | libc::O_NONBLOCK;
-        // SAFETY: `path` is a C string. If the open fails, so does the write.
-        write_all(unsafe { libc::open(path.as_ptr(), flags, 0o600) }, line);
+    if undecided && let Some((log, line)) = LOG_ENTRY.get() {
+        let _ = log.append(line);
     }
     exit(status)
 }

@@ -1,13 +1,17 @@
 //! Replacing a file in one step, unless someone else got there first.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
+use std::time::Duration;
 
 use crate::machine::{Machine, System, resolve};
 
 const LARGEST: usize = 16 << 20;
+/// Anyone who can list a folder can hold its lock, so the wait for it ends.
+const LOCK_TRIES: u32 = 3000;
+const LOCK_PAUSE: Duration = Duration::from_millis(10);
 
 /// The text of a regular file, or `None` if there is no such file.
 pub(super) fn read(path: &str) -> Result<Option<String>, String> {
@@ -76,6 +80,24 @@ impl Change {
         let refusal = || io::Error::other("it changed meanwhile; run the command again");
         is_unchanged.then_some(()).ok_or_else(refusal)
     }
+}
+
+/// Waits until no other guard is changing the settings in `folder`, and keeps them all out until
+/// the result is dropped. The folder itself is locked, so no file is left behind.
+pub(super) fn lock(folder: &str, for_everyone: bool) -> Result<File, String> {
+    let locked = || {
+        create_folders(Path::new(folder), for_everyone)?;
+        let handle = File::open(folder)?;
+        for _ in 0..LOCK_TRIES {
+            // Some network file systems lock no folder. A change is still checked as it is made.
+            if !matches!(handle.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Ok(handle);
+            }
+            std::thread::sleep(LOCK_PAUSE);
+        }
+        Err(io::Error::other("another process holds its lock"))
+    };
+    locked().map_err(|error| format!("cannot change {folder}: {error}"))
 }
 
 fn create_folders(folder: &Path, for_everyone: bool) -> io::Result<()> {

@@ -1,10 +1,11 @@
 //! `guard install` and `guard uninstall`.
 
+use std::fs::File;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::file::Change;
+use super::file::{self, Change};
 use super::{Places, doctor};
 use crate::agents::Agent;
 use crate::agents::settings::{self, Document, Invocation, Layout, Scope, Undo, is_guard, plugin};
@@ -36,12 +37,15 @@ pub(in crate::cli) struct Options {
     /// The guard binary for the hook to run, instead of this one
     #[arg(long, value_name = "FILE")]
     binary: Option<String>,
-    /// Make the hook deny everything unless the policy has this digest
+    /// Make the hook deny everything unless the policy has this digest; if repeated, any one
     #[arg(long, value_name = "SHA256", value_parser = digest)]
-    expect_digest: Option<String>,
+    expect_digest: Vec<String>,
     /// Like --expect-digest, with the digest that the policy has now
     #[arg(long, conflicts_with = "expect_digest")]
     pin: bool,
+    /// Drop the pin of the installed hook, which is otherwise kept
+    #[arg(long, conflicts_with_all = ["expect_digest", "pin"])]
+    unpin: bool,
 }
 
 /// A hook with any other text in this place would deny every call.
@@ -55,8 +59,14 @@ fn digest(text: &str) -> Result<String, &'static str> {
 
 pub(super) fn install(options: &Options) -> Result<(), String> {
     let target = &options.target;
-    let places = places_for(target)?;
-    let call = invocation(options, places)?;
+    let (places, folder) = (&target.places, folder_of(target)?);
+    if !Path::new(&folder).exists() {
+        // A mistake in the options must not leave even a folder.
+        invocation(options, places, None)?;
+    }
+    let _lock = lock(target, &folder)?;
+    let pinned = pinned_hook(target).filter(|_| !options.unpin);
+    let call = invocation(options, places, pinned.as_ref())?;
 
     // The plugin and the undo record go first, so that an interrupted install leaves no orphan.
     let mut changes = Vec::new();
@@ -74,6 +84,9 @@ pub(super) fn install(options: &Options) -> Result<(), String> {
         })?);
     }
     carry_out(target, changes, "already installed")?;
+    if pinned.is_some() && !options.pin && options.expect_digest.is_empty() {
+        say("the pin is kept; --pin renews it, and --unpin drops it");
+    }
     if target.scope == Scope::System {
         for lock in target.agent.host().locks {
             say(&format!("{}: {}", lock.shown(), lock.cost));
@@ -86,7 +99,14 @@ pub(super) fn install(options: &Options) -> Result<(), String> {
 }
 
 pub(super) fn uninstall(target: &Target) -> Result<(), String> {
-    let places = places_for(target)?;
+    let (places, folder) = (&target.places, folder_of(target)?);
+    let mut places_used = settings_files(target)
+        .map(|(path, _)| path)
+        .chain([folder.clone()]);
+    if !places_used.any(|path| Path::new(&path).exists()) {
+        return carry_out(target, Vec::new(), "not installed");
+    }
+    let _lock = lock(target, &folder)?;
     let mut changes = Vec::new();
     if let Some(path) = places.plugin(target.agent, target.scope) {
         let removal = Change::of(path)?;
@@ -103,6 +123,25 @@ pub(super) fn uninstall(target: &Target) -> Result<(), String> {
     carry_out(target, changes, "not installed")
 }
 
+fn lock(target: &Target, folder: &str) -> Result<Option<File>, String> {
+    let lock = || file::lock(folder, target.scope == Scope::System);
+    (!target.dry_run).then(lock).transpose()
+}
+
+/// The installed hook, if it has a pin. A file that cannot be read is refused when it is edited.
+fn pinned_hook(target: &Target) -> Option<Invocation> {
+    let text_of = |path: &str| file::read(path).ok()?;
+    let in_settings = settings_files(target).filter_map(|(path, layout)| {
+        let document = Document::parse(&text_of(&path)?, layout.syntax).ok()?;
+        let settings = document.value().ok()?;
+        Some(layout.as_in(&settings).own_hooks(&settings))
+    });
+    let plugin = target.places.plugin(target.agent, target.scope);
+    (in_settings.flatten().filter_map(|hook| hook.invocation))
+        .chain(plugin.and_then(|path| plugin::invocation(&text_of(&path)?)))
+        .find(|call| !call.digests.is_empty())
+}
+
 fn settings_files(target: &Target) -> impl Iterator<Item = (String, Layout)> {
     let (places, agent, scope) = (&target.places, target.agent, target.scope);
     let hooks = (places.settings(agent, scope)).zip(Some(Layout::of(agent, scope)));
@@ -110,18 +149,30 @@ fn settings_files(target: &Target) -> impl Iterator<Item = (String, Layout)> {
     hooks.into_iter().chain(locks)
 }
 
-fn places_for(target: &Target) -> Result<&Places, String> {
-    let places = &target.places;
-    if target.scope == Scope::System && places.root.is_none() && !cfg!(target_os = "linux") {
-        return Err("guard knows the hosts' system settings on Linux only".to_owned());
+/// The folder that is locked for a change.
+fn folder_of(target: &Target) -> Result<String, String> {
+    let (places, agent, scope) = (&target.places, target.agent, target.scope);
+    if !agent.host().has_scope(scope) {
+        let (agent, scope) = (agent.name(), scope.name());
+        return Err(format!("{agent} has no {scope} settings; use --scope user"));
     }
-    match places.folder(target.agent, target.scope) {
-        Some(_) => Ok(places),
-        None => Err("HOME is not set; name the home folder with --root".to_owned()),
+    if scope == Scope::System && !places.knows_system() {
+        return Err("guard knows the hosts' system settings on Linux and macOS only".to_owned());
     }
+    // The last, as Copilot's locks lie above its hooks.
+    let last = settings_files(target).last().map(|(path, _)| path);
+    let file = last.or_else(|| places.plugin(agent, scope));
+    let file = file.ok_or("HOME is not set; name the home folder with --root")?;
+    Ok(parent(&file).unwrap_or("/").to_owned())
 }
 
-fn invocation(options: &Options, places: &Places) -> Result<Invocation, String> {
+/// The hook's command line. What the options leave out is taken from the `pinned` hook that it
+/// replaces: a pin is of no use without its policy.
+fn invocation(
+    options: &Options,
+    places: &Places,
+    pinned: Option<&Invocation>,
+) -> Result<Invocation, String> {
     let binary = match &options.binary {
         Some(binary) => absolute(binary),
         None => (std::env::current_exe().ok())
@@ -133,24 +184,30 @@ fn invocation(options: &Options, places: &Places) -> Result<Invocation, String> 
             "uninstall and doctor would not recognise {binary}; name it `guard` or `guard-…`"
         ));
     }
-    let policy = (options.policy.path()).or_else(|| places.default_policy(options.target.scope));
-    let digest = if options.pin {
-        let guard = places.load_policy(policy.as_deref(), None);
-        let digest = guard.digest(&System).filter(|_| guard.error().is_none());
-        Some((digest.ok_or("cannot pin a broken policy; see `guard validate`")?).to_owned())
-    } else {
-        options.expect_digest.clone()
+    let policy = (options.policy.path())
+        .or_else(|| pinned?.policy.clone())
+        .or_else(|| places.default_policy(options.target.scope));
+    let digests = match pinned {
+        _ if options.pin => {
+            let guard = places.load_policy(policy.as_deref(), &[]);
+            let digest = guard.digest(&System).filter(|_| guard.error().is_none());
+            vec![(digest.ok_or("cannot pin a broken policy; see `guard validate`")?).to_owned()]
+        }
+        Some(pinned) if options.expect_digest.is_empty() => pinned.digests.clone(),
+        _ => options.expect_digest.clone(),
     };
     // By its full path, so that a folder on the agent's PATH cannot supply another.
-    let timeout_program = ["/usr/bin/timeout", "/bin/timeout"]
+    // On macOS it comes with Homebrew's coreutils.
+    let timeout_program = ["/usr/bin", "/bin", "/opt/homebrew/bin", "/usr/local/bin"]
+        .map(|folder| format!("{folder}/timeout"))
         .into_iter()
         .find(|program| Path::new(&places.locate(program)).exists());
     Ok(Invocation {
         binary,
         agent: Some(options.target.agent.name().to_owned()),
         policy,
-        digest,
-        timeout_program: timeout_program.map(str::to_owned),
+        digests,
+        timeout_program,
         other_words: Vec::new(),
     })
 }

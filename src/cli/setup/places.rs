@@ -19,6 +19,15 @@ pub(super) struct Places {
     /// The folder to take for /, the home folder and the project folder
     #[arg(long, value_name = "DIR", value_parser = StringValueParser::new().map(full_path))]
     pub root: Option<String>,
+    /// The system whose paths to use; by default this one's, and Linux under --root
+    #[arg(long, value_enum)]
+    os: Option<Os>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Os {
+    Linux,
+    Macos,
 }
 
 fn full_path(named: String) -> String {
@@ -36,9 +45,21 @@ impl Places {
         self.root.clone().unwrap_or_else(own_directory)
     }
 
-    /// The folder of an agent's settings. Only the user's can be unknown, for lack of `HOME`.
+    /// Whether guard knows where the hosts keep their system settings here.
+    pub(super) fn knows_system(&self) -> bool {
+        let is_named = self.root.is_some() || self.os.is_some();
+        is_named || cfg!(any(target_os = "linux", target_os = "macos"))
+    }
+
+    fn is_macos(&self) -> bool {
+        let is_own = cfg!(target_os = "macos") && self.root.is_none();
+        self.os.map_or(is_own, |os| os == Os::Macos)
+    }
+
+    /// The folder of an agent's settings, if it has that scope. The user's needs `HOME`.
     pub(super) fn folder(&self, agent: Agent, scope: Scope) -> Option<String> {
-        let (name, moved_by) = (agent.host().folders[scope as usize], agent.host().moved_by);
+        let host = Some(agent.host()).filter(|host| host.has_scope(scope))?;
+        let (name, moved_by) = (host.folders[scope as usize], host.moved_by);
         let moved = |(variable, below)| Some(format!("{}/{below}", self.variable(variable)?));
         Some(match (scope, moved_by.and_then(moved)) {
             (Scope::System, _) => absolute(self.root.as_deref().unwrap_or("/"), name),
@@ -49,7 +70,15 @@ impl Places {
     }
 
     pub(super) fn file(&self, agent: Agent, scope: Scope, name: &str) -> Option<String> {
-        Some(format!("{}/{name}", self.folder(agent, scope)?))
+        let folder = match agent.host().on_macos {
+            Some((start, folder))
+                if scope == Scope::System && self.is_macos() && name.starts_with(start) =>
+            {
+                absolute(self.root.as_deref().unwrap_or("/"), folder)
+            }
+            _ => self.folder(agent, scope)?,
+        };
+        Some(format!("{}/{name}", folder.trim_end_matches('/')))
     }
 
     /// The settings file that install edits. OpenCode's own folders need none.
@@ -62,9 +91,9 @@ impl Places {
 
     /// The file in which the host obeys its locks.
     pub(super) fn lock_file(&self, agent: Agent) -> Option<String> {
-        match agent {
-            Agent::Copilot => self.file(agent, Scope::System, "managed-settings.json"),
-            _ => self.settings(agent, Scope::System),
+        match agent.host().lock_file {
+            Some(name) => self.file(agent, Scope::System, name),
+            None => self.settings(agent, Scope::System),
         }
     }
 
@@ -80,13 +109,9 @@ impl Places {
         files
     }
 
-    /// OpenCode's plugin file.
+    /// The file of guard's plugin, if the host needs one.
     pub(super) fn plugin(&self, agent: Agent, scope: Scope) -> Option<String> {
-        match (agent, scope) {
-            (Agent::Opencode, Scope::System) => self.file(agent, scope, "guard.js"),
-            (Agent::Opencode, _) => self.file(agent, scope, "plugins/guard.js"),
-            _ => None,
-        }
+        self.file(agent, scope, agent.host().plugin?[scope as usize])
     }
 
     /// Where to find a path that settings name: below the root, if it is there.
@@ -115,10 +140,10 @@ impl Places {
     }
 
     /// The policy that a hook gets with these options.
-    pub(super) fn load_policy(&self, named: Option<&str>, digest: Option<&str>) -> Guard {
+    pub(super) fn load_policy(&self, named: Option<&str>, digests: &[String]) -> Guard {
         let found = (named.map(str::to_owned)).or_else(|| self.default_policy(Scope::System));
         let policy = found.map(|file| self.locate(&file));
-        PolicyOption { policy }.load(digest)
+        PolicyOption { policy }.load_pinned(digests)
     }
 }
 

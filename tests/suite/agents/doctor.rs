@@ -5,12 +5,13 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 use serde_json::{Value, json};
 
-use super::{AGENTS, POLICY, read, rooted, succeed};
+use super::{AGENTS, POLICY, read, rooted, scopes_of, succeed};
 use crate::support::{GUARD, Sandbox, finish};
 
 const CLAUDE: &str = "etc/claude-code/managed-settings.json";
 const CODEX: &str = "etc/codex/requirements.toml";
 const GEMINI: &str = "etc/gemini-cli/settings.json";
+const QWEN: &str = "etc/qwen-code/settings.json";
 
 fn installed(agent: &str, scope: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -56,9 +57,9 @@ fn nothing_installed_is_an_error() {
 }
 
 #[test]
-fn a_system_install_fails_closed_and_its_limits_are_stated() {
+fn the_widest_install_fails_closed_and_its_limits_are_stated() {
     for agent in AGENTS {
-        let sandbox = installed(agent, "system");
+        let sandbox = installed(agent, scopes_of(agent)[0]);
         let report = report(&sandbox);
         let is_root = fs::metadata(&sandbox.directory).unwrap().uid() == 0;
         let errors = Vec::from_iter((agent == "copilot" && !is_root).then_some("disabled"));
@@ -69,7 +70,13 @@ fn a_system_install_fails_closed_and_its_limits_are_stated() {
         assert!(!warnings.contains(&"not-locked"), "{report}");
         assert!(warnings.contains(&"writable-settings") && warnings.contains(&"writable-policy"));
         let cannot_lock = ids(&report, "note").contains(&"cannot-lock");
-        assert_eq!(cannot_lock, matches!(agent, "gemini" | "opencode"));
+        assert_eq!(
+            cannot_lock,
+            matches!(
+                agent,
+                "gemini" | "opencode" | "openhands" | "goose" | "qwen"
+            )
+        );
         assert_eq!(rooted(&sandbox, &["doctor", "--strict"]).status, 1);
     }
 }
@@ -94,7 +101,21 @@ fn each_weakening_is_found() {
             "fails-open",
         ),
         ("claude", CLAUDE, "\"claude\"", "\"gemini\"", "fails-open"),
-        ("claude", CLAUDE, "|WebFetch", "", "unjudged-tools"),
+        (
+            "claude",
+            CLAUDE,
+            "\"hooks\": [",
+            "\"matcher\": \"Bash\", \"hooks\": [",
+            "unjudged-tools",
+        ),
+        ("qwen", QWEN, "false", "true", "disabled"),
+        (
+            "qwen",
+            QWEN,
+            "\"timeout\": 10",
+            "\"timeout\": 4",
+            "fails-open",
+        ),
         (
             "claude",
             CLAUDE,
@@ -211,6 +232,47 @@ fn copilots_switch_stops_a_projects_hook() {
         "// off\n{\"disableAllHooks\": true}",
     );
     assert_eq!(ids(&report(&sandbox), "error"), ["disabled"]);
+}
+
+#[test]
+fn a_users_hook_is_stopped_by_its_hosts_own_switch() {
+    for (agent, path, text) in [
+        (
+            "goose",
+            ".config/goose/settings.json",
+            r#"{"disabledPlugins": ["guard"]}"#,
+        ),
+        ("openhands", "app/.openhands/hooks.json", "{}"),
+        (
+            "qwen",
+            "app/.qwen/settings.json",
+            r#"{"disableAllHooks": true}"#,
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        fs::create_dir(sandbox.directory.join("app")).unwrap();
+        let run = |args: &[&str]| {
+            let mut guard = sandbox.command(GUARD);
+            guard.args(args).env("HOME", &sandbox.directory);
+            guard.current_dir(sandbox.directory.join("app"));
+            finish(guard, b"").stdout
+        };
+        run(&["install", agent]);
+        assert!(!run(&["doctor"]).contains("does not run"), "{agent}");
+        sandbox.write(path, text);
+        assert!(run(&["doctor"]).contains("does not run"), "{agent}");
+    }
+}
+
+#[test]
+fn observing_is_a_warning() {
+    let sandbox = installed("claude", "system");
+    assert!(!ids(&report(&sandbox), "warning").contains(&"observing"));
+    sandbox.write(
+        "etc/guard/policy.toml",
+        format!("mode = 'observe'\n{POLICY}"),
+    );
+    assert!(ids(&report(&sandbox), "warning").contains(&"observing"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{AGENTS, POLICY, SCOPES, read, rooted, succeed};
+use super::{AGENTS, POLICY, read, rooted, scopes_of, succeed};
 use crate::support::{GUARD, Sandbox, finish};
 
 fn files_below(folder: &Path) -> BTreeMap<PathBuf, String> {
@@ -65,6 +65,17 @@ fn the_files_in_hooks_are_what_install_writes() {
             "etc/opencode/opencode.json",
         ),
         ("system", "opencode/guard.js", "etc/opencode/guard.js"),
+        ("user", "openhands/hooks.json", ".openhands/hooks.json"),
+        (
+            "user",
+            "goose/hooks.json",
+            ".agents/plugins/guard/hooks/hooks.json",
+        ),
+        (
+            "system",
+            "qwen/settings.json",
+            "etc/qwen-code/settings.json",
+        ),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("etc/guard/policy.toml", POLICY);
@@ -93,7 +104,7 @@ fn the_files_in_hooks_are_what_install_writes() {
 #[test]
 fn a_dry_run_and_a_second_run_change_nothing_and_uninstall_leaves_nothing() {
     for agent in AGENTS {
-        for scope in SCOPES {
+        for &scope in scopes_of(agent) {
             let sandbox = Sandbox::new();
             let files = || files_below(&sandbox.directory);
             let run = |verb, more: &[&str]| {
@@ -223,7 +234,7 @@ fn other_hooks_stay_and_so_does_what_was_added_since() {
     let theirs = json!({"type": "command", "command": "audit"});
     let group = &mut edited["hooks"]["PreToolUse"][2];
     group["hooks"].as_array_mut().unwrap().push(theirs.clone());
-    let kept = json!({"matcher": group["matcher"], "hooks": [theirs]});
+    let kept = json!({"hooks": [theirs]});
     expected["hooks"]["PreToolUse"]
         .as_array_mut()
         .unwrap()
@@ -289,6 +300,75 @@ fn a_file_that_cannot_be_edited_is_left_alone() {
         );
         rooted(&sandbox, &["uninstall", agent, "--scope", "system"]);
         assert_eq!(files_below(&sandbox.directory), before);
+    }
+}
+
+#[test]
+fn openhands_hooks_go_where_the_file_has_its_own() {
+    let theirs = json!([{"hooks": [{"command": "audit"}]}]);
+    for (before, list) in [
+        (json!({"pre_tool_use": theirs}), "/pre_tool_use"),
+        (json!({"PreToolUse": theirs}), "/PreToolUse"),
+        (json!({"stop": theirs}), "/PreToolUse"),
+        (
+            json!({"hooks": {"pre_tool_use": theirs}}),
+            "/hooks/pre_tool_use",
+        ),
+        (json!({"hooks": {"Stop": theirs}}), "/hooks/PreToolUse"),
+    ] {
+        let (sandbox, path) = (Sandbox::new(), ".openhands/hooks.json");
+        sandbox.write(path, before.to_string());
+        succeed(&sandbox, &["install", "openhands"]);
+        let installed = settings(&sandbox, path);
+        assert!(installed.pointer(list).unwrap().to_string().contains(GUARD));
+        succeed(&sandbox, &["doctor"]);
+        succeed(&sandbox, &["uninstall", "openhands"]);
+        assert_eq!(settings(&sandbox, path), before);
+    }
+}
+
+#[test]
+fn a_scope_that_the_host_lacks_is_refused() {
+    let sandbox = Sandbox::new();
+    let outcome = rooted(&sandbox, &["install", "goose", "--scope", "system"]);
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.stderr.contains("goose has no system settings"));
+    assert_eq!(fs::read_dir(&sandbox.directory).unwrap().count(), 0);
+}
+
+#[test]
+fn macos_has_its_own_system_paths() {
+    for (agent, expected) in [
+        ("claude", "@/ClaudeCode/managed-settings.json"),
+        ("codex", "etc/codex/requirements.toml"),
+        ("gemini", "@/GeminiCli/settings.json"),
+        (
+            "copilot",
+            "@/GitHubCopilot/.managed-settings.json.guard-undo,@/GitHubCopilot/managed-settings.json,etc/github-copilot/policy.d/guard.json",
+        ),
+        ("cursor", "@/Cursor/hooks.json"),
+        ("opencode", "@/opencode/opencode.json,etc/opencode/guard.js"),
+        ("qwen", "@/QwenCode/settings.json"),
+    ] {
+        let sandbox = Sandbox::new();
+        let run = |verb| {
+            succeed(
+                &sandbox,
+                &[verb, agent, "--scope", "system", "--os", "macos"],
+            )
+        };
+        run("install");
+        let expected = expected.replace('@', "Library/Application Support");
+        let expected = expected.split(',').map(|path| sandbox.directory.join(path));
+        let written = files_below(&sandbox.directory).into_keys();
+        assert_eq!(Vec::from_iter(written), Vec::from_iter(expected));
+        let report = rooted(&sandbox, &["doctor", "--os", "macos", "--json"]).stdout;
+        assert!(
+            report.contains(r#""fails_closed":true"#) && !report.contains("not-locked"),
+            "{report}"
+        );
+        run("uninstall");
+        assert_eq!(files_below(&sandbox.directory), BTreeMap::new());
     }
 }
 

@@ -27,7 +27,13 @@ fn a_denial_has_the_hosts_shape_and_no_other_key() {
     }});
     for (agent, expected) in [
         ("claude", nested.clone()),
-        ("codex", nested),
+        ("codex", nested.clone()),
+        ("qwen", nested),
+        ("openhands", json!({"decision": "deny", "reason": REASON})),
+        (
+            "goose",
+            json!({"decision": "block", "reason": REASON, "continue": false}),
+        ),
         ("gemini", json!({"decision": "deny", "reason": REASON})),
         (
             "copilot",

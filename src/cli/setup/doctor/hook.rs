@@ -8,6 +8,8 @@ use super::survey::{Survey, Wiring};
 use super::switches;
 use crate::agents::settings::{Scope, is_guard};
 use crate::cli::setup::Places;
+use crate::judge::Guard;
+use crate::policy::Key;
 
 pub(super) fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut Report) {
     let (agent, places, call, path) = (survey.agent, survey.places, &wiring.call, &wiring.path);
@@ -36,9 +38,12 @@ pub(super) fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut 
         let message = format!("the hook in {path} fails open: {failure}");
         findings.push(Error.finding("fails-open", message, &reinstall));
     }
-    if !wiring.unjudged_tools.is_empty() {
-        let tools = wiring.unjudged_tools.join(", ");
-        let message = format!("the hook in {path} is not run for {tools}");
+    let tools = unjudged_tools(
+        wiring,
+        &places.load_policy(call.policy.as_deref(), &call.digests),
+    );
+    if !tools.is_empty() {
+        let message = format!("the hook in {path} is not run for {}", tools.join(", "));
         findings.push(Error.finding("unjudged-tools", message, &reinstall));
     }
     if wiring.scope == Scope::System {
@@ -52,6 +57,20 @@ pub(super) fn examine_wiring(survey: &Survey<'_>, wiring: &Wiring, report: &mut 
     examine_policy(places, call, report);
 }
 
+/// The tools that the policy is about, and that the hook never sees.
+fn unjudged_tools(wiring: &Wiring, guard: &Guard) -> Vec<&'static str> {
+    let (policy, unjudged) = (guard.policy(), &wiring.unjudged);
+    let has_matcher = |key| policy.tables(Key::Rule).any(|rule| rule.has(key));
+    let mut tools = unjudged.tools.clone();
+    if has_matcher(Key::Reads) || has_matcher(Key::Secrets) {
+        tools.extend(&unjudged.readers);
+    }
+    if unjudged.has_mcp && (has_matcher(Key::Tools) || policy.tables(Key::Tool).next().is_some()) {
+        tools.push("MCP tools");
+    }
+    tools
+}
+
 fn has_running_system_hook(survey: &Survey<'_>) -> bool {
     survey.wirings.iter().any(|wiring| {
         wiring.scope == Scope::System && switches::obstacles(survey, wiring).is_empty()
@@ -61,7 +80,7 @@ fn has_running_system_hook(survey: &Survey<'_>) -> bool {
 fn unnamed_policy(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
     let call = &wiring.call;
     let is_open = call.policy.is_none()
-        && call.digest.is_none()
+        && call.digests.is_empty()
         && survey.places.default_policy(Scope::System).is_none();
     let message = "the hook names no policy, so one in a user's config folder would be used";
     let fix = "create /etc/guard/policy.toml, or install with --policy";

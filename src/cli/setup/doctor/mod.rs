@@ -112,9 +112,6 @@ fn examine_agent(survey: &Survey<'_>, report: &mut Report) {
 }
 
 fn client_on_path(survey: &Survey<'_>) -> Option<String> {
-    let name = match survey.agent {
-        Agent::Cursor => "cursor-agent",
-        agent => agent.name(),
-    };
-    access::find_on(&survey.places.variable("PATH")?, name)
+    let program = survey.agent.host().program;
+    access::find_on(&survey.places.variable("PATH")?, program)
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::agents::Agent;
 use crate::agents::settings::{
-    Document, Hook, Invocation, Layout, Scope, Syntax, open_failures, plugin, unjudged_tools,
+    Document, Hook, Invocation, Layout, Scope, Syntax, Unjudged, open_failures, plugin,
 };
 use crate::cli::setup::{Places, file};
 use crate::model::path::base_name;
@@ -24,7 +24,7 @@ pub(super) struct Wiring {
     pub hook: Option<Hook>,
     pub call: Invocation,
     pub open_failures: Vec<String>,
-    pub unjudged_tools: Vec<&'static str>,
+    pub unjudged: Unjudged,
 }
 
 impl Wiring {
@@ -82,9 +82,8 @@ impl<'a> Survey<'a> {
     /// Whether `pointer` has `value` where no user's setting can outrank it.
     pub(super) fn is_locked(&self, pointer: &str, value: bool) -> bool {
         let lock_file = self.places.lock_file(self.agent);
-        // Claude merges its drop-in files into that one.
         self.having(&[Scope::System], pointer, value)
-            .any(|file| self.agent == Agent::Claude || lock_file.as_ref() == Some(&file.path))
+            .any(|file| self.agent.host().merges_locks || lock_file.as_ref() == Some(&file.path))
     }
 
     fn add_settings(&mut self, scope: Scope, path: String) -> Result<(), String> {
@@ -100,8 +99,9 @@ impl<'a> Survey<'a> {
         let Some(value) = read_settings(&path, layout.syntax)? else {
             return Ok(());
         };
+        let layout = layout.as_in(&value);
         let hooks = layout.hooks(&value);
-        let unjudged_tools = unjudged_tools(&layout, &hooks);
+        let unjudged = Unjudged::by(&hooks, &layout);
         let mut reviewed: Vec<_> = (hooks.into_iter())
             .map(|hook| (open_failures(self.agent, &hook), hook))
             .collect();
@@ -119,7 +119,7 @@ impl<'a> Survey<'a> {
                 hook: Some(hook),
                 call,
                 open_failures,
-                unjudged_tools,
+                unjudged,
             });
         }
         self.settings.push(Settings { scope, path, value });
@@ -139,7 +139,7 @@ impl<'a> Survey<'a> {
             hook: None,
             call,
             open_failures: Vec::from_iter(differs.then(|| failure.to_owned())),
-            unjudged_tools: Vec::new(),
+            unjudged: Unjudged::default(),
         });
         Ok(())
     }

@@ -8,44 +8,51 @@ use super::access;
 use super::report::Finding;
 use super::report::Level::{Error, Note, Warning};
 use super::survey::{Survey, Wiring, read_settings};
-use crate::agents::Agent;
 use crate::agents::settings::{Layout, Scope, Syntax, dotted};
+use crate::agents::{Agent, Switch};
 
 const SYSTEM: &[Scope] = &[Scope::System];
 const ANY: &[Scope] = &[Scope::System, Scope::User, Scope::Project];
 
 /// Why the host does not run this hook.
 pub(super) fn obstacles(survey: &Survey<'_>, wiring: &Wiring) -> Vec<Finding> {
-    let is_system = wiring.scope == Scope::System;
+    let host = survey.agent.host();
+    let switches = match wiring.scope {
+        Scope::System => host.system_switches,
+        _ => host.switches,
+    };
+    let thrown = |&switch| obstacle(switch, survey, wiring);
+    switches.iter().filter_map(thrown).collect()
+}
+
+fn obstacle(switch: Switch, survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
     let set = |scopes, pointer, value| {
         let file = survey.having(scopes, pointer, value).next()?;
         let cause = format!("{} sets `{}` to {value}", file.path, dotted(pointer));
         Some(disabled(wiring, &cause, "remove that setting"))
     };
-    let unless_locked =
-        |pointer| set(ANY, pointer, false).filter(|_| !survey.is_locked(pointer, true));
-    let found = match survey.agent {
-        Agent::Claude if is_system => vec![set(SYSTEM, "/disableAllHooks", true)],
-        Agent::Copilot if is_system => vec![copilot_policy_owner(wiring)],
-        Agent::Claude | Agent::Copilot => vec![
-            set(ANY, "/disableAllHooks", true),
-            set(SYSTEM, "/allowManagedHooksOnly", true),
-        ],
-        Agent::Codex if is_system => vec![unless_locked("/features/hooks")],
-        Agent::Codex => vec![
-            unless_locked("/features/hooks"),
-            set(SYSTEM, "/allow_managed_hooks_only", true),
-            codex_distrust(survey, wiring),
-        ],
-        Agent::Gemini => vec![
-            unless_locked("/hooksConfig/enabled"),
-            gemini_disabled_list(survey, wiring),
-            gemini_moved_settings(survey, wiring),
-        ],
-        Agent::Opencode if is_system => vec![opencode_unlisted(survey, wiring)],
-        Agent::Opencode | Agent::Cursor => Vec::new(),
-    };
-    found.into_iter().flatten().collect()
+    match switch {
+        Switch::Set(pointer) => set(ANY, pointer, true),
+        Switch::SetBySystem(pointer) => set(SYSTEM, pointer, true),
+        Switch::Unlocked(pointer, off) => {
+            set(ANY, pointer, off).filter(|_| !survey.is_locked(pointer, !off))
+        }
+        Switch::HookListed(pointer) => {
+            let handler = &wiring.hook.as_ref()?.handler;
+            let name = handler.get("name").or(handler.get("command"))?;
+            listed(survey, wiring, pointer, name)
+        }
+        Switch::PluginListed(pointer) => listed(survey, wiring, pointer, &"guard".into()),
+        Switch::PluginUnlisted => unlisted_plugin(survey, wiring),
+        Switch::MovedBy(variable) => {
+            let cause = format!("{variable} names another file");
+            (survey.places.variable(variable)? != wiring.path)
+                .then(|| disabled(wiring, &cause, "unset that variable"))
+        }
+        Switch::NotRoots => copilot_policy_owner(wiring),
+        Switch::Unreviewed => codex_distrust(survey, wiring),
+        Switch::HiddenByProject => hiding_project(survey, wiring),
+    }
 }
 
 fn disabled(wiring: &Wiring, cause: &str, fix: &str) -> Finding {
@@ -73,21 +80,22 @@ fn codex_distrust(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
     })
 }
 
-fn gemini_disabled_list(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
-    let handler = &wiring.hook.as_ref()?.handler;
-    let name = handler.get("name").or(handler.get("command"))?;
+fn listed(survey: &Survey<'_>, wiring: &Wiring, pointer: &str, name: &Value) -> Option<Finding> {
     let file = survey.settings.iter().find(|file| {
-        (file.value["hooksConfig"]["disabled"].as_array()).is_some_and(|list| list.contains(name))
+        let list = file.value.pointer(pointer).and_then(Value::as_array);
+        list.is_some_and(|list| list.contains(name))
     })?;
-    let cause = format!("{} lists it under `hooksConfig.disabled`", file.path);
+    let cause = format!("{} lists it under `{}`", file.path, dotted(pointer));
     Some(disabled(wiring, &cause, "take it off that list"))
 }
 
-fn gemini_moved_settings(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
-    let moved = survey.places.variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH")?;
-    let cause = "GEMINI_CLI_SYSTEM_SETTINGS_PATH names another file";
-    (wiring.scope == Scope::System && moved != wiring.path)
-        .then(|| disabled(wiring, cause, "unset that variable"))
+/// A project's file that calls guard too does no harm.
+fn hiding_project(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let file = (survey.settings.iter()).find(|file| file.scope == Scope::Project)?;
+    let calls_guard = survey.wirings.iter().any(|other| other.path == file.path);
+    let cause = format!("{} takes its place", file.path);
+    let fix = wiring.reinstall(survey.agent, Scope::Project);
+    (!calls_guard).then(|| disabled(wiring, &cause, &fix))
 }
 
 fn copilot_policy_owner(wiring: &Wiring) -> Option<Finding> {
@@ -96,10 +104,10 @@ fn copilot_policy_owner(wiring: &Wiring) -> Option<Finding> {
         .then(|| disabled(wiring, cause, "give the file to root, with mode 644"))
 }
 
-fn opencode_unlisted(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
-    let layout = Layout::of(Agent::Opencode, Scope::System);
+fn unlisted_plugin(survey: &Survey<'_>, wiring: &Wiring) -> Option<Finding> {
+    let layout = Layout::of(survey.agent, Scope::System);
     let is_listed = (survey.settings.iter()).any(|file| !layout.hooks(&file.value).is_empty());
-    let fix = wiring.reinstall(Agent::Opencode, Scope::System);
+    let fix = wiring.reinstall(survey.agent, Scope::System);
     (!is_listed).then(|| disabled(wiring, "opencode.json does not list the plugin", &fix))
 }
 
@@ -116,7 +124,7 @@ pub(super) fn ways_around(survey: &Survey<'_>, widest: &Wiring) -> Vec<Finding> 
                 found.push(unlocked(&message));
             }
         }
-    } else {
+    } else if agent.host().has_scope(Scope::System) {
         let message = "the agent can switch off a hook that is not in the system's settings";
         found.push(unlocked(message));
     }
@@ -150,23 +158,6 @@ fn gemini_distrust(survey: &Survey<'_>) -> Option<Finding> {
 
 /// What no setting of this host closes.
 pub(super) fn limit_of(agent: Agent) -> Option<Finding> {
-    let (id, message, fix) = match agent {
-        Agent::Claude | Agent::Codex | Agent::Copilot => return None,
-        Agent::Gemini => (
-            "cannot-lock",
-            "no setting stops `hooksConfig.disabled` or GEMINI_CLI_SYSTEM_SETTINGS_PATH from switching the hook off, or another hook from rewriting a command",
-            "mount the user's and the project's .gemini/settings.json read-only, and fix the environment that Gemini starts with",
-        ),
-        Agent::Opencode => (
-            "cannot-lock",
-            "no setting stops `opencode --pure` from dropping the plugin",
-            "start OpenCode from a command line that the agent cannot change",
-        ),
-        Agent::Cursor => (
-            "untested",
-            "this hook follows Cursor's documentation and is not tested with the client",
-            "ask the agent for a denied command once, and see that it is refused",
-        ),
-    };
+    let (id, message, fix) = agent.host().limit?;
     Some(Note.finding(id, message, fix))
 }

@@ -1,10 +1,13 @@
 //! The hosts' tools, and the call that each one's input describes.
 
+mod search;
+
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
 use crate::formats::patch::patched_files;
 use crate::model::request::Call;
+pub(super) use search::Searcher;
 
 /// A kind of tool that guard judges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,41 +26,26 @@ pub(super) enum Tool {
     Write,
     /// Copilot's editor also views files, and is `Edit` to a Claude-style hook.
     Editor,
+    /// OpenHands' editor, whose `command` says whether it views or writes.
+    CommandedEditor,
     /// Gemini's write tools, which clean up a path before they use it.
     CleaningWrite,
+    /// Shows the file that it names.
+    Read,
+    CleaningRead,
+    ReadMany,
+    Search(Searcher),
+    /// Shows only the names of files.
+    List,
+    /// Takes nothing but data, such as the words of a web search. Only its name is judged.
+    Inert,
+    /// A tool that guard does not know.
+    Unknown,
 }
 
 impl Tool {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "Bash" | "bash" => Self::Shell,
-            "run_shell_command" => Self::ShellIn("dir_path"),
-            "Shell" => Self::ShellIn("working_directory"),
-            "shell" | "local_shell" | "shell_command" => Self::ShellIn("workdir"),
-            "Monitor" => Self::Monitor,
-            "PowerShell" | "powershell" => Self::PowerShell,
-            "WebFetch" => Self::Fetch,
-            "web_fetch" => Self::PromptedFetch,
-            "Write" | "MultiEdit" | "NotebookEdit" | "Delete" | "create" | "edit"
-            | "apply_patch" => Self::Write,
-            "Edit" | "str_replace_editor" => Self::Editor,
-            "write_file" | "replace" => Self::CleaningWrite,
-            _ => return None,
-        })
-    }
-
-    /// OpenCode's plugin passes on every call, those of a user's own tools too.
-    pub(super) fn named_by_opencode(name: &str) -> Option<Self> {
-        Some(match name {
-            "bash" | "shell" => Self::ShellIn("workdir"),
-            "webfetch" => Self::Fetch,
-            "write" | "edit" | "multiedit" | "apply_patch" | "patch" => Self::Write,
-            _ => return None,
-        })
-    }
-
-    /// What `input` asks this tool to do, or `None` if it only reads a file.
-    pub(super) fn call(self, input: &Json<'_>) -> Result<Option<Call>, String> {
+    /// What `input` asks the tool `name` to do, or `None` if no rule could be about that.
+    pub(super) fn call(self, name: &str, input: &Json<'_>) -> Result<Option<Call>, String> {
         Ok(Some(match self {
             Self::Shell | Self::ShellIn(_) => shell_call(input)?,
             Self::Monitor => match (input.get("command")?, input.get("ws")?) {
@@ -72,9 +60,19 @@ impl Tool {
             },
             Self::Fetch => fetch_call(input, None)?,
             Self::PromptedFetch => fetch_call(input, input.text("prompt")?)?,
-            Self::Editor if only_views(input) => return Ok(None),
-            Self::Write | Self::Editor => Call::Write(written_files(input)?),
+            Self::Editor if only_views(input) => Call::Read(read_files(input)?),
+            Self::CommandedEditor if input.is("command", "view") => Call::Read(read_files(input)?),
+            Self::Write | Self::Editor | Self::CommandedEditor => {
+                Call::Write(written_files(input)?)
+            }
             Self::CleaningWrite => Call::Write(with_cleaned(written_files(input)?)),
+            Self::Read => Call::Read(read_files(input)?),
+            Self::CleaningRead => Call::Read(with_cleaned(read_files(input)?)),
+            Self::ReadMany => search::of_many_files(input)?,
+            Self::Search(searcher) => searcher.call(input)?,
+            Self::List => return Ok(None),
+            Self::Inert => other_call(name, &Json::Null)?,
+            Self::Unknown => other_call(name, input)?,
         }))
     }
 }
@@ -112,12 +110,35 @@ fn urls_in(prompt: &str) -> impl Iterator<Item = &str> {
         .map(|url| url.trim_end_matches(['.', ',', ';', '!', ')', '>', '"', '\'', '`']))
 }
 
-/// Hosts differ in the key, and Copilot also presents its patch tool as `Edit`, so all keys count.
-fn written_files(input: &Json<'_>) -> Result<Vec<String>, String> {
+/// Hosts differ in the key, so all count.
+fn named_files(input: &Json<'_>) -> Result<Vec<String>, String> {
     let mut files = Vec::new();
     for key in ["file_path", "filePath", "path", "notebook_path"] {
         files.extend(input.text(key)?.map(str::to_owned));
     }
+    Ok(files)
+}
+
+/// Not every host documents its key. Without a known one, any string may be the file.
+fn read_files(input: &Json<'_>) -> Result<Vec<String>, String> {
+    let files = named_files(input)?;
+    if !files.is_empty() {
+        return Ok(files);
+    }
+    let strings = input.strings()?.into_iter();
+    Ok(strings.flat_map(|(_, values)| values).collect())
+}
+
+fn other_call(name: &str, input: &Json<'_>) -> Result<Call, String> {
+    Ok(Call::Tool {
+        name: name.to_owned(),
+        arguments: input.strings()?,
+    })
+}
+
+/// Copilot also presents its patch tool as `Edit`, so a patch counts for every tool.
+fn written_files(input: &Json<'_>) -> Result<Vec<String>, String> {
+    let mut files = named_files(input)?;
     let mut patches = Vec::from_iter(input.as_text());
     for key in ["command", "input", "patch", "patchText"] {
         match input.get(key)? {
@@ -137,7 +158,7 @@ fn only_views(input: &Json<'_>) -> bool {
     let is_for_viewing = |(key, _): &(Json<'_>, Json<'_>)| {
         matches!(key.as_text(), Some("command" | "path" | "view_range"))
     };
-    input.text("command") == Ok(Some("view"))
+    input.is("command", "view")
         && matches!(input, Json::Object(members) if members.iter().all(is_for_viewing))
 }
 
