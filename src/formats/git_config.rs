@@ -43,11 +43,11 @@ pub fn parse(content: &str) -> Vec<(Text, Text)> {
             };
             line = after.trim();
         }
-        if let Some((name, value)) = line
-            .split_once('=')
-            .filter(|_| !line.starts_with(['#', ';']))
-        {
-            settings.push(([&section, name.trim()].join("."), unquote(value.trim())));
+        let (name, rest) = line.split_at(line.find(['=', '#', ';']).unwrap_or(line.len()));
+        if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            // A name alone switches something on.
+            let value = unquote(rest.strip_prefix('=').map_or("true", str::trim));
+            settings.push(([&section, name.trim()].join("."), value));
         }
     }
     settings

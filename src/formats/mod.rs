@@ -2,6 +2,7 @@
 
 pub mod dotenv;
 pub mod git_config;
+pub mod git_ignore;
 pub mod ini;
 pub mod json;
 pub mod json_tree;

@@ -38,6 +38,8 @@ pub(crate) enum Action {
     },
     /// Changes a file.
     Write { path: Text, change: FileChange },
+    /// Does just what this other command would, which `commands` patterns meet as well.
+    Equivalent(Vec<Text>),
     /// Keeps its own state in a file. Later commands see that, but no write is reported.
     Remember { path: Text, change: FileChange },
     /// Opens a file for its content, or with `tree` all that a folder holds.

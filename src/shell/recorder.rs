@@ -210,7 +210,10 @@ impl Recorder {
             effect.kind,
             EffectKind::Unknown(Unknown::Limit(_))
         ));
-        let is_run = matches!(effect.kind, EffectKind::Run { .. });
+        // A push is scratch work only if the run that makes it is.
+        let is_in_scratch = self.taggable.is_some_and(|at| self.effects[at].is_scratch);
+        let is_push = matches!(effect.kind, EffectKind::Push { .. });
+        let is_run = matches!(effect.kind, EffectKind::Run { .. }) || (is_push && is_in_scratch);
         let position = self.position(&effect);
         if let Some(old) = position.and_then(|at| self.effects.get_mut(at)) {
             old.is_removal |= effect.is_removal;
@@ -227,7 +230,9 @@ impl Recorder {
                 Some(self.effects.len() - 1)
             }
         };
-        self.taggable = if is_run { taggable } else { self.taggable };
+        if is_run || is_push {
+            self.taggable = taggable.filter(|_| is_run);
+        }
         position.or(taggable)
     }
 
@@ -235,7 +240,11 @@ impl Recorder {
         self.taggable = None;
     }
 
-    /// Marks the latest run as work in a scratch repository.
+    pub fn may_tag(&self) -> bool {
+        self.taggable.is_some()
+    }
+
+    /// Marks the latest run or push as work in a scratch repository.
     pub fn tag_as_scratch(&mut self) {
         if let Some(at) = self.taggable {
             self.effects[at].is_scratch = true;

@@ -201,6 +201,7 @@ impl Shell<'_> {
                 ..
             } => self.record_setting(&name, &[value]),
             Action::Variable { name, change, .. } => self.record_change(&name, change),
+            Action::Equivalent(argv) => self.record_equivalent(&argv),
             Action::Remember { path, change } => {
                 self.files().change(&path, &change, &mut Changes::default());
             }

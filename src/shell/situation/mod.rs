@@ -112,6 +112,15 @@ impl Shell<'_> {
         self.recorder.add_unplaced(effect)
     }
 
+    /// Records that the program at work does just what `argv` would.
+    pub fn record_equivalent(&mut self, argv: &[Text]) {
+        let may_be_scratch = self.recorder.may_tag();
+        self.record_run(argv);
+        if !may_be_scratch {
+            self.recorder.forbid_tag();
+        }
+    }
+
     /// Runs `work` as the program whose run is the effect at `run`, in the one current directory.
     pub fn as_program<T>(&mut self, run: Option<usize>, work: impl FnOnce(&mut Self) -> T) -> T {
         if !self.facts.asked.any_fact() {
@@ -212,12 +221,19 @@ impl Shell<'_> {
     }
 
     fn checkout(&mut self, directory: &str, repository: Option<&str>) -> Checkout {
-        if self.state.elsewhere || directory.has_open_hole() {
-            return Checkout::unknown();
-        }
+        let is_unseen = self.state.elsewhere || directory.has_open_hole();
         let (files, argv) = (self.state.files.clone(), &Rc::from([]));
         let around = &mut Process { shell: self, argv };
         let repository = (repository.map(Text::from)).or_else(|| checkouts::named(around));
+        if is_unseen {
+            // There, only a branch that the command has switched to is known.
+            let Checkout { branch, .. } = checkouts::at(around, directory, repository.as_deref());
+            let unknown = Checkout::unknown();
+            return match branch == [None] {
+                true => unknown,
+                false => Checkout { branch, ..unknown },
+            };
+        }
         if let Some(seen) = &mut around.shell.facts.seen
             && (seen.directory == directory && seen.repository == repository)
             && !(seen.files.changed_keys(&files).iter())

@@ -3,6 +3,7 @@
 mod bash;
 mod differential;
 mod generator;
+mod git;
 mod kubectl;
 mod lists;
 mod make;

@@ -152,6 +152,7 @@ fn described(action: &Action) -> Option<String> {
         | Action::Situated(_) => {
             return None;
         }
+        Action::Equivalent(argv) => format!("as {}", argv.join(" ")),
         Action::Scratch => "scratch".to_owned(),
         Action::Unknown { .. } | Action::Unread(_) => "unknown".to_owned(),
     })

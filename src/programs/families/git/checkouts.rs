@@ -52,8 +52,13 @@ pub fn contents(around: &mut dyn Surroundings, file: &str) -> Vec<Text> {
     around.settle(&lazy)
 }
 
-/// The last line that has text, without what an editor may have put around it.
-fn line_of(content: &str) -> &str {
+/// Changes one of git's own files, for later commands to see.
+pub fn remember(call: &mut Call, path: Text, change: FileChange) {
+    call.actions.push(Action::Remember { path, change });
+}
+
+/// The one line of a file, without what an editor may have put around it.
+pub fn line_of(content: &str) -> &str {
     content.trim_start_matches('\u{FEFF}').trim()
 }
 
@@ -62,7 +67,39 @@ impl Repository {
         let directory = call.around.absolute(&call.located("."));
         let given = call.value(opt!("git --git-dir")).map(Text::from);
         let named = given.or_else(|| named(call.around));
-        Self::of(call.around, &directory, named.as_deref())
+        let mut found = Self::of(call.around, &directory, named.as_deref())?;
+        let given = call.value(opt!("git --work-tree")).map(Text::from);
+        if let Some(top) = given.or_else(|| call.variable("GIT_WORK_TREE")) {
+            found.top = Some(path::absolute(&directory, &top));
+        }
+        Some(found)
+    }
+
+    /// The one that is found. A subcommand that needs one has succeeded if what follows it matters,
+    /// so else there is one here, as in a directory that guard cannot see.
+    pub fn assumed(call: &mut Call) -> Self {
+        Self::find(call)
+            .unwrap_or_else(|| Self::made_in(call.around.absolute(&call.located(".")), false))
+    }
+
+    pub fn made_in(folder: Text, is_bare: bool) -> Self {
+        let own = path::normalise(&path::join(&folder, if is_bare { "" } else { ".git" }));
+        Self {
+            common: own.clone(),
+            own,
+            top: (!is_bare).then_some(folder),
+        }
+    }
+
+    /// The one at `place` itself, bare or not.
+    pub fn in_place(around: &mut dyn Surroundings, place: &str) -> Option<Self> {
+        let inner = Self::in_folder(around, place).map(|(own, _)| own);
+        let own = inner.or_else(|| {
+            around
+                .file_kind(&path::join(place, "HEAD"))
+                .map(|_| place.to_owned())
+        })?;
+        Self::of(around, place, Some(&own))
     }
 
     fn of(around: &mut dyn Surroundings, directory: &str, named: Option<&str>) -> Option<Self> {
@@ -89,10 +126,7 @@ impl Repository {
     fn in_folder(around: &mut dyn Surroundings, folder: &str) -> Option<(Text, Option<Text>)> {
         let mut holds = |name| around.file_kind(&path::join(folder, name)).is_some();
         // What the command writes into a folder does not make the folder itself.
-        let is_made = |holds: &mut dyn FnMut(&'static str) -> bool| {
-            holds(".git/HEAD") || holds(".git/config")
-        };
-        if holds(".git") || is_made(&mut holds) {
+        if holds(".git") || holds(".git/HEAD") || holds(".git/config") {
             return Some((path::join(folder, ".git"), Some(folder.to_owned())));
         }
         let is_bare = folder.ends_with(".git") && holds("HEAD");

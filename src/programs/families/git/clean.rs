@@ -1,37 +1,139 @@
-//! `git clean`, where it is sure to remove all of a path: one that it names and that holds nothing tracked.
+//! `git clean`, which removes the files that are not tracked.
 
+use super::checkouts::Repository;
+use super::config::Config;
+use super::ignores::Ignores;
+use super::index::Index;
+use super::pathspecs::Pathspecs;
 use super::*;
+use crate::glob::walk::Extent;
 
-/// The starts of the versions of the index that spell each path in full.
-const PLAIN_INDEXES: [&str; 2] = ["DIRC\0\0\0\x02", "DIRC\0\0\0\x03"];
+struct Sweep {
+    top: Text,
+    index: Index,
+    ignores: Ignores,
+    chosen: Pathspecs,
+    /// Whether folders with nothing tracked in them are entered.
+    takes_folders: bool,
+    takes_repositories: bool,
+    /// `-X`: the ignored files go, and the others stay.
+    takes_ignored: bool,
+    /// Whether an untracked folder goes whole, whatever it holds.
+    spares_nothing: bool,
+    names_left: usize,
+    extent: Extent,
+}
 
 pub fn clean(call: &mut Call) {
     helpers::local(call);
-    // Without `-x`, what goes depends on the ignore files.
-    let is_thorough = call.has(opt!("git clean -f"))
-        && call.has(opt!("git clean -x"))
-        && call.has_only(opt!("git clean -C -c -f -x -d -q"));
-    if !is_thorough || call.operands().is_empty() {
+    let forces = call.given(opt!("git clean -f")).count();
+    let is_forced = forces > 0 || Config::load(call).switch("clean.requireforce") == Some(false);
+    if !is_forced || call.has(opt!("git clean -n -i")) || helpers::asks_for_help(call) {
         return;
     }
-    let Some(top) = call.nearest_folder(|call, folder| call.holds(folder, ".git")) else {
+    let Some(repository) = Repository::find(call) else {
         return;
     };
-    let beside = call
-        .around
-        .names_in(&path::join(&top, ".git"), Limit::Search.most());
-    let indexes = call.read(&path::join(&top, ".git/index"));
-    let [index] = &indexes[..] else { return };
-    let is_split = beside.iter().any(|name| name.starts_with("sharedindex."));
-    if is_split || !PLAIN_INDEXES.iter().any(|start| index.starts_with(start)) {
-        return;
-    }
-    for operand in call.operands() {
-        let file = call.around.absolute(&call.located(operand));
-        let is_untracked = (file.strip_prefix(&path::join(&top, "")))
-            .is_some_and(|inside| !index.contains(inside));
-        if is_untracked && call.around.file_kind(&file).is_some() {
-            call.write(operand, FileChange::Remove { tree: true });
+    let (Some(top), Some(index)) = (repository.top.clone(), Index::of(call, &repository)) else {
+        return call.leave_unread("git's index");
+    };
+    let (words, patterns) = (
+        call.operands(),
+        Vec::from_iter(call.values(opt!("git clean -e"))),
+    );
+    let chosen = Pathspecs::read(call, &words, &top, ".");
+    let is_thorough = call.has(opt!("git clean -x"));
+    let ignores = match is_thorough {
+        true => Ignores::none(top.clone()),
+        false => Ignores::of_git(call),
+    };
+    let bases = Vec::from_iter(chosen.bases().map(|(base, _)| base.to_owned()));
+    let mut sweep = Sweep {
+        top,
+        index,
+        ignores: ignores.with_patterns(&patterns),
+        takes_folders: call.has(opt!("git clean -d")) || !words.is_empty(),
+        takes_repositories: forces > 1,
+        takes_ignored: call.has(opt!("git clean -X")),
+        spares_nothing: is_thorough && patterns.is_empty() && !chosen.have_exclusions(),
+        chosen,
+        names_left: Limit::Search.most(),
+        extent: Extent::Complete,
+    };
+    let here = call.around.absolute(&call.located("."));
+    for base in bases.iter().filter(|base| base.is_known()) {
+        let is_ignored = sweep.ignores.covers(call, base);
+        let doomed = match *base == here || *base == sweep.top {
+            true => sweep.folder(call, base, is_ignored).0,
+            false => sweep.entry(call, base, is_ignored).0,
+        };
+        for path in doomed {
+            let tree = call.is_folder(&path);
+            call.write(&path, FileChange::Remove { tree });
         }
+    }
+    if sweep.extent == Extent::Cut {
+        call.give_up(Limit::Search);
+    }
+}
+
+/// The paths that go, and whether that is everything that was looked at.
+type Doomed = (Vec<Text>, bool);
+
+impl Sweep {
+    fn entry(&mut self, call: &mut Call, path: &str, is_in_ignored: bool) -> Doomed {
+        let (stays, goes) = ((Vec::new(), false), (vec![path.to_owned()], true));
+        let inside = path.strip_prefix(&path::join(&self.top, ""));
+        let (Some(inside), Some(kind)) = (inside, call.around.file_kind(path)) else {
+            return stays;
+        };
+        let is_folder = kind == FileKind::Folder;
+        let is_tracked = self.index.tracks(call, inside);
+        if path::base_name(path) == ".git" || (is_tracked && !is_folder) {
+            return stays;
+        }
+        let is_ignored = is_in_ignored || self.ignores.names_it(call, path, is_folder);
+        let is_taken = is_ignored == self.takes_ignored && self.chosen.choose(path);
+        if !is_folder {
+            return if is_taken { goes } else { stays };
+        }
+        let is_repository = call.holds(path, ".git");
+        if is_repository {
+            let is_doomed = self.takes_repositories && self.takes_folders && !is_tracked;
+            return if is_doomed && is_taken { goes } else { stays };
+        } else if is_ignored && !self.takes_ignored {
+            return stays;
+        } else if !is_tracked && !self.takes_folders && (is_ignored || !self.takes_ignored) {
+            return stays;
+        } else if !is_tracked && is_taken && (self.spares_nothing || is_ignored) {
+            return goes;
+        }
+        match self.folder(call, path, is_ignored) {
+            (doomed, true)
+                if !is_tracked && self.takes_folders && (is_taken || !doomed.is_empty()) =>
+            {
+                goes
+            }
+            (doomed, _) => (doomed, false),
+        }
+    }
+
+    fn folder(&mut self, call: &mut Call, folder: &str, is_ignored: bool) -> Doomed {
+        let names = call.around.names_in(folder, self.names_left + 1);
+        let (mut doomed, mut is_all) = (Vec::new(), true);
+        for name in names {
+            // The search must end well before the steps do, or a large tree alone would be denied.
+            let is_too_deep = folder.matches('/').count() > Limit::Depth.most();
+            let is_spent = call.around.steps_left() < Limit::Steps.most() / 2;
+            if self.names_left == 0 || is_too_deep || is_spent {
+                self.extent = Extent::Cut;
+                return (doomed, false);
+            }
+            self.names_left -= 1;
+            let (more, is_whole) = self.entry(call, &path::join(folder, &name), is_ignored);
+            doomed.extend(more);
+            is_all &= is_whole;
+        }
+        (doomed, is_all)
     }
 }

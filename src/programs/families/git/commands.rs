@@ -1,7 +1,7 @@
 //! git's aliases, and the settings and files that it changes.
 
 use super::checkouts::Repository;
-use super::config::Config;
+use super::config::{Config, assignment, removal};
 use super::helpers::local;
 use super::*;
 use crate::formats::git_config::stanza;
@@ -29,19 +29,6 @@ pub fn alias(call: &mut Call) {
             .flat_map(|setting| ["-c", setting]);
         let front: Vec<&str> = ["git"].into_iter().chain(settings).collect();
         call.run(prefixed(&front, &[&expansion, args].concat()));
-    }
-}
-
-/// `git rev-parse --show-toplevel` prints a folder on this machine.
-pub fn rev_parse(call: &mut Call) {
-    local(call);
-    if call.has(opt!("git rev-parse --show-toplevel"))
-        && call.has_only(opt!("git rev-parse -C --show-toplevel"))
-        && call.operands().is_empty()
-    {
-        let top = call.nearest_folder(|call, folder| call.holds(folder, ".git"));
-        let top = top.unwrap_or_else(|| format!("/{}", call.around.picked_name()));
-        call.print(top + "\n");
     }
 }
 
@@ -75,28 +62,42 @@ pub fn remote(call: &mut Call) {
     let is_push = call.has(opt!("git remote add --push"));
     let key = format!("remote.{name}.{}url", if is_push { "push" } else { "" });
     set(call, &key, url);
+    if (call.given(opt!("git remote add --mirror"))).any(|it| it.value != Some("fetch")) {
+        set(call, &format!("remote.{name}.mirror"), "true");
+    }
 }
 
-/// `git remote remove`, and `rename`, which keeps the URLs under the new name.
+/// `git remote remove`, and `rename`, which keeps the settings under the new name.
 pub fn drop_remote(call: &mut Call) {
     let operands = call.operands();
     let Some(old) = operands.first() else { return };
-    let (config, mut settings) = (Config::load(call), Text::new());
-    for name in ["url", "pushurl"] {
-        let key = format!("remote.{old}.{name}");
-        settings += &stanza(&key, "");
-        if let Some(new) = operands.get(1) {
-            let urls = config.list(&key).into_iter().rev();
-            settings.extend(urls.map(|url| stanza(&format!("remote.{new}.{name}"), url)));
-        }
+    let (config, section) = (Config::load(call), format!("remote.{old}"));
+    let mut settings = config.without_section(&section);
+    if let Some(new) = operands.get(1) {
+        settings += &config.section_as(&section, &format!("remote.{new}"));
+        let followers = config.each("branch", "remote").filter(|(_, it)| it == old);
+        settings.extend(followers.map(|(it, _)| assignment(&format!("branch.{it}.remote"), new)));
     }
     append_settings(call, settings);
 }
 
 /// Gives `key` a value, which replaces the earlier ones unless it is to be added.
 fn set(call: &mut Call, key: &str, value: &str) {
-    let reset = (!call.has(opt!("git config --add"))).then(|| stanza(key, ""));
-    append_settings(call, reset.unwrap_or_default() + &stanza(key, value));
+    let setting = match call.has(opt!("git config --add")) {
+        true => stanza(key, value),
+        false => assignment(key, value),
+    };
+    append_settings(call, setting);
+}
+
+/// Removes a section, or with a `new` name renames it.
+fn move_section(call: &mut Call, old: &str, new: Option<&&str>) {
+    let config = Config::load(call);
+    let copy = new.map(|new| config.section_as(old, new));
+    append_settings(
+        call,
+        config.without_section(old) + &copy.unwrap_or_default(),
+    );
 }
 
 pub fn config(call: &mut Call) {
@@ -108,78 +109,30 @@ pub fn config(call: &mut Call) {
     match call.operands()[..] {
         _ if call.has(reads) => {}
         ["get" | "list", ..] => {}
-        ["unset", key, ..] => append_settings(call, stanza(key, "")),
-        [key, ..] if unsets => append_settings(call, stanza(key, "")),
+        ["unset", key, ..] => append_settings(call, removal(key)),
+        [key, ..] if unsets => append_settings(call, removal(key)),
+        ["remove-section" | "rename-section", old, ref new @ ..] => {
+            move_section(call, old, new.first())
+        }
+        [old, ref new @ ..] if call.has(opt!("git config --remove-section --rename-section")) => {
+            move_section(call, old, new.first())
+        }
         ["set", key, value, ..] | [key, value, ..] => set(call, key, value),
         ["edit"] => append_settings(call, Text::new()),
-        _ if call.has(opt!("git config -e --remove-section")) => append_settings(call, Text::new()),
+        _ if call.has(opt!("git config -e")) => append_settings(call, Text::new()),
         _ => {}
     }
 }
 
-/// `git checkout` and `git restore`, for the files that they are given.
-pub fn checkout(call: &mut Call) {
-    local(call);
-    let operands = call.operands();
-    let first_file = match call.scan.before_dashes {
-        _ if call.has(opt!("git checkout -b -B --orphan")) => return,
-        _ if call.has(opt!("git restore -S")) && !call.has(opt!("git restore -W")) => return,
-        _ if call.subcommand() == "restore" => 0,
-        Some(count) => count,
-        None => usize::from(operands.first().is_some_and(|word| {
-            operands.len() > 1 || call.around.file_kind(&call.located(word)).is_none()
-        })),
-    };
-    for file in operands.iter().skip(first_file) {
-        call.touch(file);
-    }
-}
-
 pub fn remove(call: &mut Call) {
+    local(call);
     if !call.has(opt!("git rm --cached -n")) {
         changes::remove(call);
     }
 }
 
-/// A new repository hides the remotes of any that encloses it.
-pub fn init(call: &mut Call) {
-    let folder = call.operands().first().copied();
-    if let Some(folder) = folder {
-        call.write(folder, FileChange::MakeFolder);
-    }
-    if let Some(apart) = call.value(opt!("git init --separate-git-dir")) {
-        call.write(apart, FileChange::MakeFolder);
-    }
-    if call.has_only(opt!("git init -C -c -q -b")) {
-        let repository = path::join(folder.unwrap_or("."), ".git");
-        call.write(&repository, FileChange::MakeFolder);
-    }
-}
-
 pub fn apply(call: &mut Call) {
     patches::apply_diffs(call, &call.operands(), Some(1));
-}
-
-pub fn worktree(call: &mut Call) {
-    local(call);
-    match (call.subcommand(), &call.operands()[..]) {
-        ("add", [folder, ..]) => {
-            let owner = Repository::find(call).map(|repository| repository.common);
-            let pointer = format!(
-                "gitdir: {}\n",
-                owner.unwrap_or_else(|| call.around.absolute(".git"))
-            );
-            call.write(folder, FileChange::MakeFolder);
-            call.write(&path::join(folder, ".git"), FileChange::Replace(pointer));
-        }
-        ("move", [old, new]) => {
-            call.touch(old);
-            call.write(new, FileChange::MakeFolder);
-        }
-        // What it holds is git's own copy, so only the folder counts.
-        ("remove", [folder]) => call.touch(folder),
-        _ => {}
-    }
 }
 
 /// Subcommands that write files under names of their own choice.

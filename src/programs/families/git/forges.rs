@@ -22,6 +22,13 @@ const fn group(names: &'static str, verbs: &'static [Spec]) -> Spec {
     online(names).does(hosting::plain).subcommands(verbs)
 }
 
+const fn checkout(names: &'static str) -> Spec {
+    plain(names)
+        .parameters("-b|--branch --worktree")
+        .flags("-f|--force --detach --recurse-submodules")
+        .does(hosting::checkout)
+}
+
 const fn offline(names: &'static str) -> Spec {
     text(names).network(Offline)
 }
@@ -35,9 +42,10 @@ const API: Spec = SHARED
     .flags("-i|--include --paginate --silent");
 
 const PULL_REQUESTS: &[Spec] = &[
-    on_url("checkout|co checks close diff lock ready reopen unlock update-branch")
+    checkout("checkout|co"),
+    on_url("checks close diff lock ready reopen unlock update-branch")
         .values(
-            "-b|--branch --worktree -i|--interval -t|--template -c|--comment --color -e|--exclude \
+            "-i|--interval -t|--template -c|--comment --color -e|--exclude \
              -r|--reason",
         )
         .flags("-f|--force -d|--delete-branch"),
@@ -85,8 +93,10 @@ const ISSUES: &[Spec] = &[
         )
         .flags("--editor|-e"),
     on_url("develop")
-        .values("-b|--base --branch-repo -n|--name --worktree")
-        .flags("-c|--checkout -l|--list"),
+        .values("-b|--base --branch-repo --worktree")
+        .parameters("-n|--name")
+        .flags("-c|--checkout -l|--list")
+        .does(hosting::develop),
     plain("list|ls status").values(
         "-a|--assignee -A|--author -l|--label -L|--limit -m|--milestone -S|--search -s|--state \
          -t|--template",
@@ -225,7 +235,7 @@ pub const GH: Spec = row("gh")
         on_url("api")
             .sharing(API)
             .values("-p|--preview -t|--template --cache"),
-        on_url("co").values("-b|--branch").flags("-f|--force"),
+        checkout("co"),
         on_url("browse")
             .values("-b|--branch -c|--commit?")
             .flags("-n|--no-browser --wiki|-w"),

@@ -2,6 +2,7 @@
 
 use super::config::Config;
 use super::*;
+use crate::glob::partial;
 
 /// Settings whose value is a command. A `*` stands for any subsection, or for none.
 const COMMAND_KEYS: &str = "core.editor core.pager core.fsmonitor core.askpass \
@@ -16,11 +17,16 @@ const COMMAND_KEYS: &str = "core.editor core.pager core.fsmonitor core.askpass \
 const TRACES: &str = "GIT_TRACE GIT_TRACE_FSMONITOR GIT_TRACE_PACK_ACCESS GIT_TRACE_PACKET \
     GIT_TRACE_PACKFILE GIT_TRACE_PERFORMANCE GIT_TRACE_REFS GIT_TRACE_SETUP GIT_TRACE_SHALLOW \
     GIT_TRACE_CURL GIT_TRACE2 GIT_TRACE2_EVENT GIT_TRACE2_PERF";
+/// The values with which husky, Lefthook, pre-commit and their like run no hooks, or not all.
+const HOOK_SWITCHES: &str = "HUSKY=0 HUSKY_SKIP_HOOKS=1 HUSKY_SKIP_HOOKS=true LEFTHOOK=0 \
+    LEFTHOOK=false LEFTHOOK_EXCLUDE SKIP SKIP_SIMPLE_GIT_HOOKS=1 OVERCOMMIT_DISABLE=1";
 const PAGED: &str = "log show diff whatchanged range-diff shortlog blame grep reflog branch tag";
 
 /// What any subcommand may start or write besides its own work.
 pub fn local(call: &mut Call) {
-    for Setting { key, value, .. } in Config::given(call).settings {
+    let given = Config::given(call);
+    note_skipped_hooks(call, &given);
+    for Setting { key, value, .. } in given.settings {
         if let Some(command) = command_in(&key, &value) {
             call.hook(command, &[]);
         }
@@ -30,10 +36,40 @@ pub fn local(call: &mut Call) {
             call.touch(&file);
         }
     }
+    call.whereabouts.repository = call.value(opt!("git --git-dir")).map(Text::from);
     page(call);
     edit(call);
     if call.has(opt!("git log --ext-diff")) {
         start_first(call, "GIT_EXTERNAL_DIFF");
+    }
+}
+
+pub fn asks_for_help(call: &Call) -> bool {
+    (call.options()).any(|option| matches!(option.name.as_deref(), Some("--help" | "-h")))
+}
+
+/// Lets `commands` patterns meet this call as `argv` too, which does the same.
+pub fn counts_as(call: &mut Call, argv: Vec<Text>) {
+    call.actions.push(Action::Equivalent(argv));
+    if scratch::stays_in_scratch(call.scan, call.around) {
+        call.actions.push(Action::Scratch);
+    }
+}
+
+/// A subcommand whose hooks the command has switched off counts as given `--no-verify`.
+fn note_skipped_hooks(call: &mut Call, given: &Config) {
+    let subcommand = call.subcommand();
+    if !has_word("commit push merge", subcommand) || call.has(opt!("git push --no-verify")) {
+        return;
+    }
+    let is_switched_off = HOOK_SWITCHES.split(' ').any(|switch| {
+        let (name, off) = switch.split_once('=').unwrap_or((switch, "*"));
+        let is_off = |value: &Text| !value.is_empty() && partial::covers(off, value);
+        call.around.variable(name).iter().any(is_off) && !call.around.is_inherited(name)
+    });
+    let is_nowhere = |folder: &Setting| !call.is_folder(&call.located(&folder.value));
+    if is_switched_off || given.get("core.hookspath").is_some_and(is_nowhere) {
+        counts_as(call, prefixed(&["git", subcommand, "--no-verify"], &[]));
     }
 }
 

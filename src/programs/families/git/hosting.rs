@@ -85,6 +85,29 @@ fn clone_into(call: &mut Call, operands: &[&str]) {
     contact(call, source);
     if let Some(folder) = operands.get(1).copied().or(remotes::clone_name(source)) {
         call.write(folder, FileChange::MakeFolder);
+        repositories::cloned(call, source, folder);
+    }
+}
+
+/// `gh pr checkout`, whose operand is a number, a URL or a branch.
+pub fn checkout(call: &mut Call) {
+    on_url(call);
+    check_out(call, call.operands().first().copied());
+}
+
+fn check_out(call: &mut Call, request: Option<&str>) {
+    let is_number = |word: &str| word.trim_start_matches(['#', '!']).parse::<u64>().is_ok();
+    let branch = request.filter(|word| !is_number(word) && !word.contains(':'));
+    let name = call.value(opt!("gh pr checkout -b")).or(branch);
+    if !call.has(opt!("gh pr checkout --worktree")) {
+        heads::check_out_for_review(call, name, call.has(opt!("gh pr checkout --detach")));
+    }
+}
+
+pub fn develop(call: &mut Call) {
+    on_url(call);
+    if call.has(opt!("gh issue develop -c")) {
+        heads::check_out_for_review(call, call.value(opt!("gh issue develop -n")), false);
     }
 }
 
@@ -92,6 +115,10 @@ fn clone_into(call: &mut Call, operands: &[&str]) {
 pub fn gitlab(call: &mut Call) {
     match (call.subcommand(), &call.operands()[..]) {
         ("repo", ["clone", operands @ ..]) => clone_into(call, operands),
+        ("mr", ["checkout", request @ ..]) => {
+            on_url(call);
+            check_out(call, request.first().copied());
+        }
         ("repo", [_, repository, ..]) => contact(call, repository),
         _ => on_url(call),
     }

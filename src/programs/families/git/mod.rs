@@ -1,19 +1,29 @@
 //! Version control.
 
+mod branches;
 pub mod checkouts;
 mod clean;
 mod commands;
 mod config;
 mod forges;
+mod heads;
 mod helpers;
 mod hosting;
+pub mod ignores;
+mod index;
 mod matching;
 mod others;
+mod pathspecs;
+mod push;
+mod refs;
 mod remotes;
+mod repositories;
+mod restore;
 mod scratch;
 mod verbs;
 
 use super::notation::*;
+use crate::model::trust::Topic;
 
 pub const ROWS: &[Spec] = &[
     row("git")
@@ -100,7 +110,7 @@ pub const ROWS: &[Spec] = &[
         .options(Directory, "-C")
         .parameters("-c")
         .subcommands(&[row("clone")
-            .values("-b|--branch")
+            .parameters("-b|--branch")
             .flags("--full-clone --single-branch")
             .operands(&[Parameter, Parameter])
             .does(remotes::clone)])

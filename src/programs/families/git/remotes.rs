@@ -97,18 +97,6 @@ fn rewritten(config: &Config, url: &str, pushes: bool) -> Text {
     [base, rest].concat()
 }
 
-fn default_remote(config: &Config, pushes: bool) -> &str {
-    let branch = config.branch.as_deref().unwrap_or_default();
-    let keys = [
-        format!("branch.{branch}.pushremote"),
-        "remote.pushdefault".to_owned(),
-        format!("branch.{branch}.remote"),
-    ];
-    let mut keys = keys.iter().skip(if pushes { 0 } else { 2 });
-    let chosen = keys.find_map(|key| config.get(key));
-    chosen.map_or("origin", |setting| &setting.value)
-}
-
 /// Subcommands whose first operand, if any, is a remote.
 pub fn fetch(call: &mut Call) {
     local(call);
@@ -124,7 +112,7 @@ pub fn fetch(call: &mut Call) {
         remotes = config.each("remote", "url").map(|(name, _)| name).collect();
     } else if remotes.is_empty() && subcommand != "show" {
         let named = call.value(opt!("git push --repo"));
-        remotes.push(named.unwrap_or(default_remote(&config, pushes)));
+        remotes.push(named.unwrap_or(config.default_remote(config.branch.as_deref(), pushes)));
     } else if !call.has(opt!("git fetch -m")) && call.scan.subcommands.len() == 1 {
         remotes.truncate(1);
     }
@@ -155,9 +143,21 @@ pub fn among_operands(call: &mut Call) {
         | (["subtree", _], &[remote, _, ..])
         | (["lfs", _], &[remote, ..]) => remote,
         (["remote", _], &[remote, ..]) if call.has(opt!("git remote set-head -a")) => remote,
-        (["lfs", _], []) => default_remote(&config, pushes),
+        (["lfs", _], []) => config.default_remote(config.branch.as_deref(), pushes),
         _ => return,
     };
+    if let (["subtree", "push"], [_, branch]) = (&call.scan.subcommands[..], &call.operands()[..]) {
+        let branch = branch
+            .rsplit(':')
+            .next()
+            .unwrap_or(branch)
+            .trim_start_matches('+');
+        push::report(
+            call,
+            Some(remote),
+            &[&format!(":{}{branch}", refs::BRANCHES)],
+        );
+    }
     contact(call, &config, remote, pushes);
 }
 
@@ -182,14 +182,14 @@ pub fn clone(call: &mut Call) {
         && let Some(name) = clone_name(source)
     {
         let is_bare = call.has(opt!("git clone --bare --mirror"));
-        call.write(
-            &[name, if is_bare { ".git" } else { "" }].concat(),
-            FileChange::MakeFolder,
-        );
+        let folder = [name, if is_bare { ".git" } else { "" }].concat();
+        call.write(&folder, FileChange::MakeFolder);
+        repositories::cloned(call, source, &folder);
     }
     if let [source, folder, ..] = operands[..] {
         call.write(folder, FileChange::MakeFolder);
-        // Of any other clone, the remotes are not known.
+        repositories::cloned(call, source, folder);
+        // Only a clone of scratch work is scratch work.
         let source = call.located(source);
         if call.around.is_scratch(&source) || call.around.is_scratch(&path::join(&source, ".git")) {
             call.write(&path::join(folder, ".git"), FileChange::MakeFolder);

@@ -28,11 +28,10 @@ const SEQUENCE: Spec = SHARED.flags("--continue --abort --skip --quit --rerere-a
 const SWITCHES: Spec = SHARED
     .values("--conflict --recurse-submodules?")
     .flags("-q|--quiet -m|--merge --progress");
+const TRACKS: Spec = SHARED.parameters("-t|--track?").flags("--no-track");
 const LISTS_REFS: Spec = SHARED
-    .values(
-        "--contains --no-contains --merged --no-merged --sort --points-at --format --color? \
-         --column?",
-    )
+    .parameters("--contains --no-contains --merged --no-merged --points-at")
+    .values("--sort --format --color? --column?")
     .flags("-l|--list -d|--delete -f|--force -i|--ignore-case --create-reflog --omit-empty");
 const FETCHES: Spec = TALK
     .options(Hook, "--upload-pack")
@@ -93,9 +92,9 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .sharing(SWITCHES)
         .sharing(PATHS)
         .parameters("-b -B --orphan")
-        .values("-t|--track?")
+        .sharing(TRACKS)
         .flags("-f|--force -d|--detach -p|--patch --ours|-2 --theirs|-3 -l --guess --overlay")
-        .does(commands::checkout),
+        .does(heads::checkout),
     everyday("restore")
         .sharing(SWITCHES)
         .sharing(PATHS)
@@ -104,23 +103,29 @@ pub const SUBCOMMANDS: &[Spec] = &[
             "-S|--staged -W|--worktree -p|--patch --ours|-2 --theirs|-3 --overlay \
              --ignore-unmerged",
         )
-        .does(commands::checkout),
+        .does(restore::restore),
     everyday("switch")
         .sharing(SWITCHES)
-        .values("--create|-c --force-create|-C --orphan -t|--track?")
-        .flags("-f|--force|--discard-changes -d|--detach --guess"),
+        .sharing(TRACKS)
+        .parameters("--create|-c --force-create|-C --orphan")
+        .flags("-f|--force|--discard-changes -d|--detach --guess")
+        .does(heads::switch),
     everyday("branch")
         .sharing(LISTS_REFS)
-        .values("-u|--set-upstream-to -t|--track? --abbrev?")
+        .sharing(TRACKS)
+        .parameters("-u|--set-upstream-to")
+        .values("--abbrev?")
         .flags(
             "-D -M -C -m|--move --copy|-c -r|--remotes -a|--all -v|--verbose -q|--quiet \
              --unset-upstream --show-current --edit-description",
-        ),
+        )
+        .does(branches::branch),
     everyday("tag")
         .sharing(LISTS_REFS)
         .parameters("-m|--message -F|--file -u|--local-user")
         .values("-n? --cleanup --trailer")
-        .flags("-a|--annotate -s|--sign -e|--edit -v|--verify"),
+        .flags("-a|--annotate -s|--sign -e|--edit -v|--verify")
+        .does(branches::tag),
     everyday("stash")
         .sharing(PATHS)
         .options(Written, "--output")
@@ -128,7 +133,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .flags(
             "-k|--keep-index -S|--staged -p|--patch -q|--quiet -u|--include-untracked -a|--all \
              --index",
-        ),
+        )
+        .does(heads::stash),
     everyday("merge")
         .sharing(TALK)
         .sharing(MERGES)
@@ -149,7 +155,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
              -m|--merge --edit-todo --root --keep-base --no-verify --signoff --autosquash \
              --autostash --update-refs --fork-point --apply --committer-date-is-author-date \
              --reset-author-date|--ignore-date",
-        ),
+        )
+        .does(heads::rebase),
     everyday("cherry-pick revert")
         .sharing(MERGES)
         .sharing(SEQUENCE)
@@ -170,7 +177,7 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .flags("--hard --soft --mixed --merge --keep -q|--quiet -p|--patch -N|--intent-to-add"),
     everyday("clean")
         .flags("-f|--force -n|--dry-run -d -x -X -q|--quiet -i|--interactive")
-        .values("-e|--exclude")
+        .parameters("-e|--exclude")
         .does(clean::clean),
     everyday("rm")
         .sharing(PATHS)
@@ -181,17 +188,18 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .options(Inert, "-n|--dry-run")
         .does(crate::programs::families::files::changes::rename),
     everyday("worktree")
-        .values("-b -B --reason --expire")
+        .parameters("-b -B")
+        .values("--reason --expire")
         .flags(
             "-f|--force -d|--detach -q|--quiet -n|--dry-run -v|--verbose --checkout --lock \
-             --track --orphan --guess-remote --porcelain",
+             -t|--track --no-track --orphan --guess-remote --porcelain",
         )
-        .subcommands(&[text("add move remove").does(commands::worktree)]),
+        .subcommands(&[text("add move remove").does(repositories::worktree)]),
     everyday("init|init-db")
         .parameters("-b|--initial-branch --separate-git-dir")
         .values("--template --object-format --ref-format --shared?")
         .flags("-q|--quiet --bare")
-        .does(commands::init),
+        .does(repositories::init),
     everyday("notes")
         .parameters("-m|--message -F|--file --reuse-message|-C")
         .values("--reedit-message|-c --ref -s|--strategy")
@@ -200,7 +208,11 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .values("--prune? --expire --expire-unreachable")
         .flags("-q|--quiet -n|--dry-run -v|--verbose --force --all --auto --aggressive"),
     everyday("repack").flags("-q|--quiet -l|--local -k|--keep-unreachable -a -A -d -f -F"),
-    everyday("update-ref symbolic-ref replace")
+    everyday("symbolic-ref")
+        .values("-m")
+        .flags("-d|--delete -q|--quiet --short --recurse")
+        .does(heads::symbolic_ref),
+    everyday("update-ref replace")
         .values("-m")
         .flags("-d|--delete -f|--force -q|--quiet -l|--list -e|--edit -g|--graft"),
     everyday("ls-files")
@@ -210,8 +222,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
              -k|--killed -u|--unmerged",
         ),
     text("rev-parse")
-        .flags("--show-toplevel")
-        .does(commands::rev_parse),
+        .flags("--show-toplevel --abbrev-ref --symbolic-full-name --verify -q|--quiet")
+        .does(heads::rev_parse),
     local("diff")
         .sharing(DIFFS)
         .options(Hook, "$GIT_EXTERNAL_DIFF")
@@ -272,7 +284,7 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .flags(
             "--global --system --local --worktree --add|--append --replace-all --get --get-all \
              --get-regexp --get-urlmatch --get-color --get-colorbool --unset --unset-all \
-             -l|--list -e|--edit -z|--null --remove-section --all --regexp",
+             -l|--list -e|--edit -z|--null --remove-section --rename-section --all --regexp",
         )
         .does(commands::config),
     local("filter-branch")
@@ -292,8 +304,9 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .flags(
             "-f|--force -u|--set-upstream -d|--delete -n|--dry-run --all|--branches --mirror \
              --tags --follow-tags --prune --atomic --no-verify --verify --force-if-includes \
-             --porcelain --thin -4|--ipv4 -6|--ipv6",
-        ),
+             --porcelain --thin -4|--ipv4 -6|--ipv6 --no-dry-run",
+        )
+        .does(push::push),
     remote("fetch")
         .sharing(FETCHES)
         .values("-j|--jobs --filter")
@@ -328,9 +341,9 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .sharing(TALK)
         .options(Hook, "-u|--upload-pack")
         .options(Url, "--bundle-uri")
-        .parameters("-c|--config --separate-git-dir")
+        .parameters("-c|--config --separate-git-dir -b|--branch -o|--origin")
         .values(
-            "-b|--branch -o|--origin -j|--jobs --depth --filter --reference --reference-if-able \
+            "-j|--jobs --depth --filter --reference --reference-if-able \
              --template --shallow-since --shallow-exclude --revision --server-option --ref-format \
              --recursive|--recurse-submodules?",
         )
@@ -343,7 +356,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .does(remotes::clone),
     text("remote").flags("-v|--verbose").subcommands(&[
         text("add set-url")
-            .values("-t|--track -m|--master --mirror?")
+            .values("-t|--track -m|--master")
+            .parameters("--mirror?")
             .flags("-f|--fetch --push --add")
             .options(Inert, "--delete")
             .does(commands::remote),
