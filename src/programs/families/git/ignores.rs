@@ -55,12 +55,6 @@ impl Ignores {
         }
     }
 
-    /// The same, with stronger files of these `names` in each folder.
-    pub fn also_named(mut self, names: &str) -> Self {
-        self.names = format!("{} {names}", self.names);
-        self
-    }
-
     pub fn with_patterns(mut self, patterns: &[&str]) -> Self {
         self.given = IgnoreFile::parse(&patterns.join("\n"));
         self

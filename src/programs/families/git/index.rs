@@ -20,10 +20,7 @@ impl Index {
     pub fn of(call: &mut Call, repository: &Repository) -> Option<Self> {
         let file = path::join(&repository.own, "index");
         if call.around.file_kind(&file).is_none() {
-            // A checkout that the command makes has an index too, though none is on disk yet.
-            let head = call.around.content(&path::join(&repository.own, "HEAD"));
-            let is_new = head.is_known() && !call.holds(&repository.own, "objects");
-            return (!is_new).then(Self::default);
+            return Some(Self::default());
         }
         let beside = call.around.names_in(&repository.own, Limit::Search.most());
         let is_split = beside.iter().any(|name| name.starts_with("sharedindex."));
