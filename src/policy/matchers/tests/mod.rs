@@ -8,10 +8,12 @@ mod paths;
 mod rules;
 
 use super::*;
-use crate::machine::Memory;
+use crate::limits::Limit;
+use crate::machine::{Machine, Memory};
 use crate::model::effect::{EffectKind, FilePath, VariableChange};
 use crate::model::text::{NAME, NUMBER, OVERFLOW, Text, UNKNOWN, UNLISTED, UNSEARCHED};
-use crate::model::truth::Truth::{Maybe, No, Yes};
+use crate::model::truth::Truth::{self, Maybe, No, Yes};
+use crate::policy::Policy;
 
 fn holes(text: &str) -> Text {
     let hole = |c| match c {
