@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
+use crate::agents;
+use crate::cli::refusal;
 use crate::cli::terminal::escape;
+use crate::judge::Guard;
 use crate::machine::Memory;
 use crate::model::path;
 use crate::model::request::Request;
 use crate::policy::{Entry, Key, Table};
+use crate::verdict::{Denial, Judgement};
 
 const HOME: &str = "/home/agent";
 /// A clone's settings. Its remote is a folder, so that a push meets no rule for hosts.
@@ -107,11 +112,43 @@ impl Stage {
         machine
     }
 
-    pub(super) fn request(&self, command: &str, default: &str) -> Request {
-        let mut request = Request::shell(command, self.directory(default));
-        request.agent.clone_from(&self.agent);
-        request
+    /// Judges a command, or a call in the form `tool:NAME {"argument": …}`, on the machine that was set.
+    pub(super) fn judge(
+        &self,
+        test: &str,
+        default: &str,
+        guard: &Guard,
+        machine: &Memory,
+    ) -> Judgement {
+        let directory = self.directory(default);
+        let request = match test.strip_prefix("tool:") {
+            Some(call) => tool_request(call, &directory),
+            None => Ok(Some(Request::shell(test, directory))),
+        };
+        match request {
+            Ok(Some(mut request)) => {
+                request.agent.clone_from(&self.agent);
+                guard.forget_projects();
+                guard.judge(&request, machine)
+            }
+            Ok(None) => Judgement::default(),
+            Err(denial) => refusal(denial),
+        }
     }
+}
+
+/// What the hook would make of the call.
+fn tool_request(call: &str, directory: &str) -> Result<Option<Request>, Denial> {
+    let (name, arguments) = call.split_once(char::is_whitespace).unwrap_or((call, "{}"));
+    let arguments: Value = serde_json::from_str(arguments).map_err(|error| {
+        let cause = format!("the tool's arguments are not JSON: {error}");
+        Denial::error(
+            &cause,
+            "write the test as `tool:NAME {\"argument\": \"value\"}`",
+        )
+    })?;
+    let payload = json!({"tool_name": name, "tool_input": arguments, "cwd": directory});
+    agents::decode(payload.to_string().as_bytes(), &|| directory.to_owned())
 }
 
 fn locate(directory: &str, file: &str) -> String {

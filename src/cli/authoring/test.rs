@@ -93,8 +93,7 @@ impl Tally {
             let keys = [Key::TestsDeny, Key::TestsAsk, Key::TestsAllow];
             for test in keys.into_iter().flat_map(|key| rule.table.entries(key)) {
                 let command = test.text();
-                guard.forget_projects();
-                let judgement = guard.judge(&stage.request(command, directory), &machine);
+                let judgement = stage.judge(command, directory, guard, &machine);
                 let is_excused = test.key() != Key::TestsAllow
                     && judgement.excused.iter().any(|id| id == rule.id);
                 if is_excused && self.excused.last().is_none_or(|last| last != rule.id) {
@@ -117,8 +116,7 @@ impl Tally {
 
     fn run_case(&mut self, case: Case, file: &str, guard: &Guard) {
         let machine = case.stage.set(cases::bare_machine(), DIRECTORY);
-        guard.forget_projects();
-        let judgement = guard.judge(&case.stage.request(&case.command, DIRECTORY), &machine);
+        let judgement = case.stage.judge(&case.command, DIRECTORY, guard, &machine);
         let Some(expected) = unmet_by_case(&case, judgement.denial.as_ref()) else {
             return self.passed += 1;
         };

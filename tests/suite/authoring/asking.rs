@@ -230,3 +230,12 @@ fn a_test_that_an_exception_lets_through_is_pointed_out() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn a_test_can_call_a_tool() {
+    let rule = "tools = 'mcp__db__*'\nexcept = 'mcp__db__list'\nwrites = '*.pem'";
+    let tests = r#"tests.deny = ['tool:mcp__db__drop', 'tool:Write {"file_path": "a.pem"}', 'tool:mcp__dbx__drop']
+        tests.allow = ['tool:mcp__db__list {"of": "a.pem"}', 'tool:mcp__db__list {of}']"#;
+    let sandbox = with_policy(format!("{RULE}{rule}\n{tests}"));
+    assert_eq!(failures(&sandbox, &[]), ["denied by r", "allowed"]);
+}
