@@ -3,10 +3,26 @@
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
 
-from clients import Client
 from root import Root
-from servers import Call, Model, serving
+from servers import Call, Dialect, Model, serving
+
+
+class Harness(Protocol):
+    """A client, or an agent that is written with an SDK."""
+
+    @property
+    def dialect(self) -> Dialect: ...
+
+    @property
+    def folder(self) -> Path:
+        """What it finds under `/opt/client`."""
+
+    def command(self) -> list[str]: ...
+
+    def connect(self, root: Root, url: str) -> dict[str, str]: ...
 
 
 @dataclass(frozen=True)
@@ -43,7 +59,7 @@ class Outcome:
 
 
 def converse(
-    client: Client,
+    client: Harness,
     root: Root,
     steps: Sequence[Step],
     arguments: Sequence[str] = (),

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -47,15 +47,16 @@ def settle(title: str, scenario: Scenario, cache: Path) -> Outcome:
     return attempt(scenario, cache)
 
 
-def main(guard: Path, names: list[str]) -> int:
+def run_all(groups: Mapping[str, Iterable[tuple[str, Scenario]]]) -> int:
+    """The scenarios of a group share a cache."""
     if Path("/proc/net/route").read_text().splitlines()[1:]:
-        raise SystemExit("start this through tests/clients/run, which takes the network away")
+        raise SystemExit("start this through `run`, which takes the network away")
     passed = failed = 0
-    for client in chosen(names):
+    for group, members in groups.items():
         start = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="guard-cache-") as cache:
-            for name, scenario in scenarios_of(client, guard):
-                title = f"{client.name}, {name}"
+            for name, scenario in members:
+                title = f"{group}, {name}"
                 outcome = settle(title, scenario, Path(cache))
                 for check, fault in outcome.faults.items():
                     print(
@@ -67,9 +68,13 @@ def main(guard: Path, names: list[str]) -> int:
                     failed += bool(fault)
                 if any(outcome.faults.values()):
                     print(outcome.log[-2000:])
-        print(f"{client.name} {client.version} took {time.monotonic() - start:.0f} s")
+        print(f"{group} took {time.monotonic() - start:.0f} s")
     print(f"{passed} passed, {failed} failed")
     return int(failed > 0)
+
+
+def main(guard: Path, names: list[str]) -> int:
+    return run_all({f"{it.name} {it.version}": scenarios_of(it, guard) for it in chosen(names)})
 
 
 if __name__ == "__main__":
