@@ -5,10 +5,12 @@ use super::contacts::Contacts;
 use crate::limits::Limit;
 use crate::model::action::{Action, Code, Launch, Surroundings};
 use crate::model::effect::Unknown;
+use crate::model::situation::Whereabouts;
 use crate::model::text::{Partial, Text};
 use crate::programs::catalog::table::Row;
 use crate::programs::catalog::traits::Trait;
 use crate::programs::catalog::{Catalog, scan};
+use crate::programs::families::databases::urls;
 use crate::programs::families::python::entry_points;
 
 /// What a program would do with `words`. With no row, all of them are unexplained.
@@ -24,7 +26,15 @@ pub fn actions(
         contacts.add_proxies(false, around);
         let inherited = Action::Inherit(Launch::default());
         let own = entry_points::actions(".", program, words, around);
-        let actions = contacts.into_actions().chain(own).chain(handed);
+        let server = urls::named_servers(words, around);
+        let situated = (!server.is_empty()).then(|| {
+            Action::Situated(Whereabouts {
+                server,
+                ..Whereabouts::default()
+            })
+        });
+        let actions = situated.into_iter().chain(contacts.into_actions());
+        let actions = actions.chain(own).chain(handed);
         return actions.chain([inherited]).collect();
     };
     let commands = words.split(|word| word == ";" && row.traits().has(Trait::Chained));

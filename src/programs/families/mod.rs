@@ -7,7 +7,7 @@ mod checkers;
 mod clients;
 mod clusters;
 mod containers;
-mod databases;
+pub(super) mod databases;
 mod environments;
 mod fan_out;
 mod files;

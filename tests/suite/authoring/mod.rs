@@ -14,6 +14,7 @@ mod commands;
 mod docs;
 mod errors;
 mod lock;
+mod pack_list;
 mod packs;
 mod possible;
 mod programs;

@@ -42,6 +42,10 @@ fn a_released_revision_never_changes() {
             "bb14823a70fa0ddad39d1e2e4181d68f2e9d3becc3ce336287ac1e1dee2d1f59",
         ),
         (
+            "git-identity/2",
+            "c7b47efbd94b385ef497cdb924da13b30e58c45493fd0c3184d41710348b5004",
+        ),
+        (
             "infrastructure/1",
             "1565ddfd8505ab07452c551ab76cfd90f55524fefb416d03ac7542abe0fcc2d1",
         ),
@@ -137,4 +141,44 @@ fn an_earlier_digest_holds_without_a_lock_and_doctor_mentions_the_newer_revision
     );
     let report = sandbox.guard(&["doctor"]).stdout;
     assert!(report.contains("git-identity@2 is newer"), "{report}");
+}
+
+/// The second release had the first revision of every pack but `git-identity`.
+#[test]
+fn the_pins_of_each_release_keep_all_of_its_revisions() {
+    let names = "default self-protection destructive git-identity infrastructure publishing";
+    let packs = names.split(' ').map(|name| format!("'builtin:{name}', "));
+    let policy = format!("version = 1\ninclude = [{}]\n", String::from_iter(packs));
+    let sha256 = |bytes: &[u8]| format!("{:x}", Sha256::digest(bytes));
+    for (identity, expected) in [(1, FIRST), (2, SECOND)] {
+        let mut lock = format!(
+            "# guard lock, version 1\n{}  policy.toml\n",
+            sha256(policy.as_bytes())
+        );
+        for name in names.split(' ') {
+            let revision = if name == "git-identity" { identity } else { 1 };
+            let file = format!(
+                "{}/rules/{name}/{revision}.toml",
+                env!("CARGO_MANIFEST_DIR")
+            );
+            lock += &format!("{}  builtin:{name}\n", sha256(&fs::read(file).unwrap()));
+        }
+        let pins = lock.lines().skip(1).flat_map(|line| [&line[..64], "\n"]);
+        let digest = sha256(String::from_iter(pins).as_bytes());
+        let (pinned, locked) = (with_policy(&policy), with_policy(&policy));
+        locked.write("policy.toml.lock", &lock);
+        let pin = ["--expect-digest", &digest];
+        for (sandbox, options) in [(&pinned, &pin[..]), (&locked, &[]), (&locked, &pin)] {
+            assert_eq!(verdicts(sandbox, options), expected);
+            for newer in [
+                "aws s3 ls --profile a",
+                "rm -r .git",
+                "cdk destroy",
+                "jsr publish",
+            ] {
+                assert_eq!(hook_in(sandbox, ".", options, newer), None, "{newer}");
+                assert!(hook(&pinned, newer).is_some(), "{newer}");
+            }
+        }
+    }
 }

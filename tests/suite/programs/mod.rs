@@ -1,5 +1,6 @@
 //! Programs whose effects depend on files or on the commands before them, through the whole judge.
 
+mod client_cases;
 mod clients;
 mod data_words;
 mod find;

@@ -4,7 +4,7 @@ use super::*;
 use crate::formats::ini::{self, Style};
 use crate::formats::sql::Dialect;
 use crate::programs::call::layers::{Layers, Values};
-use crate::programs::families::databases::{hosted, scripts};
+use crate::programs::families::databases::scripts;
 
 /// The commands whose service has another name in settings, both without separators.
 const SERVICE_NAMES: &str = "ce=costexplorer cognitoidp=cognitoidentityprovider \
@@ -75,14 +75,31 @@ fn is_true(values: &[Text]) -> bool {
             .all(|value| value.eq_ignore_ascii_case("true"))
 }
 
+/// aws-vault hands on a profile's credentials, and names it in a variable of its own.
+pub fn name_profile(call: &mut Call) {
+    context::name(call, Some(USUAL_PROFILE), |call| match profiles(call) {
+        names if names == [USUAL_PROFILE] && !call.has(opt!("aws --profile")) => {
+            call.variable_values("AWS_VAULT")
+        }
+        names => names,
+    });
+}
+
+/// Stands for the service's own endpoint, whose region is not looked up.
+pub fn service_host(call: &Call) -> Text {
+    let service = call.scan.subcommands.first().copied();
+    let service = service.or(call.operands().first().copied());
+    format!(
+        "{}.{}.amazonaws.com",
+        service.unwrap_or_default(),
+        text::NAME
+    )
+}
+
 /// Contacts the endpoint that replaces the service's own, if there is one.
 pub fn connect(call: &mut Call) {
     clouds::quiet_look_up(call);
-    context::name(call, Some(USUAL_PROFILE), |call| {
-        let names = profiles(call);
-        let is_unsaid = names == [USUAL_PROFILE] && !call.has(opt!("aws --profile"));
-        if is_unsaid { Vec::new() } else { names }
-    });
+    name_profile(call);
     let operands = call.operands();
     let is_local =
         operands.last() == Some(&"help") || call.has(opt!("aws --generate-cli-skeleton"));
@@ -213,8 +230,7 @@ pub fn update_kubeconfig(call: &mut Call) {
 
 /// The services that take SQL.
 pub fn query(call: &mut Call) {
-    let service = call.scan.subcommands.first().copied().unwrap_or_default();
-    hosted::served_by(call, &format!("{service}.{}.amazonaws.com", text::NAME));
+    hosted::served_by(call, &service_host(call));
     scripts::run_given(call, Dialect::Any);
     // A batch has a word for each statement.
     for statement in call.operands() {

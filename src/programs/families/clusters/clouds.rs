@@ -57,6 +57,8 @@ pub fn google_ssh(call: &mut Call) {
             .map(Text::from),
     );
     call.run(prefixed(&["ssh", "-N"], &words));
+    let machine = call.operands().first().copied();
+    hosted::served_by(call, machine.unwrap_or("cloudshell.googleapis.com"));
     call.launch.elsewhere = true;
     match command.is_empty() {
         true => call.code(Shell, Code::Stdin, &[]),
@@ -184,9 +186,25 @@ pub const AZURE: Matching = Matching {
 };
 
 pub const GOOGLE: Matching = Matching {
-    refine: Some(|scan, outline| outline.command_path = command_path(scan, false)),
+    refine: Some(|scan, outline| {
+        // What follows a command is a name, however it looks. `deploy` is also a group.
+        let first = usize::from(has_track(outline)) + 1;
+        let mut words = outline.operands.iter().skip(first);
+        let verb =
+            words.position(|word| has_word("create deploy describe execute read update", word));
+        let end = verb.map_or(usize::MAX, |at| first + at + 1);
+        outline.command_path = command_path(scan, false).min(end);
+    }),
+    usual: Some(|outline| {
+        let later = outline.operands.get(1..).filter(|_| has_track(outline))?;
+        Some((later.to_vec(), outline.subcommands.saturating_sub(1)))
+    }),
     ..Matching::PLAIN
 };
+
+fn has_track(outline: &Outline) -> bool {
+    (outline.operands.first()).is_some_and(|word| has_word("alpha beta", word))
+}
 
 /// The cloud clients have too many commands to list, but the shape of a line shows where they end.
 /// With `may_be_complete`, options come only after the command, and not also among its groups.

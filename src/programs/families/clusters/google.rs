@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::formats::ini::{self, Style};
+use crate::formats::sql::Dialect;
 use crate::programs::call::layers::Values;
+use crate::programs::families::databases::scripts;
 
 const PROJECT: [&str; 2] = ["core", "project"];
 const USUAL_CONFIGURATION: &str = "default";
@@ -83,4 +85,17 @@ pub fn get_credentials(call: &mut Call) {
     let place = place.unwrap_or_else(|| call.around.picked_name());
     let cluster = call.operands().first().copied().unwrap_or_default();
     kubeconfig::add_fetched(call, None, &format!("gke_{project}_{place}_{cluster}"));
+}
+
+/// The groups that take SQL. `connect` starts the database's own client.
+pub fn query(call: &mut Call) {
+    let api = match call.subcommand() {
+        "sql" => "sqladmin",
+        other => other,
+    };
+    hosted::served_by(call, &format!("{api}.googleapis.com"));
+    match call.operands().first() {
+        Some(&"connect") => scripts::run(call, Dialect::Any),
+        _ => scripts::run_given(call, Dialect::Any),
+    }
 }

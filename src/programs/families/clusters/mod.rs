@@ -9,6 +9,7 @@ mod kubernetes;
 mod terraform;
 
 use super::containers::docker;
+use super::databases::hosted;
 use super::notation::*;
 pub use clouds::partly_known;
 
@@ -50,7 +51,7 @@ const GOOGLE_SSH: Spec = row("ssh")
     .does(clouds::google_ssh);
 
 /// The groups of gcloud, which each of its release tracks has too.
-const GOOGLE_GROUPS: [Spec; 8] = [
+const GOOGLE_GROUPS: [Spec; 9] = [
     row("storage")
         .flags("-r|-R|--recursive")
         .operands(&[Value])
@@ -66,6 +67,11 @@ const GOOGLE_GROUPS: [Spec; 8] = [
         .options(Written, "--out-file")
         .values("--secret --data-file")
         .operands(&[Value]),
+    row("sql spanner")
+        .options(Statements, "--sql --ddl")
+        .options(StatementFile, "--ddl-file")
+        .credentials("--password --root-password")
+        .does(google::query),
     row("auth").subcommands(&[text("configure-docker")]),
     row("dns domains logging iam projects services certificate-manager")
         .operands(&[Value])
@@ -77,20 +83,20 @@ const GOOGLE_GROUPS: [Spec; 8] = [
     text("help topic version").network(Offline),
 ];
 
-const GOOGLE_TRACKS: [Spec; 9] = {
-    let [a, b, c, d, e, f, g, h] = GOOGLE_GROUPS;
-    [
-        a,
-        b,
-        c,
-        d,
-        e,
-        f,
-        g,
-        h,
-        row("alpha beta").subcommands(&GOOGLE_GROUPS),
-    ]
+const GOOGLE_TRACKS: [Spec; GOOGLE_GROUPS.len() + 1] = {
+    let mut all = [row("alpha beta").subcommands(&GOOGLE_GROUPS); GOOGLE_GROUPS.len() + 1];
+    all.split_at_mut(GOOGLE_GROUPS.len())
+        .0
+        .copy_from_slice(&GOOGLE_GROUPS);
+    all
 };
+
+/// A command of aws that runs shell code on a machine that it finds by an id.
+const AWS_REMOTE: Spec = text("")
+    .with(Elsewhere)
+    .options(Source(Shell), "--command")
+    .reads("--key-pair-file")
+    .does(|call| hosted::served_by(call, &aws::service_host(call)));
 
 const RELEASE: Spec = row("install upgrade")
     .operands(&[Package])
@@ -256,9 +262,11 @@ pub const ROWS: &[Spec] = &[
             "VAULT_ADDR=https://v.example vault version =>",
         ]),
     single_dash("consul nomad")
+        .with(WorksOnServer)
         .options(Url, "-http-addr|-address|$CONSUL_HTTP_ADDR|$NOMAD_ADDR")
         .examples(&["consul members -http-addr=c.example:8500 => host c.example"]),
     row("etcdctl")
+        .with(WorksOnServer)
         .options(Host, "--endpoints|$ETCDCTL_ENDPOINTS")
         .operands(&[Value])
         .examples(&[
@@ -294,6 +302,7 @@ pub const ROWS: &[Spec] = &[
                 .operands(&[Parameter])
                 .does(aws::save_reply)]),
             row("ssm").subcommands(&[row("send-command").parameters("--parameters").values("--comment").does(aws::send_command)]),
+            row("emr ecs").subcommands(&[AWS_REMOTE.named("ssh execute-command")]),
             row("eks").subcommands(&[text("update-kubeconfig")
                 .parameters("--kubeconfig --alias --name")
                 .flags("--dry-run")
@@ -326,10 +335,17 @@ pub const ROWS: &[Spec] = &[
             "AWS_ENDPOINT_URL=https://a.example aws s3 ls help =>",
             "aws ec2 describe-hosts --filter a.example b.example => maybe nothing",
             "aws ssm send-command --parameters 'commands=[\"rm f\"]' => maybe shell rm f",
+            "aws emr ssh --cluster-id … --command 'grep a.example f' => remote shell grep a.example f; maybe nothing",
             "aws rds-data execute-statement --sql 'drop table t' => sql drop table t",
             "aws lambda invoke --function-name a f --log-type Tail => write f",
             "aws route53 list-hosted-zones-by-name --dns-name a.example => maybe nothing",
         ]),
+    partly_known("sam cdk aws-cdk eksctl")
+        .note(Verb, "sam cdk")
+        .sharing(HELP)
+        .parameters("--profile")
+        .does(aws::name_profile)
+        .examples(&["cdk deploy --profile a.example => maybe nothing"]),
     online("az")
         .sharing(HELP)
         .first_word(Subcommand)
@@ -369,6 +385,8 @@ pub const ROWS: &[Spec] = &[
             "gcloud storage rsync gs://b d => folder d; write d/…",
             "gcloud storage cp f gs://b =>",
             "gcloud beta compute ssh vm --command 'x y' -- -t => run ssh -N  -t; remote shell x y",
+            "gcloud sql connect i --user u <<< 'drop table t' => sql drop table t",
+            "gcloud spanner databases execute-sql d --sql a => sql a",
             "gcloud dns record-sets describe a.example --type A => maybe nothing",
             "CLOUDSDK_API_ENDPOINT_OVERRIDES_SQL=https://a.example gcloud sql x => host a.example",
             "CLOUDSDK_API_ENDPOINT_OVERRIDES_SQL=https://a.example gcloud run x =>",

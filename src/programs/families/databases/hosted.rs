@@ -125,13 +125,44 @@ pub const ROWS: &[Spec] = &[
                     scripts::run(call, Sql::Postgres);
                 }),
             text("pg:reset").does(|call| drop_database(call, HEROKU)),
-            // What it runs is a possible command, which happens there.
-            row("run").does(|call| served_by(call, HEROKU)),
+            row("run|run:detached")
+                .with(Elsewhere)
+                .options(Assignment, "-e|--env")
+                .values("-s|--size --type")
+                .flags("-x|--exit-code -t|--tail --no-launcher --no-notify --no-tty")
+                .operands(&[StartOf(Joined)])
+                .does(|call| served_by(call, HEROKU)),
         ])
-        .examples(&["heroku pg:psql -a a -c 'truncate t' => sql truncate t"]),
+        .examples(&[
+            "heroku pg:psql -a a -c 'truncate t' => sql truncate t",
+            "heroku run -a a -e A=1 x y => set A; remote shell x y",
+        ]),
+    partly_known("fly flyctl")
+        .note(Verb, "fly")
+        .sharing(HELP)
+        .credentials("-t|--access-token")
+        .values("-a|--app -c|--config")
+        .subcommands(&[
+            row("postgres|pg mpg").subcommands(&[text("connect")
+                .credentials("-p|--password")
+                .values("-d|--database -u|--user|--username")
+                .does(|call| {
+                    served_by(call, FLY);
+                    scripts::run(call, Sql::Postgres);
+                })]),
+            row("ssh").subcommands(&[text("console")
+                .with(Elsewhere)
+                .options(Source(Shell), "-C|--command")
+                .does(|call| served_by(call, FLY))]),
+        ])
+        .examples(&[
+            "fly pg connect -a a <<< 'truncate t' => sql truncate t",
+            "fly ssh console -a a.example -C 'x y' => remote shell x y; maybe nothing",
+        ]),
 ];
 
 const CLOUDFLARE: &str = "api.cloudflare.com";
+const FLY: &str = "api.fly.io";
 const HEROKU: &str = "api.heroku.com";
 const TURSO: &str = "api.turso.tech";
 

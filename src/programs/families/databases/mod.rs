@@ -97,11 +97,14 @@ pub const ROWS: &[Spec] = &[
         .sharing(DATABASE)
         .options(Written, "-f|--file")
         .values(
-            "-F|--format -t|--table -T|--exclude-table -n|--schema -N|--exclude-schema -j|--jobs \
+            "-t|--table -T|--exclude-table -n|--schema -N|--exclude-schema -j|--jobs \
              -Z|--compress -E|--encoding -e|--extension -S|--superuser --role --section \
              --exclude-table-data",
         )
+        .flags("-c|--clean")
+        .parameters("-F|--format")
         .operands(&[Connection])
+        .does(servers::pg_dump)
         .examples(&[
             "pg_dump -t … postgres://a.example/x => host a.example",
             "pg_dump x -f g -e … => write g",
@@ -193,6 +196,8 @@ pub const ROWS: &[Spec] = &[
     mysql("mysqldump mariadb-dump")
         .options(Written, "-r|--result-file")
         .values("-w|--where -T|--tab")
+        .flags("-t|--no-create-info --skip-add-drop-table --compact --skip-opt")
+        .does(servers::mysqldump)
         .examples(&["mysqldump -e -h a.example -r f x => host a.example; write f"]),
     mysql("mysqladmin mariadb-admin")
         .flags("-f|--force")

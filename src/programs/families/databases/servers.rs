@@ -120,6 +120,32 @@ pub fn postgres_drop(call: &mut Call) {
     }
 }
 
+pub fn pg_dump(call: &mut Call) {
+    postgres(call);
+    let format = call.value(opt!("pg_dump -F"));
+    let is_script = format.is_none_or(|format| format.starts_with('p'));
+    if call.has(opt!("pg_dump -c")) && is_script && !call.has(opt!("pg_dump -f")) {
+        print_dump(call);
+    }
+}
+
+pub fn mysqldump(call: &mut Call) {
+    mysql(call);
+    if !call.has(opt!(
+        "mysqldump -r -t --skip-add-drop-table --compact --skip-opt"
+    )) {
+        print_dump(call);
+    }
+}
+
+/// Prints a dump that drops each table before it makes it anew.
+fn print_dump(call: &mut Call) {
+    if call.around.asks(Topic::Sql) {
+        let rest = call.around.unknown_output();
+        call.print(format!("DROP TABLE IF EXISTS {};\n{rest}", text::NAME));
+    }
+}
+
 /// Without a database it only writes a script.
 pub fn pg_restore(call: &mut Call) {
     if !call.has(opt!("pg_restore -d")) && call.has(opt!("pg_restore -f -l")) {

@@ -57,6 +57,26 @@ pub const ROWS: &[Spec] = &[
         .flags("-jsonlines -no-init -no-stdin -unsigned -unredacted")
         .does(|call| file_shell(call, Sql::DuckDb))
         .examples(&["duckdb -s 'truncate t' f => sql truncate t; write f"]),
+    direct("litecli")
+        .options(Inert, "--help -V|--version")
+        .options(Statements, "-e|--execute")
+        .options(Shown, "-D|--database")
+        .options(Written, "-l|--logfile")
+        .reads("--liteclirc")
+        .values("-R|--prompt")
+        .flags("-t|--table --csv --warn --no-warn --auto-vertical-output")
+        .operands(&[Shown])
+        .does(|call| file_shell(call, Sql::Sqlite))
+        .examples(&["litecli f -e 'drop table t' => sql drop table t; write f"]),
+    client("sqlplus")
+        .with(SingleDash)
+        .flags("-S|-s|-SILENT|-silent")
+        .operands(&[Parameter])
+        .does(sqlplus)
+        .examples(&[
+            "sqlplus -s u/p@//a.example:1521/d <<< 'drop table t;' => host a.example; sql drop table t",
+            "sqlplus u/p@alias =>",
+        ]),
     client("sqlcmd")
         .options(Inert, "-?|--help --version")
         .options(Statements, "-Q|--query --initial-query|-q")
@@ -181,6 +201,26 @@ fn sqlcmd(call: &mut Call) {
         true => scripts::run_given(call, Sql::SqlServer),
         false => scripts::run(call, Sql::SqlServer),
     }
+}
+
+/// `user/password@database` and `@script`. A database that is no address has its own in a file.
+fn sqlplus(call: &mut Call) {
+    for word in call.operands() {
+        match word.rsplit_once('@') {
+            Some(("", file)) => {
+                let has_ending = path::base_name(file).contains('.');
+                let file = [file, if has_ending { "" } else { ".sql" }].concat();
+                call.apply(Read, &file);
+                scripts::run_file(call, Sql::Any, &file);
+            }
+            Some((_, database)) if database.contains(['.', ':', '/', '(']) => {
+                urls::contact_oracle(call, database);
+            }
+            Some((_, alias)) => hosted::served_by(call, alias),
+            None => {}
+        }
+    }
+    scripts::run(call, Sql::Any);
 }
 
 /// An operand is a URL, or else statements.

@@ -2,12 +2,19 @@
 
 use super::*;
 use crate::formats::dotenv;
+use crate::model::action::Surroundings;
+use crate::model::situation::Fact;
+use crate::programs::call::contacts::Contacts;
 use crate::programs::call::layers::Values;
 
 pub const USUAL: &str = "DATABASE_URL";
 
 /// The schemes of databases that are files or live in the process.
 const EMBEDDED: &str = "sqlite sqlite3 sq file duckdb spatialite";
+
+/// The schemes of databases that have a server.
+const SERVED: &str = "postgres postgresql mysql mariadb sqlserver mssql mongodb redis rediss \
+    clickhouse cockroachdb cassandra ecto";
 
 /// Contacts the server in a URL of any tool's, JDBC's too.
 pub fn contact(call: &mut Call, url: &str) {
@@ -18,17 +25,38 @@ pub fn contact(call: &mut Call, url: &str) {
             .contacts
             .connection(url.split([';', '\\']).next().unwrap_or(url)),
         "oracle" if url.starts_with("oracle:thin:") => {
-            let address = url.rsplit('@').next().unwrap_or(url);
-            let address = without_scheme(address).trim_start_matches('/');
-            match address.starts_with('(') {
-                true => call.unexplained(&[address.to_owned()]),
-                false => call
-                    .contacts
-                    .host(address.split([':', '/']).next().unwrap_or(address)),
-            }
+            contact_oracle(call, url.rsplit('@').next().unwrap_or(url));
         }
         _ => call.contacts.connection(url),
     }
+}
+
+/// `[//]host[:port][/service]`, or a descriptor in parentheses.
+pub fn contact_oracle(call: &mut Call, address: &str) {
+    let address = without_scheme(address).trim_start_matches('/');
+    match address.starts_with('(') {
+        true => call.unexplained(&[address.to_owned()]),
+        false => (call.contacts).host(address.split([':', '/']).next().unwrap_or(address)),
+    }
+}
+
+/// Where a program works that is known only by the database URLs that the command gives it.
+pub fn named_servers(words: &[Text], around: &mut dyn Surroundings) -> Fact<Text> {
+    let mut contacts = Contacts::default();
+    if around.asks(Topic::Server) {
+        let own = (!around.is_inherited(USUAL)).then(|| around.variable(USUAL));
+        let is_database = |url: &&Text| {
+            let scheme = url.split_once("://").map_or("", |(scheme, _)| scheme);
+            scheme
+                .split(['=', ':', '+'])
+                .any(|part| has_word(SERVED, part))
+        };
+        let urls = own.iter().flatten().chain(words);
+        if let Some(url) = urls.rev().find(is_database) {
+            contacts.connection(url.split(';').next().unwrap_or(url));
+        }
+    }
+    contacts.so_far().iter().cloned().map(Some).collect()
 }
 
 pub fn contact_all(call: &mut Call, urls: &[Text]) {

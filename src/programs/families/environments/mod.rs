@@ -83,8 +83,13 @@ pub const ROWS: &[Spec] = &[
             .flags(
                 "-n|--no-session -j|--json -s|--server --ec2-server --ecs-server --lazy --stdout",
             )
-            .operands(&[Value, StartOf(CommandOrShell)])])
-        .examples(&["aws-vault exec p -d 1h -- x -d y => run x -d y"]),
+            .operands(&[Parameter, StartOf(CommandOrShell)])
+            .does(|call| {
+                let profile = call.operands().concat();
+                call.launch.set.push(("AWS_VAULT".to_owned(), profile));
+                call.launch.explained.push("AWS_VAULT".to_owned());
+            })])
+        .examples(&["aws-vault exec p -d 1h -- x -d y => set AWS_VAULT; run x -d y"]),
     row("chamber")
         .subcommands(&[after_dashes("exec"), text("read write list")])
         .examples(&["chamber exec a b -- x y => run x y"]),

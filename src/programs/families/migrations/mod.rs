@@ -179,6 +179,7 @@ pub const ROWS: &[Spec] = &[
     partly_known("artisan")
         .with(RunAsScript)
         .parameters("--env")
+        .options(Argument, "--execute")
         .does(tools::artisan)
         .subcommands(&[row("test").values("--filter --group --exclude-group --testsuite").operands(&[Value])])
         .examples(&["artisan test --filter a.example => maybe nothing"]),
@@ -197,6 +198,13 @@ pub const ROWS: &[Spec] = &[
             "sequelize db:drop --url mysql://a.example/x => host a.example",
             "typeorm query -d f 'drop table t' => sql drop table t",
         ]),
+    // Symfony's.
+    partly_known("console")
+        .with(RunAsScript)
+        .note(Verb, "console")
+        .values("-e|--env")
+        .does(tools::other_orm)
+        .examples(&["console cache:clear --env a.example => maybe nothing"]),
     tool("flyway")
         .with(SingleDash)
         .with(IgnoresUrls)

@@ -220,7 +220,10 @@ pub const ROWS: &[Spec] = &[
         ]),
     row("mix")
         .note(Verb, "mix")
-        .does(builds::any_code)
+        .does(|call| {
+            call.whereabouts.server = super::databases::urls::named_servers(&[], call.around);
+            builds::any_code(call);
+        })
         .subcommands(&[
             running("test")
                 .values("--only --include --exclude")
