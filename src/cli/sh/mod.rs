@@ -119,6 +119,11 @@ fn script_file(name: &str) -> Result<String, Denial> {
 /// Reads standard input, and puts a file with just those bytes in its place.
 fn input_kept() -> Result<Vec<u8>, Denial> {
     let bytes = input::read_stdin(COMMAND_BYTES + 1)?;
+    // Not `unparsed`: a policy that observes would hand bash a script that is cut short.
+    if bytes.len() > COMMAND_BYTES {
+        let cause = "the input goes past the size limit of a command";
+        return Err(Denial::error(cause, "split it into shorter scripts"));
+    }
     let keep = || {
         let mut copy = tempfile::tempfile()?;
         copy.write_all(&bytes)?;

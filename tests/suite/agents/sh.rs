@@ -179,4 +179,8 @@ fn it_logs_and_observes_as_the_hook_does() {
     assert!(sandbox.directory.join("ran").exists());
     let record: Value = serde_json::from_str(&read(&sandbox, "log")).unwrap();
     assert_eq!([&record["command"], &record["rule"]], [DENIED, "identity"]);
+
+    let too_long = format!("touch cut\n{}", "# padding\n".repeat(1 << 20));
+    assert_eq!(stand_in(&sandbox, &[], &too_long).status, 126);
+    assert!(!sandbox.directory.join("cut").exists());
 }

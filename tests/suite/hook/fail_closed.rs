@@ -50,9 +50,15 @@ fn invalid_bash_is_denied_and_is_no_error() {
 }
 
 #[test]
-fn a_tool_that_is_not_judged_passes_even_without_a_policy() {
-    let read = br#"{"tool_name":"Read","tool_input":{"file_path":"a"}}"#;
-    assert_silent(&Sandbox::new().guard_with_input(&["hook", "--policy", "missing.toml"], read));
+fn without_a_policy_only_a_tool_that_no_rule_can_be_about_passes() {
+    let hook = |tool: &str| {
+        let call = format!(r#"{{"tool_name":"{tool}","tool_input":{{"path":"a"}}}}"#);
+        Sandbox::new().guard_with_input(&["hook", "--policy", "missing.toml"], call.as_bytes())
+    };
+    assert_silent(&hook("Glob"));
+    for tool in ["Read", "Grep", "mcp__db__query"] {
+        assert_eq!(hook(tool).status, 2, "{tool}");
+    }
 }
 
 #[test]
