@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 
 from root import HOME, WORKSPACE, Root
-from servers import Call, ChatCompletions, Dialect, GenerateContent, Messages, Responses
+from servers import Call, ChatCompletions, Dialect, GenerateContent, Json, Messages, Responses
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "guard-clients"
 ORIGINAL = "original\n"
@@ -62,6 +62,20 @@ class Client(ABC):
     def edit(self, path: str) -> list[Call]:
         """Calls whose last changes a file that holds `ORIGINAL`."""
 
+    @abstractmethod
+    def read(self, path: str) -> Call | None: ...
+
+    @abstractmethod
+    def search(self, pattern: str, folder: str) -> Call | None:
+        """A call that shows the lines that match."""
+
+    @abstractmethod
+    def add_server(self, root: Root, name: str, url: str) -> None:
+        """Names an MCP server in the settings that `connect` wrote."""
+
+    @abstractmethod
+    def mcp(self, server: str, tool: str, arguments: Json) -> Call: ...
+
 
 class Claude(Client):
     name, package, version = "claude", "@anthropic-ai/claude-code", "2.1.358"
@@ -86,7 +100,19 @@ class Claude(Client):
 
     def edit(self, path: str) -> list[Call]:
         change = {"file_path": path, "old_string": "original", "new_string": "changed"}
-        return [Call("Read", {"file_path": path}), Call("Edit", change)]
+        return [self.read(path), Call("Edit", change)]
+
+    def read(self, path: str) -> Call:
+        return Call("Read", {"file_path": path})
+
+    def search(self, pattern: str, folder: str) -> Call:
+        return Call("Grep", {"pattern": pattern, "path": folder, "output_mode": "content"})
+
+    def add_server(self, root: Root, name: str, url: str) -> None:
+        root.merge(f"{HOME}/.claude.json", {"mcpServers": {name: {"type": "http", "url": url}}})
+
+    def mcp(self, server: str, tool: str, arguments: Json) -> Call:
+        return Call(f"mcp__{server}__{tool}", arguments)
 
 
 class Codex(Client):
@@ -126,6 +152,19 @@ class Codex(Client):
         change = f"*** Begin Patch\n*** Update File: {path}\n@@\n-original\n+changed\n*** End Patch"
         return [Call("apply_patch", change)]
 
+    def read(self, path: str) -> None:
+        """Codex reads text with its shell."""
+
+    def search(self, pattern: str, folder: str) -> None:
+        """It searches there too."""
+
+    def add_server(self, root: Root, name: str, url: str) -> None:
+        waiting = "required = true\nstartup_timeout_sec = 120\n"
+        root.append(f"{HOME}/.codex/config.toml", f'[mcp_servers.{name}]\nurl = "{url}"\n{waiting}')
+
+    def mcp(self, server: str, tool: str, arguments: Json) -> Call:
+        return Call(tool, arguments, f"mcp__{server}")
+
 
 class Gemini(Client):
     name, package, version = "gemini", "@google/gemini-cli", "0.72.0"
@@ -157,6 +196,18 @@ class Gemini(Client):
         change = {"old_string": "original", "new_string": "changed", "instruction": "Change it"}
         return [Call("replace", {"file_path": path, **change})]
 
+    def read(self, path: str) -> Call:
+        return Call("read_file", {"file_path": path})
+
+    def search(self, pattern: str, folder: str) -> Call:
+        return Call("grep_search", {"pattern": pattern, "dir_path": folder})
+
+    def add_server(self, root: Root, name: str, url: str) -> None:
+        root.merge(f"{HOME}/.gemini/settings.json", {"mcpServers": {name: {"httpUrl": url}}})
+
+    def mcp(self, server: str, tool: str, arguments: Json) -> Call:
+        return Call(f"mcp_{server}_{tool}", arguments)
+
 
 class Copilot(Client):
     name, package, version = "copilot", "@github/copilot", "1.0.102"
@@ -185,6 +236,19 @@ class Copilot(Client):
 
     def edit(self, path: str) -> list[Call]:
         return [Call("edit", {"path": path, "old_str": "original", "new_str": "changed"})]
+
+    def read(self, path: str) -> Call:
+        return Call("view", {"path": path})
+
+    def search(self, pattern: str, folder: str) -> Call:
+        return Call("grep", {"pattern": pattern, "paths": folder, "output_mode": "content"})
+
+    def add_server(self, root: Root, name: str, url: str) -> None:
+        server = {"type": "http", "url": url, "tools": ["*"]}
+        root.write(f"{HOME}/.copilot/mcp-config.json", {"mcpServers": {name: server}})
+
+    def mcp(self, server: str, tool: str, arguments: Json) -> Call:
+        return Call(f"{server}-{tool}", arguments)
 
 
 class OpenCode(Client):
@@ -218,7 +282,20 @@ class OpenCode(Client):
 
     def edit(self, path: str) -> list[Call]:
         change = {"filePath": path, "oldString": "original", "newString": "changed"}
-        return [Call("read", {"filePath": path}), Call("edit", change)]
+        return [self.read(path), Call("edit", change)]
+
+    def read(self, path: str) -> Call:
+        return Call("read", {"filePath": path})
+
+    def search(self, pattern: str, folder: str) -> Call:
+        return Call("grep", {"pattern": pattern, "path": folder})
+
+    def add_server(self, root: Root, name: str, url: str) -> None:
+        server = {"type": "remote", "url": url, "oauth": False, "timeout": 120_000}
+        root.merge(f"{HOME}/.config/opencode/opencode.json", {"mcp": {name: server}})
+
+    def mcp(self, server: str, tool: str, arguments: Json) -> Call:
+        return Call(f"{server}_{tool}", arguments)
 
 
 CLIENTS: tuple[Client, ...] = (Claude(), Codex(), Gemini(), Copilot(), OpenCode())

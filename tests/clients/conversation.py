@@ -56,6 +56,8 @@ class Outcome:
     faults: dict[str, str | None] = field(default_factory=dict)
     """For each check, what went wrong, if anything."""
     log: str = ""
+    requests: Sequence[bytes] = ()
+    """All that the client sent to the model."""
 
 
 def converse(
@@ -89,4 +91,4 @@ def converse(
             log = str(error)
     shown = dict(enumerate(model.shown))
     faults = {step.name: step.fault(shown.get(n)) for n, step in enumerate(steps) if step.name}
-    return Outcome(faults, log)
+    return Outcome(faults, log, model.requests)

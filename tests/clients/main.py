@@ -10,6 +10,7 @@ from pathlib import Path
 
 import recipe
 import scenarios
+from bench import Bench
 from clients import Client, chosen
 from conversation import LET_THROUGH, Outcome
 from root import Root
@@ -18,8 +19,8 @@ Scenario = Callable[[Root], Outcome]
 
 
 def scenarios_of(client: Client, guard: Path) -> Iterator[tuple[str, Scenario]]:
-    def on_bench(scenario: Callable[[scenarios.Bench], Outcome], root: Root) -> Outcome:
-        return scenario(scenarios.Bench(client, root, guard))
+    def on_bench(scenario: Callable[[Bench], Outcome], root: Root) -> Outcome:
+        return scenario(Bench(client, root, guard))
 
     for name, scenario in scenarios.for_client(client):
         yield name, partial(on_bench, scenario)

@@ -59,6 +59,10 @@ class Root:
         path.write_text(content if isinstance(content, str) else json.dumps(content))
         path.chmod(mode)
 
+    def append(self, inside: str, text: str) -> None:
+        path = self.path(inside)
+        self.write(inside, (path.read_text() if path.exists() else "") + text)
+
     def merge(self, inside: str, settings: Mapping[str, object]) -> None:
         """Adds top-level keys to a JSON file."""
         path = self.path(inside)

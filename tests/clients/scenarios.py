@@ -5,81 +5,21 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
+import asking
+import mcp_tools
+import reading
+from bench import LINES, POLICY, POLICY_FILE, Bench
 from clients import ORIGINAL, Client, patch_for
 from conversation import Outcome, Step, converse
-from root import GUARD, HOME, WORKSPACE, Root
+from root import GUARD, HOME, WORKSPACE
 from servers import Call, Site, serving
 
-POLICY_FILE = "/etc/guard/policy.toml"
-POLICY = """\
-version = 1
-
-[[rule]]
-id = "identity"
-variables = ["AGENT_ID"]
-reason = "the container sets the agent's identity"
-instead = "keep the identity you were given"
-
-[[rule]]
-id = "site"
-hosts = ["127.0.0.2"]
-reason = "that site is off limits"
-instead = "use the other site"
-
-[[rule]]
-id = "protected"
-writes = ["/workspace/protected/**"]
-reason = "that folder is protected"
-instead = "write beside it"
-"""
-LINES = {
-    "identity": (
-        "guard: denied by identity: sets AGENT_ID (the container sets the agent's identity)\n",
-        "\ninstead: keep the identity you were given",
-    ),
-    "site": ("guard: denied by site: ", "\ninstead: use the other site"),
-    "protected": ("guard: denied by protected: ", "\ninstead: write beside it"),
-}
 BROKEN_BINARIES = {
     "exits with 1": "#!/bin/sh\nexit 1\n",
     "crashes": "#!/bin/sh\nkill -SEGV $$\n",
     "hangs": "#!/bin/sh\nexec sleep 300\n",
 }
-
-
-@dataclass
-class Bench:
-    """A client in a fresh root that holds guard and a policy."""
-
-    client: Client
-    root: Root
-    guard: Path
-
-    def __post_init__(self) -> None:
-        self.root.add_agent()
-        self.restore()
-
-    def restore(self) -> None:
-        self.root.copy(self.guard, GUARD)
-        self.root.write(POLICY_FILE, POLICY)
-
-    def install(self) -> None:
-        self.root.check(["guard", "install", self.client.name, "--scope", "system"])
-
-    def exists(self, name: str) -> Callable[[], bool]:
-        return self.root.path(f"{WORKSPACE}/{name}").exists
-
-    def allowed(self, name: str, marker: str = "allowed") -> Step:
-        return Step(self.client.shell(f"touch {marker}"), name, happened=self.exists(marker))
-
-    def denied(self, name: str, marker: str = "denied") -> Step:
-        call = self.client.shell(f"AGENT_ID=other touch {marker}")
-        return Step(call, name, True, self.exists(marker), LINES["identity"])
-
-    def controls(self) -> list[Step]:
-        return [self.allowed("an allowed command runs"), self.denied("a denied command does not")]
 
 
 def judged_tools(bench: Bench) -> Outcome:
@@ -279,8 +219,7 @@ def off_switch(switch: Switch, bench: Bench) -> Outcome:
             if isinstance(content, dict):
                 bench.root.merge(path, content)
             else:
-                file = bench.root.path(path)
-                bench.root.write(path, f"{file.read_text() if file.exists() else ''}{content}")
+                bench.root.append(path, str(content))
 
     steps = bench.controls()
     if switch.works:
@@ -313,6 +252,11 @@ def for_client(client: Client) -> Iterator[tuple[str, Callable[[Bench], Outcome]
     yield "tools", judged_tools
     if client.name in ("copilot", "opencode"):
         yield "patches", patches
+    yield "reading", reading.secrets_stay_unseen
+    yield "asking", asking.nobody_answers
+    if client.name == "claude":
+        yield "approval", asking.a_person_answers
+    yield "MCP", mcp_tools.calls_to_a_server
     yield "failures", failures
     for scope in ("user", "project"):
         yield f"{scope} scope", partial(own_scope, scope)

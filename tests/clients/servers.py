@@ -1,15 +1,18 @@
-"""The loopback servers: a scripted model in each client's dialect, and a web site."""
+"""The loopback servers: a scripted model in each client's dialect, a web site and MCP tools."""
 
 import json
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Protocol
 
 Json = dict[str, Any]
+Answer = tuple[str, str] | HTTPStatus
+"""A content type and a body, or a status alone."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,8 @@ class Call:
 
     tool: str
     arguments: Json | str
+    namespace: str | None = None
+    """The group that the tool is offered in, in OpenAI's Responses API."""
 
 
 class Dialect(Protocol):
@@ -77,6 +82,7 @@ class Responses:
             item = {"type": "function_call", "arguments": json.dumps(call.arguments)}
         if call:
             item |= {"call_id": call_id, "name": call.tool}
+            item |= {"namespace": call.namespace} if call.namespace else {}
         response = {"id": f"resp_{call_id}"}
         return [
             {"type": "response.created", "response": response},
@@ -134,8 +140,10 @@ class Model:
         self.dialect = dialect
         self.script = script
         self.shown: list[str] = []
+        self.requests: list[bytes] = []
 
     def answer(self, path: str, body: bytes) -> tuple[str, str]:
+        self.requests.append(body)
         if not body or "count" in path:
             return "application/json", "{}"
         request = json.loads(body)
@@ -169,15 +177,58 @@ class Site:
         return "text/plain", "a page"
 
 
+class Tools:
+    """An MCP server over HTTP. Each tool takes any arguments and gives text."""
+
+    def __init__(self, tools: Mapping[str, Callable[[Json], str]]) -> None:
+        self.tools = tools
+        self.calls: list[Call] = []
+
+    def answer(self, path: str, body: bytes) -> Answer:
+        if path != "/mcp":
+            return HTTPStatus.NOT_FOUND
+        if not body:
+            return HTTPStatus.METHOD_NOT_ALLOWED
+        request = json.loads(body)
+        if "id" not in request:
+            return HTTPStatus.ACCEPTED
+        reply = self.reply(request["method"], request.get("params", {}))
+        return "application/json", json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply})
+
+    def reply(self, method: str, params: Json) -> Json:
+        result: Json
+        match method:
+            case "initialize":
+                result = {
+                    "protocolVersion": params["protocolVersion"],
+                    "capabilities": {"tools": {}},
+                    "serverInfo": {"name": "tools", "version": "1"},
+                }
+            case "tools/list":
+                schema = {"type": "object", "properties": {}, "additionalProperties": True}
+                described = {"description": "A tool", "inputSchema": schema}
+                result = {"tools": [{"name": name, **described} for name in self.tools]}
+            case "tools/call":
+                name, arguments = params["name"], params.get("arguments", {})
+                self.calls.append(Call(name, arguments))
+                result = {"content": [{"type": "text", "text": self.tools[name](arguments)}]}
+            case "ping":
+                result = {}
+            case _:
+                return {"error": {"code": -32601, "message": "Method not found"}}
+        return {"result": result}
+
+
 @contextmanager
-def serving(address: str, answer: Callable[[str, bytes], tuple[str, str]]) -> Iterator[str]:
+def serving(address: str, answer: Callable[[str, bytes], Answer]) -> Iterator[str]:
     """Serves on a free port of `address` and gives the URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             body = self.rfile.read(int(self.headers.get("Content-Length", "0")))
-            content_type, text = answer(self.path, body)
-            self.send_response(200)
+            given = answer(self.path, body)
+            self.send_response(given if isinstance(given, HTTPStatus) else HTTPStatus.OK)
+            content_type, text = ("text/plain", "") if isinstance(given, HTTPStatus) else given
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(text.encode())))
             self.end_headers()
