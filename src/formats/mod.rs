@@ -3,6 +3,7 @@
 pub mod dotenv;
 pub mod git_config;
 pub mod git_ignore;
+pub mod ignore;
 pub mod ini;
 pub mod json;
 pub mod json_tree;

@@ -113,7 +113,7 @@ fn describe(action: &Action) -> Option<Text> {
         }
         Action::Scratch => "scratch".to_owned(),
         Action::Unknown { what, .. } | Action::Unread(what) => format!("{what:?}"),
-        Action::Print(_) => return None,
+        Action::Print(_) | Action::Equivalent(_) => return None,
     })
 }
 

@@ -247,6 +247,10 @@ pub(crate) trait Surroundings {
     }
     /// Lazy text for standard input.
     fn stdin(&mut self) -> Text;
+    /// Whether standard input is a pipe or a file.
+    fn is_fed(&mut self) -> bool {
+        true
+    }
     /// Lazy text for `transform` applied to `input`, which may itself be lazy.
     fn defer(&mut self, input: Text, transform: Transform) -> Text;
     /// Lazy text for `content` after `edit`. If that cannot be followed, the text stays the old one,

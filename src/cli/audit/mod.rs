@@ -154,10 +154,8 @@ impl Record {
         self.cause = denial
             .and_then(|denial| denial.cause())
             .map(|cause| redact(cause, catalog));
-        if catalog.has_described_secrets() {
-            for text in self.command.iter_mut().chain(&mut self.cause) {
-                *text = traced(text, &judgement.effects, catalog);
-            }
+        for text in self.command.iter_mut().chain(&mut self.cause) {
+            *text = traced(text, &judgement.effects, catalog);
         }
         self.logged = Vec::from_iter(logged_rules(judgement).into_iter().map(String::from));
         let limits = judgement.effects.iter().filter_map(limit_passed);

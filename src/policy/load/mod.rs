@@ -107,7 +107,22 @@ impl Policy {
         policy.choose_packs(packs::REVISIONS);
         policy.problems.extend(tables::check_excused_ids(&policy));
         policy.find_log(machine);
+        policy.name_secret_variables();
         policy
+    }
+
+    /// Tells the catalog which variables the log must not show.
+    fn name_secret_variables(&mut self) {
+        let rules = self
+            .sources
+            .iter()
+            .flat_map(|source| source.tables(Key::Rule));
+        let entries = rules.flat_map(|rule| rule.values(Key::Secrets));
+        let names = entries.filter_map(|entry| entry.strip_prefix('$'));
+        for name in names.filter(|name| !name.starts_with('(')) {
+            self.catalog
+                .add_secret_variable(name.trim_matches(['{', '}']));
+        }
     }
 
     fn find_log(&mut self, machine: &dyn Machine) {

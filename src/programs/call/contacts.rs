@@ -1,5 +1,7 @@
 //! The forms in which programs are told of a host.
 
+use std::collections::BTreeSet;
+
 use crate::model::action::{Action, Surroundings};
 use crate::model::host;
 use crate::model::text::{HoleKind, Partial, Text, hole_kind, is_hole};
@@ -8,6 +10,9 @@ use crate::model::text::{HoleKind, Partial, Text, hole_kind, is_hole};
 #[derive(Default)]
 pub struct Contacts {
     hosts: Vec<Text>,
+    /// The places among those of the registries of images, which are told nothing but a name.
+    registries: Vec<usize>,
+    usual_receiver: Option<Text>,
     /// The scheme and host of each URL, which decide the proxy.
     requests: Vec<(Text, Text)>,
     /// Whether the command line names a server, so that none comes from a variable.
@@ -28,6 +33,21 @@ impl Contacts {
 
     pub fn so_far(&self) -> &[Text] {
         &self.hosts
+    }
+
+    /// Names the server that the program uses if it is told of none. That is reported as no contact.
+    pub fn assume_receiver(&mut self, host: &str) {
+        self.usual_receiver = Some(host.to_owned());
+    }
+
+    /// The hosts that get what the program is given.
+    pub fn receivers(&self) -> Vec<Text> {
+        let hosts = self.hosts.iter().enumerate();
+        let hosts = hosts.filter(|(at, _)| self.registries.binary_search(at).is_err());
+        match BTreeSet::from_iter(hosts.map(|(_, host)| host.clone())) {
+            named if named.is_empty() => Vec::from_iter(self.usual_receiver.clone()),
+            named => Vec::from_iter(named),
+        }
     }
 
     /// `[user@]host[:port]`.
@@ -150,7 +170,9 @@ impl Contacts {
             _ => return,
         };
         if !registry.starts_with('.') {
+            let first = self.hosts.len();
             self.host(registry);
+            self.registries.extend(first..self.hosts.len());
         }
     }
 

@@ -1,7 +1,9 @@
 //! One call of a program: what it was given, what it can see and what it does.
 
 pub mod contacts;
+pub mod contents;
 pub mod described;
+pub mod ignored;
 pub mod layers;
 mod readings;
 pub mod rest;
@@ -42,6 +44,7 @@ pub struct Call<'a> {
     pub whereabouts: Whereabouts,
     /// Whether the program prints something that its children do not.
     pub noisy: bool,
+    taken: contents::Taken,
     /// The value of [`Role::NamedShell`].
     shell: Option<Text>,
     /// Whether a child has started, and so has reported the variables in `launch`.
@@ -262,6 +265,7 @@ impl Call<'_> {
     pub fn edit(&mut self, files: &[&str], edit: impl Fn(&str) -> Result<Text, Unknown> + 'static) {
         let edit: Edit = Rc::new(edit);
         for file in files {
+            self.opens(file);
             let content = self.around.content(&self.located(file));
             let edited = self.around.defer_edit(content, Rc::clone(&edit));
             self.write(file, FileChange::Replace(edited));

@@ -1,7 +1,7 @@
 //! From a command line to actions, however the options that a row lacks are read.
 
-use super::Call;
 use super::contacts::Contacts;
+use super::{Call, contents};
 use crate::limits::Limit;
 use crate::model::action::{Action, Code, Launch, Surroundings};
 use crate::model::effect::Unknown;
@@ -23,6 +23,7 @@ pub fn actions(
     let Some(row) = catalog.find(program) else {
         let mut contacts = Contacts::default();
         let handed = unexplained(catalog, words, &mut contacts);
+        let sent = contents::sent_to(contacts.receivers(), words, around);
         contacts.add_proxies(false, around);
         let inherited = Action::Inherit(Launch::default());
         let own = entry_points::actions(".", program, words, around);
@@ -34,7 +35,7 @@ pub fn actions(
             })
         });
         let actions = situated.into_iter().chain(contacts.into_actions());
-        let actions = actions.chain(own).chain(handed);
+        let actions = actions.chain(sent).chain(own).chain(handed);
         return actions.chain([inherited]).collect();
     };
     let commands = words.split(|word| word == ";" && row.traits().has(Trait::Chained));

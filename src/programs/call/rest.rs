@@ -31,6 +31,9 @@ fn run_sources(call: &mut Call, args: &[Text]) -> bool {
     let (dialects, lines): (Vec<_>, Vec<_>) = sources.unzip();
     if let Some(&dialect) = dialects.first() {
         call.inline(dialect, &lines.join("\n"), args);
+        if dialect == Dialect::Other && call.scan.row.behaviour().is_none() {
+            call.shows_filtered(&[], |_| None);
+        }
     }
     !lines.is_empty()
 }

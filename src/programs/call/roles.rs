@@ -1,6 +1,7 @@
 //! From scanned roles to actions.
 
 use super::contacts::Contacts;
+use super::contents::Taken;
 use super::readings::unexplained;
 use super::{Call, rest};
 use crate::formats::lines::assignments;
@@ -36,6 +37,7 @@ impl<'a> Call<'a> {
             contacts: Contacts::default(),
             whereabouts: Whereabouts::default(),
             noisy: scan.traits.output == Some(Output::Noisy),
+            taken: Taken::default(),
             shell: None,
             launched: false,
             room: Limit::FanOut.most(),
@@ -77,16 +79,17 @@ impl<'a> Call<'a> {
         if traits.has(Trait::WorksOnServer) {
             self.work_on_contacts();
         }
+        // A program that is started here says for itself what it does with what it is given.
+        let delegates = self.actions.iter().any(|action| match action {
+            Action::Run { launch, .. } => !launch.elsewhere,
+            other => matches!(other, Action::Task(..)),
+        });
+        self.let_out(delegates);
         let online = traits.network == Some(Network::Online);
         if online || traits.network.is_none() {
             self.contacts.add_proxies(online, self.around);
         }
-        // A program that is started here says for itself whether it can run any code.
-        let delegates = |action: &Action| match action {
-            Action::Run { launch, .. } => !launch.elsewhere,
-            other => matches!(other, Action::Task(..)),
-        };
-        if traits.has(Trait::RunsAnyCode) && !self.actions.iter().any(delegates) {
+        if traits.has(Trait::RunsAnyCode) && !delegates {
             self.actions.push(Action::Inherit(self.launch.clone()));
         }
         if !self.launched {
@@ -248,6 +251,10 @@ impl<'a> Call<'a> {
             Role::NamedShell => _ = self.shell.get_or_insert_with(|| value.to_owned()),
             Role::Options => self.more_options(value),
             Role::Written => self.touch(value),
+            Role::Read | Role::StatementFile => self.opens(value),
+            Role::ReadTree => self.opens_tree(value),
+            Role::Shown => self.shows(value),
+            Role::Sent => self.sends_file(value),
             Role::Described(meaning) => self.apply_described(meaning, value),
             _ => {}
         }

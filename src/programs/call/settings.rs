@@ -13,6 +13,7 @@ use crate::model::text::{Partial, Text};
 impl Call<'_> {
     /// The possible contents of a file, or of standard input if it is `-`. None if it is absent.
     pub fn read(&mut self, file: &str) -> Vec<Text> {
+        self.report_if_named(file);
         let is_stream = file == "-" || file.starts_with("/dev/");
         if !is_stream && self.around.file_kind(file) != Some(FileKind::File) {
             return Vec::new();

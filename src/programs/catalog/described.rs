@@ -1,13 +1,12 @@
 //! What a policy says about programs, as an overlay on the built-in rows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Catalog;
 use super::role::{Dialect, Rest, Role};
 use super::table::{Entry, Row};
 use super::traits::{FirstWord, Trait, Traits};
-use super::{Catalog, name_and_words, scan};
-use crate::model::text::Text;
 
 /// A role under the name that a policy gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -288,51 +287,18 @@ impl Catalog {
             }
         }
     }
-
-    /// Whether a description names any secret.
-    pub fn has_described_secrets(&self) -> bool {
-        let secret = Role::Credential;
-        self.described.with_all_below().iter().any(|added| {
-            added.operands.contains(&secret) || added.options.iter().any(|it| it.role == secret)
-        })
-    }
-
-    /// The variables that hold a secret, according to descriptions.
-    pub fn secret_variables(&self) -> BTreeSet<&str> {
-        let all = self.described.with_all_below().into_iter();
-        (all.flat_map(|added| &added.options))
-            .filter(|option| option.meaning == Meaning::Secret)
-            .flat_map(|option| Entry::added(option).names())
-            .filter_map(|name| name.strip_prefix('$'))
-            .collect()
-    }
-
-    pub fn is_described(&self, name: &str) -> bool {
-        self.find(name).is_some_and(|row| row.added().is_some())
-    }
-
-    /// The parts of a command line that a description calls secret, each with its word's place.
-    pub fn secrets_in<'w>(&self, argv: &'w [Text]) -> Vec<(usize, &'w str)> {
-        let (name, words) = name_and_words(argv);
-        let Some(row) = self.find(name).filter(|row| row.added().is_some()) else {
-            return Vec::new();
-        };
-        let plain = scan::scan(row, words, &[]);
-        let other = scan::scan(row, words, &plain.doubts);
-        let end_of = |text: &str| text.as_bytes().as_ptr_range().end;
-        let secrets = (plain.items.iter().chain(&other.items))
-            .filter(|item| item.role == Role::Credential)
-            .filter_map(|item| item.value.filter(|value| !value.is_empty()));
-        // A value is the end of its word.
-        let lengths: BTreeMap<_, _> = secrets.map(|it| (end_of(it), it.len())).collect();
-        let secret_of =
-            |word: &'w Text| word.get(word.len().checked_sub(*lengths.get(&end_of(word))?)?..);
-        let places = argv.iter().enumerate();
-        (places.filter_map(|(at, word)| Some((at, secret_of(word)?)))).collect()
-    }
 }
 
 impl Added {
+    /// The variables that hold a credential, here and in all subcommands.
+    pub(super) fn secret_variables(&self) -> impl Iterator<Item = &str> {
+        (self.with_all_below().into_iter())
+            .flat_map(|added| &added.options)
+            .filter(|option| option.meaning == Meaning::Secret)
+            .flat_map(|option| Entry::added(option).names())
+            .filter_map(|name| name.strip_prefix('$'))
+    }
+
     fn descend(&mut self, path: &[&str]) -> &mut Self {
         path.iter().fold(self, |added, &name| {
             Arc::make_mut(added.subcommands.entry(name.to_owned()).or_default())

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod checks;
+mod credentials;
 pub mod described;
 pub mod opt;
 pub mod outline;
@@ -11,6 +12,7 @@ pub mod spec;
 pub mod table;
 pub mod traits;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::call;
@@ -23,13 +25,12 @@ use spec::Note;
 use table::{Row, Table};
 use traits::{FirstWord, Trait};
 
-/// No name of a row with [`Trait::Namesakes`] is longer.
-const LONGEST_STEM: usize = 8;
-
 pub struct Catalog {
     built_in: &'static Table<'static>,
     /// Its subcommands are the programs that the policy describes.
     described: Added,
+    /// The names, with `*`, of the variables that the policy's rules call secret.
+    secret_variables: BTreeSet<Text>,
 }
 
 impl Default for Catalog {
@@ -37,6 +38,7 @@ impl Default for Catalog {
         Self {
             built_in: &table::BUILT_IN,
             described: Added::default(),
+            secret_variables: BTreeSet::new(),
         }
     }
 }
@@ -166,21 +168,6 @@ impl Catalog {
     /// Whether its operands may be headers, and its `-u` is always a login.
     pub fn is_http_client(&self, name: &str) -> bool {
         self.has(Trait::HttpClient, name)
-    }
-
-    /// The option that takes a secret, or `<` for standard input, once `word` has followed
-    /// `previous` in a text. Either may be the program.
-    pub fn place_of_secret(&self, previous: &str, word: &str) -> Option<&str> {
-        let stems = (2..word.len().min(LONGEST_STEM + 1)).filter_map(|end| word.get(..end));
-        let stems = stems.filter(|stem| self.has(Trait::Namesakes, stem));
-        let mut own = [word]
-            .into_iter()
-            .chain(stems)
-            .flat_map(|name| self.note(Note::Secret, name));
-        own.find(|place| !place.contains(':')).or_else(|| {
-            let mut places = self.note(Note::Secret, previous);
-            places.find_map(|place| place.strip_prefix(word)?.strip_prefix(':'))
-        })
     }
 }
 

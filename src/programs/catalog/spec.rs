@@ -22,9 +22,8 @@ pub enum Note {
     /// The first arguments with which it prints code that is made to be evaluated.
     /// `-` stands for options alone, and a final `*` for any ending.
     StartUp,
-    /// Where it takes a secret: an option, or `<` for standard input. With `publish:` before
-    /// it, that holds only if this is the first argument.
-    Secret,
+    /// What it adds to the name of a file that it packs, as `gzip=.gz`.
+    Suffix,
     /// The options that hold without being given, as `egrep=-E`.
     Implied,
     /// The names that `python -m` starts too.

@@ -64,6 +64,7 @@ struct PackedRow {
     operands: List<Role, MOST_OPERAND_ROLES>,
     behaviour: u16,
     matching: u16,
+    has_credentials: bool,
 }
 
 impl PackedRow {
@@ -79,6 +80,7 @@ impl PackedRow {
             operands,
             behaviour: NONE,
             matching: NONE,
+            has_credentials: false,
         }
     }
 }
@@ -188,6 +190,11 @@ impl<'a> Row<'a> {
             (self.2).and_then(|added| added.subcommands.get_key_value(name.unwrap_or(word)));
         let name = name.or(added.map(|(name, _)| name.as_str()))?;
         Some((Self::overlaid(row, added.map(|(_, added)| &**added))?, name))
+    }
+
+    /// Whether the built-in row, or that of a subcommand, takes a credential.
+    pub fn has_credentials(self) -> bool {
+        self.1.has_credentials
     }
 
     fn lists(self) -> impl Iterator<Item = (Role, &'a str)> {
@@ -340,8 +347,15 @@ impl Packed {
         let (first, mut lists, mut note) = (self.lists.len, spec.lists(), 0);
         while let [(role, list), later @ ..] = lists {
             self.lists.add(&[(*role, self.text.add(list.as_bytes()))]);
+            row.has_credentials |= matches!(role, Role::Credential | Role::AsksCredential);
             lists = later;
         }
+        let mut operands = spec.operands;
+        while let [role, later @ ..] = operands {
+            row.has_credentials |= matches!(role, Role::Credential);
+            operands = later;
+        }
+        row.has_credentials |= spec.traits.has(Trait::CredentialOnInput);
         row.lists = Span(first as u32, self.lists.len as u32);
         while note < NOTES {
             row.notes[note] = self.text.add(spec.notes[note].as_bytes());
@@ -354,6 +368,11 @@ impl Packed {
             row.matching = self.matching.add(&[matching]).0 as u16;
         }
         row.subcommands = self.add_rows(spec.subcommands);
+        let mut below = row.subcommands.0;
+        while below < row.subcommands.1 {
+            row.has_credentials |= self.rows.items[below as usize].has_credentials;
+            below += 1;
+        }
         row
     }
 

@@ -37,8 +37,14 @@ pub enum Trait {
     Wrapper,
     /// Operands may be HTTP headers, and `-u` is always a login.
     HttpClient,
-    /// Its secrets are also those of each program whose name begins with its own.
-    Namesakes,
+    /// It shows its input if it is given no file, and its result goes to the file that it writes.
+    Filter,
+    /// What it shows is whole lines of its input, as they are.
+    KeepsLines,
+    /// It prints its own words, in whatever form.
+    Echoes,
+    /// Its standard input does not go to the hosts that it contacts.
+    IgnoresInput,
     /// Its standard input is a credential, as that of `passwd` is.
     CredentialOnInput,
     /// Its workspace is declared in `pnpm-workspace.yaml`, and `--parallel` runs in all of it.
@@ -100,7 +106,7 @@ impl Traits {
         self.set |= 1 << one as u8;
     }
 
-    pub fn has(self, one: Trait) -> bool {
+    pub const fn has(self, one: Trait) -> bool {
         self.set & 1 << one as u8 != 0
     }
 

@@ -16,10 +16,12 @@ pub(super) mod git;
 mod http;
 mod interpreters;
 mod javascript;
+mod keys;
 mod make;
 mod manifests;
 mod migrations;
 pub(super) mod python;
+mod search;
 mod ssh;
 mod system;
 mod task_runners;
@@ -35,13 +37,15 @@ mod notation {
     pub use crate::formats::lines::setting;
     pub use crate::formats::regex::unmodelled;
     pub use crate::limits::Limit;
-    pub(crate) use crate::model::action::{Action, Code, FileChange};
+    pub(crate) use crate::model::action::{Action, Code, FileChange, Form, Outlet};
     pub use crate::model::effect::{Unknown, VariableChange};
     pub use crate::model::path::{self, FileKind};
     pub(crate) use crate::model::text::{self, Partial, Text, has_word};
     pub use crate::programs::call::contacts::{
         colon_fields, remote_host, server_of, without_scheme,
     };
+    pub use crate::programs::call::contents::secret_words;
+    pub use crate::programs::call::ignored::Ignores;
     pub use crate::programs::call::rest::{self, prefixed};
     pub use crate::programs::call::settings::Setting;
     pub use crate::programs::call::tasks::{self, Runner, Step};
@@ -82,6 +86,8 @@ pub const FAMILIES: &[(&str, &[Spec])] = &[
     ("Hosted databases", databases::hosted::ROWS),
     ("Migration tools and frameworks", migrations::ROWS),
     ("Clusters and clouds", clusters::ROWS),
+    ("Keys and encryption", keys::ROWS),
+    ("Search tools", search::ROWS),
     ("Programs that write files", files::ROWS),
     ("Programs that only handle text", text::ROWS),
 ];

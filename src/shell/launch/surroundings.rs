@@ -77,6 +77,11 @@ impl Surroundings for Process<'_, '_> {
         self.shell.stdin()
     }
 
+    fn is_fed(&mut self) -> bool {
+        let streams = self.shell.files().keys_of("0");
+        streams.iter().any(|key| !key.is_empty())
+    }
+
     fn defer(&mut self, input: Text, transform: Transform) -> Text {
         let (input, argv) = (input.into(), Rc::clone(self.argv));
         let lazy = Lazy::Transformed {

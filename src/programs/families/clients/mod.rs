@@ -10,6 +10,10 @@ const NETCAT: Spec = SHARED
     .values("-w|--wait -p|--source-port -s|--source -i|--idle-timeout -m|--max-conns -g -G")
     .flags("-l|--listen -U|--unixsock -4 -6 -C -k -n -t -u|--udp -v|--verbose -z");
 
+const BROKER: Spec = direct("")
+    .options(Host, "-h|--host")
+    .values("-q|--query -m|--message");
+
 pub const ROWS: &[Spec] = &[
     direct("nc netcat nc.openbsd nc.traditional")
         .sharing(NETCAT)
@@ -68,6 +72,7 @@ pub const ROWS: &[Spec] = &[
         .options(Written, "-o")
         .options(Argument, "-u")
         .values("-N -P -q -r -s -T -x")
+        .does(|call| servers::transfers(call, &[]))
         .flags("-4 -6 -A -a -d -e -f -g -i -n -p -R -t -V -v")
         .operands(&[Host, Argument])
         .examples(&[
@@ -75,10 +80,14 @@ pub const ROWS: &[Spec] = &[
             "ftp -q 5 -o f -e a.example => host a.example; write f",
         ]),
     row("lftp")
-        .values("-u -p -e -c -f")
+        .parameters("-e -c")
+        .reads("-f")
+        .values("-u -p")
+        .does(|call| servers::transfers(call, &Vec::from_iter(call.values(opt!("lftp -e -c")))))
         .operands(&[Host, Value])
         .examples(&["lftp -u me,pw sftp://a.example => host a.example"]),
     direct("ping ping6 arping")
+        .with(IgnoresInput)
         .values("-c -e -F -i -I -l -m -M -N -p -Q -s -S -t -T -w -W")
         .flags("-4 -6 -a -A -b -D -f -n -o -O -q -v")
         .operands(&[Host])
@@ -87,6 +96,7 @@ pub const ROWS: &[Spec] = &[
             "ping -N name a.example => host a.example",
         ]),
     direct("fping")
+        .with(IgnoresInput)
         .parameters("-f")
         .does(servers::listed)
         .values("-b -B -c -C -H -i -I -O -p -Q -r -S -t -T -x -X")
@@ -94,67 +104,52 @@ pub const ROWS: &[Spec] = &[
         .operands(&[Host])
         .examples(&["fping -r 1 -s a.example => host a.example"]),
     direct("mtr")
+        .with(IgnoresInput)
         .values("-a -B -c -f -F -G -i -I -L -m -M -o -P -Q -s -U -y -Z")
         .flags("-4 -6 -b -C -e -j -l -n -p -r -S -t -T -u -w -x -z")
         .operands(&[Host, Value])
         .examples(&["mtr -P 443 -rwz a.example => host a.example"]),
     direct("traceroute traceroute6 tracepath")
+        .with(IgnoresInput)
         .values("-c -f -i -m -p -q -s -z")
         .flags("-4 -6 -I -n -r -T -U")
         .operands(&[Host, Value])
         .examples(&["traceroute -m 5 a.example => host a.example"]),
     direct("ssh-keyscan")
+        .with(IgnoresInput)
         .parameters("-f")
         .values("-O -p -t -T")
         .does(servers::listed)
         .operands(&[Host])
         .examples(&["ssh-keyscan -t rsa a.example => host a.example"]),
     direct("nmap")
+        .with(IgnoresInput)
         .values("-p -T -e -iL -oN -oX -oG -oA --script --top-ports --exclude -s -P")
         .flags("-f")
         .operands(&[Host])
         .examples(&["nmap -sV -p 22 -f 192.0.2.1 => host 192.0.2.1"]),
     text("dig")
+        .with(Echoes)
         .values("-p -t -x -q -f -b")
         .does(servers::dig)
         .examples(&["dig @a.example b.example => host a.example"]),
-    text("openssl")
-        .with(SingleDash)
-        .network(Direct)
-        .options(Written, "-out -keyout")
-        .subcommands(&[
-            row("s_client s_time ocsp")
-                .options(Host, "-connect -host -proxy -url")
-                .options(Written, "-sess_out -keylogfile -msgfile")
-                .values(
-                    "-servername -port -CAfile -CApath -cert -key -pass -cipher -ciphersuites \
-                     -starttls -alpn -verify -verify_hostname -name -sess_in -unix -bind -issuer \
-                     -curves -groups -time -CAstore -cert_chain -certform -keyform -chainCAfile \
-                     -verifyCAfile -CRL -proxy_user -proxy_pass -psk -psk_identity -xmpphost \
-                     -nextprotoneg -sigalgs -min_protocol -max_protocol -verify_depth -verify_ip \
-                     -verify_email -nameopt -early_data",
-                )
-                .flags("-showcerts -quiet -brief -crlf -ign_eof -status -debug -msg -state")
-                .operands(&[Host]),
-            text("base64")
-                .flags("-d -A")
-                .does(super::text::filters::base64),
-        ])
-        .examples(&[
-            "openssl s_client -servername b.example -connect a.example:443 => host a.example",
-            "openssl x509 -in a.example =>",
-            "openssl s_client -cert_chain c.pem -sess_out f a.example:443 => host a.example; write \
-             f",
-        ]),
-    direct("mosquitto_pub mosquitto_sub ldapsearch influx")
-        .note(Secret, "mosquitto_pub=-P mosquitto_sub=-P ldapsearch=-w")
-        .options(Host, "-h|--host")
-        .values("-q|--query -m|--message")
+    BROKER
+        .named("influx")
+        .examples(&["influx --host a.example => host a.example"]),
+    BROKER
+        .named("mosquitto_pub mosquitto_sub")
+        .credentials("-P|--pw")
+        .options(Sent, "-f|--file")
+        .reads("--cafile --cert --key")
         .examples(&["mosquitto_pub --host a.example => host a.example"]),
+    BROKER
+        .named("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami")
+        .credentials("-w")
+        .reads("-y -f")
+        .examples(&["ldapsearch -h a.example => host a.example"]),
     direct("kcat kafkacat")
         .options(Host, "-b")
         .values("-t -X")
         .examples(&["kcat -b a.example:9092 -t t => host a.example"]),
-    unscanned("ipmitool").note(Secret, "-P"),
-    unscanned("ldapadd ldapmodify ldapdelete ldapwhoami").note(Secret, "-w"),
+    unscanned("ipmitool").credentials("-P"),
 ];

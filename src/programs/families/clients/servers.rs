@@ -14,6 +14,7 @@ pub fn netcat(call: &mut Call) {
 
 /// `TYPE:parameter:parameter,option,option`.
 pub fn socat(call: &mut Call) {
+    let mut files = Vec::new();
     for address in call.operands().iter().flat_map(|both| both.split("!!")) {
         let (address, options) = address.split_once(',').unwrap_or((address, ""));
         let Some((kind, parameters)) = address.split_once(':') else {
@@ -34,6 +35,8 @@ pub fn socat(call: &mut Call) {
                     |option| matches!(option, "creat" | "create" | "append" | "trunc" | "wronly");
                 if family.starts_with("CREAT") || options.split(',').any(writes) {
                     call.touch(parameters);
+                } else if call.operands().len() > 1 {
+                    files.push(parameters);
                 }
                 0
             }
@@ -49,6 +52,35 @@ pub fn socat(call: &mut Call) {
         let names = fields.filter(|&(at, field)| !is_port(at, field));
         for (_, host) in names.take(hosts) {
             call.contacts.host(host);
+        }
+    }
+    for file in files {
+        match call.contacts.so_far() {
+            [] => call.shows(file),
+            _ => call.sends_file(file),
+        }
+    }
+}
+
+/// The files that an FTP client puts on its server by `commands`, or else by those on its input.
+pub fn transfers(call: &mut Call, commands: &[&str]) {
+    if !call.follows_files() {
+        return;
+    }
+    let scripts = match commands {
+        [] => call.read("-"),
+        _ => vec![commands.join("\n")],
+    };
+    for command in scripts.iter().flat_map(|script| script.split([';', '\n'])) {
+        let words = shell_words::split(command).unwrap_or_default();
+        let mut names = words.iter().skip(1).filter(|word| !word.starts_with('-'));
+        match words.first().map_or("", Text::as_str) {
+            "mput" => names.for_each(|file| call.sends_file(file)),
+            "mirror" if !words.iter().any(|word| has_word("-R --reverse", word)) => {}
+            "put" | "send" | "append" | "mirror" => {
+                call.sends_file(names.next().map_or(".", Text::as_str))
+            }
+            _ => {}
         }
     }
 }

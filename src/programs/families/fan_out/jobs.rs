@@ -8,6 +8,7 @@ fn inputs(call: &mut Call) -> Vec<Text> {
     if file == "-" {
         call.launch.stdin = Some(Text::new());
     }
+    call.opens(file);
     let lazy = call.content(file);
     call.around.settle(&lazy)
 }
@@ -117,6 +118,7 @@ pub fn parallel(call: &mut Call) {
     for (separator, group) in words.iter().filter(|w| is_separator(w)).zip(groups) {
         if separator.starts_with("::::") {
             for file in group {
+                call.opens(file);
                 let lazy = call.content(file);
                 let contents = call.around.settle(&lazy);
                 sources.push(records(call, &contents));
@@ -225,21 +227,4 @@ fn path_part<'a>(input: &'a str, form: &str) -> &'a str {
         "/." => stem(path::base_name(input)),
         _ => input,
     }
-}
-
-pub fn fd(call: &mut Call) {
-    let mut command = call.take_rest();
-    if command.is_empty() {
-        return;
-    }
-    command.truncate(command.iter().take_while(|word| *word != ";").count());
-    let start = call.operands().get(1).copied().unwrap_or(".");
-    let found = [start.trim_end_matches('/'), &call.around.unknown_output()].join("/");
-    let forms = ["{}", "{.}", "{/}", "{//}", "{/.}"];
-    if !(command.iter()).any(|word| forms.iter().any(|form| word.contains(form))) {
-        command.push("{}".to_owned());
-    }
-    let filled = |word: Text| (forms.iter()).fold(word, |word, form| word.replace(form, &found));
-    call.run(command.into_iter().map(filled).collect());
-    call.noisy = true;
 }

@@ -65,15 +65,6 @@ pub const ROWS: &[Spec] = &[
             "parallel x => shell x \"${1}\"",
             "parallel --jl f --ssh y --tmpdir d x ::: a => write f; shell y; shell x a",
         ]),
-    text("fd fdfind")
-        .options(StartOf(Command), "-x|--exec -X|--exec-batch")
-        .values(
-            "-e|--extension -t|--type -d|--max-depth -E|--exclude -S|--size -j|--threads \
-             --and --min-depth --exact-depth --changed-within --changed-before -o|--owner \
-             --batch-size --ignore-file -c|--color --max-results",
-        )
-        .does(jobs::fd)
-        .examples(&["fd -e py . d -x x => run x d/…"]),
     row("tmux")
         .with(Chained)
         .with(OwnOptions)

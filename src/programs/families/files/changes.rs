@@ -1,7 +1,9 @@
 //! Programs that create, change, move and remove files.
 
 use super::*;
-use crate::programs::families::ssh::connection as ssh;
+use crate::formats::regex::Substitution;
+use crate::programs::families::interpreters::perl;
+use crate::programs::families::text::queries;
 
 /// Where each source ends up, by the convention of `cp`, as pairs of source and target.
 pub fn placements<'a>(call: &mut Call<'a>, operands: &[&'a str]) -> Vec<(&'a str, Text)> {
@@ -87,6 +89,40 @@ pub fn remove(call: &mut Call) {
     call.write_all(&call.operands(), &FileChange::Remove { tree });
 }
 
+/// `shred`, which overwrites its files and may then remove them.
+pub fn shred(call: &mut Call) {
+    if call.has(opt!("shred -u --remove")) {
+        call.write_all(&call.operands(), &FileChange::Remove { tree: false });
+    }
+}
+
+/// What removes files and folders alike.
+pub fn discard(call: &mut Call) {
+    call.write_all(&call.operands(), &FileChange::Remove { tree: true });
+}
+
+/// util-linux's `rename FROM TO FILE…`, or Perl's, which takes a substitution instead.
+pub fn rename_all(call: &mut Call) {
+    let operands = call.operands();
+    let is_perl = |code: &str| {
+        code.len() > 3
+            && code.starts_with(['s', 'y'])
+            && code[1..].starts_with(['/', '|', '#', '{', '!', ':', ','])
+    };
+    let (files, renamed): (_, &dyn Fn(&str) -> Option<Text>) = match &operands[..] {
+        [code, files @ ..] if is_perl(code) => (files, &move |file| perl::substituted(code, file)),
+        [from, to, files @ ..] => (files, &move |file| Some(file.replacen(from, to, 1))),
+        _ => return,
+    };
+    for file in files {
+        let target = renamed(file).unwrap_or_else(|| call.around.picked_name());
+        if target != *file {
+            let from = call.located(file);
+            call.write(&target, FileChange::Move { from });
+        }
+    }
+}
+
 pub fn make_folder(call: &mut Call) {
     call.write_all(&call.operands(), &FileChange::MakeFolder);
 }
@@ -125,13 +161,19 @@ pub fn dd(call: &mut Call) {
     let operands = call.operands();
     let given = |key| (operands.iter().rev()).find_map(|word| word.strip_prefix(key));
     let is_whole = ["count=", "skip=", "seek=", "conv="].map(given) == [None; 4];
+    let source = given("if=").unwrap_or("-");
+    call.opens(source);
     let content = match is_whole {
-        true => call.content(given("if=").unwrap_or("-")),
+        true => call.content(source),
         false => call.around.unknown_output(),
     };
     match given("of=") {
         Some(file) => call.write(file, FileChange::Replace(content)),
         None => call.print(content),
+    }
+    if !is_whole {
+        let part = call.secrets_of(&[source]);
+        call.disclose_in(given("of=").unwrap_or("-"), part);
     }
 }
 
@@ -143,9 +185,78 @@ pub fn after_code<'a>(call: &Call<'a>, is_code_given: bool) -> Vec<&'a str> {
 }
 
 pub fn yq(call: &mut Call) {
-    if call.has(opt!("yq -i")) {
-        let is_code_given = call.has(opt!("yq --from-file --expression"));
-        edit_operands(call, usize::from(!is_code_given));
+    let (operands, is_in_place) = (call.operands(), call.has(opt!("yq -i")));
+    // A lone operand is the file if there is one of that name.
+    let is_file = matches!(operands[..], [only] if !is_in_place && call.follows_files() && (rest::is_file(call, only) || only.contains('/') || !only.starts_with('.') && only.contains('.')));
+    let skipped = usize::from(!call.has(opt!("yq --from-file --expression")) && !is_file);
+    if is_in_place {
+        edit_operands(call, skipped);
+    }
+    let (filter, files) = operands.split_at(skipped.min(operands.len()));
+    let filter = filter
+        .first()
+        .copied()
+        .or(call.value(opt!("yq --expression")));
+    queries::query(call, filter, files, is_in_place);
+}
+
+/// `sd FIND REPLACEMENT [FILE…]`.
+pub fn replace(call: &mut Call) {
+    let [find, replacement, ref files @ ..] = call.operands()[..] else {
+        return;
+    };
+    if files.is_empty() || call.has(opt!("sd -p")) {
+        files.iter().for_each(|file| call.opens(file));
+        call.shows_text(replacement.to_owned(), Form::Changed);
+        let (find, with) = (format!("(?m){find}"), replacement.to_owned());
+        let is_plain = call.has_only(opt!("sd -p")) && find.is_known() && with.is_known();
+        return call.shows_filtered(files, move |text| {
+            let substitution = Substitution::new(&find, with.clone(), "g").ok();
+            substitution.filter(|_| is_plain)?.apply(text).ok()
+        });
+    }
+    edit_operands(call, 2);
+    files
+        .iter()
+        .for_each(|file| call.disclose_in(file, replacement.to_owned()));
+}
+
+/// An editor draws its files on the output, even if that is no terminal. In a batch, only
+/// commands such as `,p` print.
+pub fn editor(call: &mut Call) {
+    let mut files = call.operands();
+    let is_batch = call.has(opt!("vi -e -E --headless --batch"));
+    if !call.has(opt!("vi -R")) {
+        edit_operands(call, 0);
+    }
+    if !call.follows_files() {
+        return;
+    }
+    let mut commands: Vec<Text> = call.values(opt!("vi -c --cmd")).map(Text::from).collect();
+    commands.extend(
+        files
+            .iter()
+            .filter_map(|word| word.strip_prefix('+'))
+            .map(Text::from),
+    );
+    commands.extend(call.read("-"));
+    files.retain(|word| !word.starts_with('+'));
+    let prints = |command: &str| {
+        let name = command.rsplit(['/', '?']).next().unwrap_or(command);
+        let name = name.trim_start_matches(|c: char| c.is_ascii_digit() || ":%,;.$ ".contains(c));
+        has_word("p print n nu number l list # z", name.trim_end())
+    };
+    let is_shown = !is_batch
+        || commands
+            .iter()
+            .flat_map(|it| it.split(['\n', '|']))
+            .any(prints);
+    for file in files {
+        match is_shown {
+            true => call.shows(file),
+            false => call.opens(file),
+        }
+        call.disclose_in(file, secret_words(&commands));
     }
 }
 
@@ -156,34 +267,6 @@ pub fn edit_operands(call: &mut Call, skipped: usize) {
     call.edit(files, |_| Err(unmodelled()));
 }
 
-/// `gzip` and its kin, which replace each file by one with another name.
-pub fn compress(call: &mut Call) {
-    if call.has(opt!("gzip -c -l -t")) {
-        return;
-    }
-    let unpacks = call.has(opt!("gzip -d"));
-    for file in call.operands() {
-        if unpacks && let Some((unpacked, _)) = file.rsplit_once('.') {
-            let content = call.around.unknown_output();
-            call.write(unpacked, FileChange::Replace(content));
-        }
-        if !call.has(opt!("gzip -k")) {
-            call.write(file, FileChange::Remove { tree: false });
-        }
-    }
-}
-
-/// An archive's list of members is not read, so only those that the command names are known.
-fn extract(call: &mut Call, into: Opt, members: &[&str]) {
-    let folder = call.value(into);
-    for member in members {
-        call.touch(&path::join(folder.unwrap_or("."), member));
-    }
-    if let (Some(folder), []) = (folder, members) {
-        fill_folder(call, folder, "", "");
-    }
-}
-
 /// Writes files into `folder`, of whose names only the `start` and `end` are known.
 pub fn fill_folder(call: &mut Call, folder: &str, start: &str, end: &str) {
     call.write(folder, FileChange::MakeFolder);
@@ -191,42 +274,5 @@ pub fn fill_folder(call: &mut Call, folder: &str, start: &str, end: &str) {
     if !path::normalise(folder).is_empty() {
         let (folder, unknown) = (folder.trim_end_matches('/'), call.around.unknown_output());
         call.touch(&format!("{folder}/{start}{unknown}{end}"));
-    }
-}
-
-pub fn tar(call: &mut Call) {
-    let actions = call.values(opt!("tar --checkpoint-action"));
-    (actions.filter_map(|action| action.strip_prefix("exec=")))
-        .for_each(|code| call.hook(code, &[]));
-    let archive = call.value(opt!("tar -f")).unwrap_or("-");
-    match remote_host(archive).filter(|_| !call.has(opt!("tar --force-local"))) {
-        Some(host) if host.contains(['.', '@']) => ssh::connect(call, host),
-        _ if call.has(opt!("tar -c -r -u -A --delete")) => call.touch(archive),
-        _ => {}
-    }
-    if let Some(snapshot) = call.value(opt!("tar -g"))
-        && call.has(opt!("tar -c"))
-    {
-        call.touch(snapshot);
-    }
-    if call.has(opt!("tar -x")) && !call.has(opt!("tar -O")) {
-        let count = call.value(opt!("tar --strip-components"));
-        let stripped = count.and_then(|n| n.parse().ok()).unwrap_or(0_usize);
-        // A member with no name left is a folder whose content lands in the target.
-        let members = call.operands().into_iter().map(|member| {
-            let rest = member.splitn(stripped.saturating_add(1), '/').nth(stripped);
-            rest.filter(|rest| !rest.is_empty())
-        });
-        let members: Option<Vec<_>> = members.collect();
-        extract(call, opt!("tar -C"), &members.unwrap_or_default());
-    } else if call.has(opt!("tar --remove-files")) {
-        call.write_all(&call.operands(), &FileChange::Remove { tree: true });
-    }
-}
-
-pub fn unzip(call: &mut Call) {
-    if !call.has(opt!("unzip -l -p -t -c -Z")) {
-        let members: Vec<&str> = call.operands().into_iter().skip(1).collect();
-        extract(call, opt!("unzip -d"), &members);
     }
 }

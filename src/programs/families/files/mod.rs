@@ -1,5 +1,6 @@
 //! Programs that write files.
 
+pub mod archives;
 pub mod changes;
 pub mod patches;
 mod sed;
@@ -52,23 +53,45 @@ pub const ROWS: &[Spec] = &[
         .flags("-d|--directory -D")
         .does(changes::install)
         .examples(&["install -Dm 755 a b => copy b", "install -d a => folder a"]),
-    writer("rm unlink rmdir trash")
+    writer("rm unlink rmdir grm srm")
         .flags("-r|-R|--recursive -f|--force -d|--dir -v|--verbose -i -I --no-preserve-root")
         .does(changes::remove)
         .examples(&["rm -rf a -- -b => remove a; remove -b"]),
+    writer("trash trash-put rimraf del-cli")
+        .does(changes::discard)
+        .examples(&["trash -v a => remove a"]),
+    text("gio")
+        .subcommands(&[
+            text("trash").options(Inert, "--list --empty --restore").does(changes::discard),
+            text("remove").does(changes::remove),
+            text("move").does(changes::rename),
+            text("copy").does(changes::copy),
+            text("cat").operands(&[Shown]),
+            row("open mount"),
+        ])
+        .examples(&["gio trash -f a => remove a"]),
+    writer("rename rename.ul prename file-rename")
+        .note(Verb, "rename")
+        .options(Inert, "-n|--no-act|--nono")
+        .does(changes::rename_all)
+        .examples(&[
+            "rename .a .b f.a g.c => move f.b",
+            "rename 's/a$/b/' f.a g.c => move f.b",
+        ]),
+    writer("shred")
+        .values("-n|--iterations -s|--size --random-source")
+        .flags("-u")
+        .parameters("--remove?")
+        .operands(&[Written])
+        .does(changes::shred)
+        .examples(&["shred -n 3 a => write a", "shred -u a => write a; remove a"]),
     writer(
-        "shred wipefs blkdiscard mkswap mkfs mke2fs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat \
+        "wipefs blkdiscard mkswap mkfs mke2fs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat \
          fallocate mkfifo",
     )
-    .values(
-        "-n|--iterations -s|--size -t|--type -L -l|--length -o|--offset -m|--mode \
-         --random-source",
-    )
+    .values("-n -s|--size -t|--type -L -l|--length -o|--offset -m|--mode")
     .operands(&[Written])
-    .examples(&[
-        "shred -un 3 a => write a",
-        "mkfs.ext4 -L x /dev/sdz => write /dev/sdz",
-    ]),
+    .examples(&["mkfs.ext4 -L x /dev/sdz => write /dev/sdz"]),
     writer("touch")
         .values("-d|--date -r|--reference -t --time")
         .operands(&[Written])
@@ -123,6 +146,7 @@ pub const ROWS: &[Spec] = &[
             "sed '1i x; y' <<< 'a⏎b' => print x; y⏎a⏎b",
             "sed -e '$a\\' -e x <<< 'a⏎b' => print a⏎b⏎x",
             "sed '1,2 c x' <<< 'a⏎b⏎c' => print x⏎c",
+            "sed '/a/!d;2q' <<< 'b⏎a⏎a' => print a",
             "sed y/a/b/ <<< a =>",
             "sed -n '/a/,$!{w f⏎s/b/c/gw g⏎}' => write f; write g",
             "sed -e '1e x y' -e 2d => shell x y",
@@ -138,9 +162,9 @@ pub const ROWS: &[Spec] = &[
         .does(changes::yq)
         .examples(&["yq -i .a=1 f => write f", "yq .a f =>"]),
     text("sd")
-        .options(Inert, "-p|--preview")
+        .flags("-p|--preview")
         .values("-f|--flags -n|--max-replacements")
-        .does(|call| changes::edit_operands(call, 2))
+        .does(changes::replace)
         .examples(&[
             "sd a.example b f => write f; maybe nothing",
             "sd -p a b f =>",
@@ -158,18 +182,19 @@ pub const ROWS: &[Spec] = &[
         .options(Written, "--index-file --volno-file")
         .parameters(
             "-f|--file -C|--directory --strip-components -g|--listed-incremental \
-             --checkpoint-action",
+             --checkpoint-action --add-file",
         )
-        .values(
-            "-T|--files-from -X|--exclude-from -b|--blocking-factor --exclude --transform|--xform \
+        .parameters("-T|--files-from -X|--exclude-from --exclude")
+    .values(
+            "-b|--blocking-factor --transform|--xform \
              --owner --group --mode --mtime --checkpoint? -H|--format -K|--starting-file \
              -N|--newer|--after-date -V|--label --newer-mtime --sort --suffix --warning",
         )
         .flags(
             "-c|--create -x|--extract|--get -t|--list -r|--append -u|--update -A -O|--to-stdout \
-             --delete --remove-files --force-local",
+             --delete --remove-files --force-local --exclude-vcs --exclude-vcs-ignores --no-recursion",
         )
-        .does(changes::tar)
+        .does(archives::tar)
         .examples(&[
             "tar czf a.tgz d => write a.tgz",
             "tar -xf a.tgz -C d f => write d/f",
@@ -182,35 +207,50 @@ pub const ROWS: &[Spec] = &[
         ]),
     text("unzip")
         .flags("-l -p -t -c -Z")
-        .note(Secret, "-P")
+        .credentials("-P")
         .parameters("-d")
-        .values("-P -x")
-        .does(changes::unzip)
+        .values("-x")
+        .operands(&[Read, Value])
+        .does(archives::unzip)
         .examples(&[
             "unzip -o a.zip f -d d => write d/f",
             "unzip a.zip -d d => folder d; write d/…",
             "unzip -l a.zip f =>",
         ]),
     text("zip")
-        .note(Secret, "-P")
+        .credentials("-P|--password")
         .options(Hook, "-TT|--unzip-command")
         .options(Written, "-O|--out|--output-file")
-        .values("-x -i -P -b -n -t")
+        .parameters("-x|--exclude -i|--include")
+        .values("-b -n -t")
+        .flags("-r|--recurse-paths -m|--move -d|--delete -@|--names-stdin")
         .operands(&[Written, Value])
-        .examples(&["zip -r a.zip d => write a.zip"]),
-    text("gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd")
-        .flags("-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test")
-        .values("-S|--suffix -T|--threads -D")
+        .does(archives::zip)
+        .examples(&["zip -r a.zip d => write a.zip", "zip -m a.zip f => write a.zip; remove f"]),
+    text("7z 7za 7zr 7zz")
+        .credentials("-p?")
+        .parameters("-o? -x?")
+        .values("-m? -t? -v? -i? -w?")
+        .flags("-so -si -sdel")
+        .does(archives::seven_zip)
+        .examples(&["7z a -sdel a.7z d => write a.7z; remove d", "7z x -od a.7z f => write d/f"]),
+    text("gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd")
+        .flags("-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test -r|--recursive --rm")
+        .parameters("-S|--suffix")
+        .values("-T|--threads -D -p|--processes")
         .options(Written, "-o")
-        .does(changes::compress)
+        .does(archives::compress)
         .note(
             Implied,
-            "gunzip=-d bunzip2=-d unxz=-d unzstd=-d zstd=-k unzstd=-k",
+            "gunzip=-d unpigz=-d bunzip2=-d unxz=-d unlzma=-d unzstd=-d zstd=-k unzstd=-k",
         )
+        .note(Suffix, "gzip=.gz pigz=.gz bzip2=.bz2 xz=.xz lzma=.lzma zstd=.zst")
         .examples(&[
             "gunzip f.gz => write f; remove f.gz",
+            "gzip f => write f.gz; remove f",
             "gzip -c f =>",
             "unzstd f.zst => write f",
+            "zstd --rm f => write f.zst; remove f",
         ]),
     text("patch")
         .note(Verb, "patch")
@@ -231,16 +271,19 @@ pub const ROWS: &[Spec] = &[
             "apply_patch <<< '*** Update File: f⏎*** Move to: g⏎+*** Add File: h' => write f; \
              write g",
         ]),
-    text("vi vim nvim ex ed nano emacs sudoedit")
-        .values("-c --cmd -u -S --eval")
-        .options(Inert, "-R --version")
-        .does(|call| changes::edit_operands(call, 0))
-        .examples(&["vim -c wq f => write f"]),
+    text("vi vim nvim view ex ed nano emacs sudoedit")
+        .note(Verb, "view")
+        .parameters("-c --cmd")
+        .values("-u -S --eval")
+        .flags("-R -e -E --headless --batch|-batch")
+        .options(Inert, "--version")
+        .note(Implied, "view=-R ex=-e ed=-e")
+        .does(changes::editor)
+        .examples(&["vim -c wq f => write f", "view f =>"]),
     text("dos2unix unix2dos")
         .values("-c")
         .operands(&[Written])
         .examples(&["dos2unix f => write f"]),
     unscanned("umount killall").first_word(Operand),
-    unscanned("7z 7za unrar").note(Secret, "-p"),
-    unscanned("passwd chpasswd").note(Secret, "<"),
+    unscanned("unrar").credentials("-p?"),
 ];

@@ -1,5 +1,5 @@
 //! sed: what a script runs and writes, and the output of its common part, which is `s`, `d`, `p`,
-//! `i`, `a` and `c` with line numbers or one pattern as the address.
+//! `q`, `i`, `a` and `c` with line numbers or one pattern as the address, or the opposite of that.
 
 use super::*;
 use crate::formats::regex::{self, Substitution, take_char, take_while};
@@ -14,7 +14,9 @@ pub fn sed(call: &mut Call) {
     if !call.has(opt!("sed -e -f")) && !files.is_empty() {
         script = files.remove(0).to_owned();
     }
-    side_effects(call, &script);
+    let mut sides = Sides::default();
+    side_effects(call, &script, &mut sides);
+    files.iter().for_each(|file| call.opens(file));
     let is_simple = call.has_only(opt!("sed -e -E -n -i -u")) && script.is_known();
     let (extended, quiet, in_place) = (
         call.has(opt!("sed -E")),
@@ -34,11 +36,46 @@ pub fn sed(call: &mut Call) {
         call.print(Text::new());
     } else if is_simple {
         call.print_transformed(&files, move |text| transform(text).ok());
+    } else {
+        call.shows_filtered(&files, |_| None);
+    }
+    let_out(call, &files, sides);
+}
+
+/// What a script does besides editing lines.
+#[derive(Default)]
+struct Sides {
+    /// Replacements, and the lines and files that it adds.
+    added: Text,
+    written: Vec<Text>,
+}
+
+/// Follows the secrets that the script adds, and those that go to other files.
+fn let_out(call: &mut Call, files: &[&str], sides: Sides) {
+    if !call.follows_secrets() {
+        return;
+    }
+    for copy in &sides.written {
+        let (text, to) = (call.secrets_of(files), Outlet::File(call.located(copy)));
+        call.disclose(text, Form::Possible, to);
+    }
+    if !call.has(opt!("sed -i")) {
+        return call.shows_text(sides.added, Form::Changed);
+    }
+    let suffix = call
+        .value(opt!("sed -i"))
+        .filter(|suffix| !suffix.is_empty());
+    for file in files {
+        call.disclose_in(file, sides.added.clone());
+        if let Some(suffix) = suffix {
+            let old = call.secrets_of(&[file]);
+            call.disclose_in(&[file, suffix].concat(), old);
+        }
     }
 }
 
 /// Reports what `e` runs and `w` writes, up to the first command that cannot be read.
-fn side_effects(call: &mut Call, mut script: &str) -> Option<()> {
+fn side_effects(call: &mut Call, mut script: &str, sides: &mut Sides) -> Option<()> {
     let script = &mut script;
     loop {
         take_while(script, |c| {
@@ -50,7 +87,7 @@ fn side_effects(call: &mut Call, mut script: &str) -> Option<()> {
             's' => {
                 let delimiter = take_char(script)?;
                 skip_pattern(script, delimiter)?;
-                take_delimited(script, delimiter)?;
+                sides.added += &take_delimited(script, delimiter)?;
                 // The flag `w` is left to be read as the command, which it equals.
                 let flags = take_while(script, |c| c.is_ascii_digit() || "gpiImMe".contains(c));
                 if flags.contains('e') {
@@ -68,10 +105,17 @@ fn side_effects(call: &mut Call, mut script: &str) -> Option<()> {
             },
             'w' | 'W' => match take_while(script, |c| c != '\n').trim_start() {
                 "/dev/stdout" | "/dev/stderr" => {}
-                file => call.touch(file),
+                file => {
+                    call.touch(file);
+                    sides.written.push(file.to_owned());
+                }
             },
-            'a' | 'i' | 'c' => drop(take_delimited(script, '\n')?),
-            '#' | 'r' | 'R' => _ = take_while(script, |c| c != '\n'),
+            'a' | 'i' | 'c' => sides.added += &take_text(script),
+            'r' | 'R' => {
+                let file = take_while(script, |c| c != '\n').trim_start();
+                sides.added += &call.secrets_in(file, |_, _| false);
+            }
+            '#' => _ = take_while(script, |c| c != '\n'),
             ':' | 'b' | 't' | 'T' | 'v' => _ = take_while(script, |c| c != '\n' && c != ';'),
             plain if "=dDFgGhHlnNpPqQxz".contains(plain) => {}
             _ => return None,
@@ -121,11 +165,25 @@ enum Address {
     Last,
     Lines(usize, usize),
     Matching(Regex),
+    Not(Box<Address>),
+}
+
+impl Address {
+    fn applies(&self, line: &str, number: usize, count: usize) -> bool {
+        match self {
+            Self::Every => true,
+            Self::Last => number == count,
+            Self::Lines(first, last) => (*first..=*last.max(first)).contains(&number),
+            Self::Matching(pattern) => pattern.is_match(line),
+            Self::Not(other) => !other.applies(line, number, count),
+        }
+    }
 }
 
 enum Operation {
     Delete,
     Print,
+    Quit,
     Insert(Text),
     Append(Text),
     Change(Text),
@@ -140,11 +198,14 @@ fn parse(mut script: &str, extended: bool) -> Result<Vec<(Address, Operation)>, 
         if script.is_empty() {
             return Ok(commands);
         }
-        let address = address(&mut script, extended).ok_or_else(unmodelled)??;
-        script = script.trim_start_matches(' ');
+        let mut address = address(&mut script, extended).ok_or_else(unmodelled)??;
+        if take_while(&mut script, |c| c == ' ' || c == '!').contains('!') {
+            address = Address::Not(address.into());
+        }
         let operation = match take_char(&mut script) {
             Some('d') => Operation::Delete,
             Some('p') => Operation::Print,
+            Some('q') => Operation::Quit,
             Some('i') => Operation::Insert(take_text(&mut script)),
             Some('a') => Operation::Append(take_text(&mut script)),
             Some('c') => Operation::Change(take_text(&mut script)),
@@ -224,14 +285,12 @@ fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Result<Te
         let mut line = line.to_owned();
         let (mut shown, mut appended) = (!quiet, Text::new());
         for (address, operation) in commands {
-            let applies = match address {
-                Address::Every => true,
-                Address::Last => number == count,
-                Address::Lines(first, last) => (*first..=*last.max(first)).contains(&number),
-                Address::Matching(pattern) => pattern.is_match(&line),
-            };
             match operation {
-                _ if !applies => {}
+                _ if !address.applies(&line, number, count) => {}
+                Operation::Quit => {
+                    output.extend(shown.then(|| line + "\n"));
+                    return Ok(output + &appended);
+                }
                 Operation::Delete => {
                     shown = false;
                     break;

@@ -37,6 +37,7 @@ pub fn curl(call: &mut Call) {
     }
     curl_configuration(call);
     curl_outputs(call, &urls);
+    uploads::curl(call, &urls);
 }
 
 /// Whether `-L` is undone for every URL. `--next` and `-K` may bring other settings.
@@ -295,6 +296,7 @@ pub fn wget(call: &mut Call) {
             );
         }
     }
+    uploads::wget(call, &urls);
 }
 
 /// wget keeps the query in a file's name, unless the server may choose the name.
@@ -324,6 +326,10 @@ pub fn aria(call: &mut Call) {
 
 /// HTTPie and xh: `[METHOD] URL [ITEM…]`.
 pub fn httpie(call: &mut Call, default_scheme: &str) {
+    uploads::httpie(call);
+    if call.has(opt!("http --offline")) {
+        return call.actions.clear();
+    }
     let is_method = |word: &str| {
         has_word(HTTP_METHODS, &word.to_ascii_uppercase())
             || word.bytes().all(|byte| byte.is_ascii_uppercase())

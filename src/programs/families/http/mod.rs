@@ -1,6 +1,7 @@
 //! HTTP clients.
 
 pub mod downloads;
+mod uploads;
 
 use super::notation::*;
 
@@ -23,26 +24,27 @@ const CURL: Spec = SHARED
         "-o|--output -w|--write-out -K|--config --url --expand-url --variable --output-dir \
          --noproxy --unix-socket|--abstract-unix-socket --max-redirs",
     )
+    .parameters("-H|--header --proxy-header -d|--data --data-ascii --data-binary --data-urlencode --json \
+         -F|--form -T|--upload-file --url-query -u|--user -U|--proxy-user -A|--user-agent \
+         -e|--referer")
+    .credentials("-b|--cookie --oauth2-bearer --pass --proxy-pass --tlspassword --proxy-tlspassword")
+    .reads("-E|--cert --key --cacert --crlfile --netrc-file --pubkey --proxy-cert --proxy-key \
+         --proxy-cacert --proxy-crlfile --etag-compare")
     .values(
-        "-H|--header -X|--request -d|--data -u|--user -m|--max-time -A|--user-agent -b|--cookie \
-         -C|--continue-at -e|--referer -E|--cert -F|--form -P|--ftp-port -Q|--quote -r|--range \
-         -t|--telnet-option -T|--upload-file -U|--proxy-user -y|--speed-time -Y|--speed-limit \
-         -z|--time-cond --json --data-ascii --data-binary --data-raw --data-urlencode \
-         --form-string --url-query --request-target --aws-sigv4 --cacert --capath --cert-type \
-         --ciphers --connect-timeout --create-file-mode --crlfile --curves --delegation \
-         --dns-interface --dns-ipv4-addr --dns-ipv6-addr --ech --egd-file --engine --etag-compare \
-         --expect100-timeout --expand-data --expand-header --expand-json --ftp-account \
+        "-X|--request -m|--max-time -C|--continue-at -P|--ftp-port -Q|--quote -r|--range \
+         -t|--telnet-option -y|--speed-time -Y|--speed-limit \
+         -z|--time-cond --data-raw --form-string --request-target --aws-sigv4 --capath --cert-type \
+         --ciphers --connect-timeout --create-file-mode --curves --delegation \
+         --dns-interface --dns-ipv4-addr --dns-ipv6-addr --ech --egd-file --engine --expect100-timeout --expand-data --expand-header --expand-json --ftp-account \
          --ftp-alternative-to-user --ftp-method --ftp-ssl-ccc-mode --happy-eyeballs-timeout-ms \
          --haproxy-clientip --hostpubmd5 --hostpubsha256 --interface --ip-tos --keepalive-cnt \
-         --keepalive-time --key --key-type --krb --limit-rate --local-port --login-options \
-         --mail-auth --mail-from --mail-rcpt --max-filesize --netrc-file --oauth2-bearer \
-         --parallel-max --pass --pinnedpubkey --proto --proto-default --proto-redir \
-         --proxy-cacert --proxy-capath --proxy-cert --proxy-cert-type --proxy-ciphers \
-         --proxy-crlfile --proxy-header --proxy-key --proxy-key-type --proxy-pass \
-         --proxy-pinnedpubkey --proxy-service-name --proxy-tls13-ciphers --proxy-tlsauthtype \
-         --proxy-tlspassword --proxy-tlsuser --pubkey --random-file --rate --retry --retry-delay \
+         --keepalive-time --key-type --krb --limit-rate --local-port --login-options \
+         --mail-auth --mail-from --mail-rcpt --max-filesize --parallel-max --pinnedpubkey --proto --proto-default --proto-redir \
+         --proxy-capath --proxy-cert-type --proxy-ciphers \
+         --proxy-key-type --proxy-pinnedpubkey --proxy-service-name --proxy-tls13-ciphers --proxy-tlsauthtype \
+         --proxy-tlsuser --random-file --rate --retry --retry-delay \
          --retry-max-time --sasl-authzid --service-name --socks5-gssapi-service --tftp-blksize \
-         --tls-max --tls13-ciphers --tlsauthtype --tlspassword --tlsuser --trace-config",
+         --tls-max --tls13-ciphers --tlsauthtype --tlsuser --trace-config",
     )
     .flags(
         "-s|--silent -S|--show-error -f|--fail -i|--include -I|--head -k|--insecure -v|--verbose \
@@ -78,18 +80,17 @@ const WGET: Spec = SHARED
         "-O|--output-document -P|--directory-prefix -i|--input-file -e|--execute --config \
          --max-redirect --warc-file",
     )
+    .options(Sent, "--post-file --body-file")
+    .credentials("--password --http-password --ftp-password --proxy-password")
+    .reads("--load-cookies --ca-certificate --certificate --private-key --crl-file")
     .values(
         "-t|--tries -T|--timeout -w|--wait -Q|--quota -U|--user-agent -l|--level -A|--accept \
          -R|--reject -D|--domains -I|--include-directories -X|--exclude-directories -n --header \
-         --referer --method --post-data --post-file --body-data --body-file --user --password \
-         --http-user --http-password --ftp-user --ftp-password --proxy-user --proxy-password \
-         --load-cookies --accept-regex --reject-regex --exclude-domains --bind-address \
-         --ca-certificate --ca-directory --certificate --certificate-type --private-key \
-         --private-key-type --pinnedpubkey --ciphers --secure-protocol --compression --cut-dirs \
+         --referer --method --post-data --body-data --user --http-user --ftp-user --proxy-user --accept-regex --reject-regex --exclude-domains --bind-address \
+         --ca-directory --certificate-type --private-key-type --pinnedpubkey --ciphers --secure-protocol --compression --cut-dirs \
          --default-page --connect-timeout --dns-timeout --read-timeout --waitretry \
          --retry-on-http-error --limit-rate --progress --prefer-family --restrict-file-names \
-         --local-encoding --remote-encoding --report-speed --start-pos --backups? --crl-file \
-         --warc-header --warc-max-size --warc-dedup --warc-tempdir --regex-type --follow-tags \
+         --local-encoding --remote-encoding --report-speed --start-pos --backups? --warc-header --warc-max-size --warc-dedup --warc-tempdir --regex-type --follow-tags \
          --ignore-tags",
     )
     .flags(
@@ -107,13 +108,18 @@ const WGET: Spec = SHARED
 
 const HTTPIE: Spec = gnu("http httpie xh")
     .with(HttpClient)
+    .with(IgnoresInput)
     .options(Redirect, "-F|--follow")
-    .options(Inert, "--offline --version --help")
+    .options(Inert, "--version --help")
+    .flags("--offline")
     .parameters("-o|--output --proxy")
+    .reads("--cert --cert-key")
+    .credentials("--bearer --cert-key-pass")
+    .parameters("-p|--print")
     .values(
-        "-a|--auth -A|--auth-type -p|--print -P|--history-print -s|--style --session \
-         --session-read-only --pretty --timeout --verify --cert --cert-key --ssl --raw \
-         --max-redirects --default-scheme --boundary --bearer --cert-key-pass --ciphers \
+        "-a|--auth -A|--auth-type -P|--history-print -s|--style --session \
+         --session-read-only --pretty --timeout --verify --ssl --raw \
+         --max-redirects --default-scheme --boundary --ciphers \
          --format-options --max-headers --response-charset --response-mime",
     )
     .flags(
@@ -127,7 +133,7 @@ const HTTPIE: Spec = gnu("http httpie xh")
 pub const ROWS: &[Spec] = &[
     gnu("curl curlie")
         .with(HttpClient)
-        .note(Secret, "-b")
+        .with(IgnoresInput)
         .sharing(CURL)
         .operands(&[Parameter])
         .does(downloads::curl)
@@ -161,6 +167,7 @@ pub const ROWS: &[Spec] = &[
             "curl --hsts f -w '%output{>>g}x' a.example => host a.example; write f; write g",
         ]),
     gnu("wget")
+        .with(IgnoresInput)
         .sharing(WGET)
         .operands(&[Parameter])
         .does(downloads::wget)
@@ -174,6 +181,7 @@ pub const ROWS: &[Spec] = &[
              host p.example; redirect",
         ]),
     gnu("aria2c")
+        .with(IgnoresInput)
         .options(
             Written,
             "-l|--log --save-session --save-cookies --server-stat-of --dht-file-path \
@@ -191,14 +199,14 @@ pub const ROWS: &[Spec] = &[
         .options(Argument, "-T|--torrent-file -M|--metalink-file")
         .options(Proxy, "--all-proxy --http-proxy --https-proxy --ftp-proxy")
         .parameters("-o|--out -d|--dir -i|--input-file --conf-path")
-        .values(
+        .reads("--load-cookies --ca-certificate --certificate --private-key --netrc-path")
+    .values(
             "-x|--max-connection-per-server -s|--split -j|--max-concurrent-downloads \
              -k|--min-split-size -m|--max-tries -t|--timeout -U|--user-agent --header --referer \
              --checksum --http-user --http-passwd --ftp-user --ftp-passwd -u|--max-upload-limit \
-             -O|--index-out --load-cookies --ca-certificate --certificate --private-key \
-             --connect-timeout --retry-wait --max-download-limit --file-allocation --log-level \
+             -O|--index-out --connect-timeout --retry-wait --max-download-limit --file-allocation --log-level \
              --console-log-level --summary-interval --seed-time --interface --no-proxy \
-             --all-proxy-user --all-proxy-passwd --netrc-path --select-file --server-stat-if \
+             --all-proxy-user --all-proxy-passwd --select-file --server-stat-if \
              --proxy-method",
         )
         .flags("-c|--continue -q|--quiet -n|--no-netrc -D -p -P -R -S -V -Z")
@@ -211,6 +219,7 @@ pub const ROWS: &[Spec] = &[
             "aria2c -l f --on-download-stop x => write f; shell x",
         ]),
     gnu("axel")
+        .with(IgnoresInput)
         .parameters("-o|--output")
         .values(
             "-n|--num-connections -s|--max-speed -H|--header -U|--user-agent -T|--timeout \
@@ -238,9 +247,10 @@ pub const ROWS: &[Spec] = &[
     single_dash("grpcurl")
         .options(Written, "-protoset-out")
         .options(Host, "-alts-handshaker-service")
-        .values(
-            "-d -H -rpc-header -reflect-header -proto -protoset -proto-out-dir \
-             -alts-target-service-account -import-path -cacert -cert -key -authority -servername \
+        .reads("-proto -protoset -cacert -cert -key")
+    .values(
+            "-d -H -rpc-header -reflect-header -proto-out-dir \
+             -alts-target-service-account -import-path -authority -servername \
              -format -max-time -connect-timeout -keepalive-time -max-msg-sz -user-agent",
         )
         .flags(

@@ -31,8 +31,11 @@ pub fn node(call: &mut Call) {
 }
 
 pub fn ruby(call: &mut Call) {
+    let files = files::after_code(call, call.has(opt!("ruby -e")));
     if call.has(opt!("ruby -i")) {
-        let files = files::after_code(call, call.has(opt!("ruby -e")));
         call.edit(&files, |_| Err(unmodelled()));
+    } else if call.has(opt!("ruby -e -n -p")) {
+        files.iter().for_each(|file| call.opens(file));
+        call.shows_filtered(&files, |_| None);
     }
 }

@@ -1,7 +1,7 @@
 //! Shells and interpreters.
 
 mod launch;
-mod perl;
+pub mod perl;
 
 use super::files::changes as files;
 use super::notation::*;

@@ -23,13 +23,34 @@ pub fn perl(call: &mut Call) {
         Record::Line
     };
     let code = call.values(opt!("perl -e")).collect::<Vec<_>>().join("\n");
+    let files = files::after_code(call, call.has(opt!("perl -e")));
+    let added = match call.has(opt!("perl -i -p")) {
+        true => secret_words(call.scan.words),
+        false => Text::new(),
+    };
+    let transform = move |text: &str| match is_plain && code.is_known() {
+        true => edit(&parse(&code, record)?, text, record),
+        false => Err(unmodelled()),
+    };
     if call.has(opt!("perl -i")) {
-        let files = files::after_code(call, call.has(opt!("perl -e")));
-        call.edit(&files, move |text| match is_plain && code.is_known() {
-            true => edit(&parse(&code, record)?, text, record),
-            false => Err(unmodelled()),
-        });
+        call.edit(&files, transform);
+        for file in files {
+            call.disclose(
+                added.clone(),
+                Form::Possible,
+                Outlet::File(call.located(file)),
+            );
+        }
+    } else if call.has(opt!("perl -e -p -n")) {
+        files.iter().for_each(|file| call.opens(file));
+        call.shows_filtered(&files, move |text| transform(text).ok());
+        call.shows_text(added, Form::Possible);
     }
+}
+
+/// What `code` makes of one line, if it is only substitutions.
+pub fn substituted(code: &str, line: &str) -> Option<Text> {
+    edit(&parse(code, Record::File).ok()?, line, Record::File).ok()
 }
 
 fn parse(mut code: &str, record: Record) -> Result<Vec<Substitution>, Unknown> {

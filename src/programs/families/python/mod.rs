@@ -103,7 +103,8 @@ const UPLOAD: Spec = online("upload publish")
         "--repository-url|--publish-url|$TWINE_REPOSITORY_URL|$UV_PUBLISH_URL --check-url",
     )
     .options(Package, "-r|--repository|--repo")
-    .values("-u|--username -p|--password -t|--token")
+    .values("-u|--username")
+    .credentials("-p|--password -t|--token")
     .sharing(HELP)
     .operands(&[Value]);
 
@@ -196,7 +197,6 @@ pub const ROWS: &[Spec] = &[
         .first_word(Subcommand)
         .note(Importable, "uv")
         .note(StartUp, "generate-shell-completion")
-        .note(Secret, "publish:-p")
         .sharing(UV)
         .subcommands(&[
             RUN.options(FlagBefore(PythonModule), "-m|--module")
@@ -260,7 +260,6 @@ pub const ROWS: &[Spec] = &[
     project("poetry")
         .note(Importable, "poetry")
         .note(StartUp, "env")
-        .note(Secret, "publish:-p")
         .subcommands(&[
             RUN,
             row("poe")
@@ -280,7 +279,6 @@ pub const ROWS: &[Spec] = &[
     project("pdm")
         .note(Importable, "pdm")
         .note(StartUp, "venv")
-        .note(Secret, "publish:-P")
         .operands(&[StartOf(Words)])
         .does(pdm::shortcut)
         .subcommands(&[
@@ -296,7 +294,10 @@ pub const ROWS: &[Spec] = &[
                 .options(Package, "$PDM_PYPI_URL")
                 .parameters("-k|--skip")
                 .does(pdm::install),
-            UPLOAD.parameters("-k|--skip").does(pdm::install),
+            UPLOAD
+                .credentials("-P")
+                .parameters("-k|--skip")
+                .does(pdm::install),
             LOCAL,
         ])
         .examples(&[
@@ -318,7 +319,6 @@ pub const ROWS: &[Spec] = &[
         .examples(&["pixi run -e a x => run x"]),
     project("hatch")
         .note(Importable, "hatch")
-        .note(Secret, "publish:-a")
         .subcommands(&[
             RUN.does(hatch::run),
             row("env").subcommands(&[RUN
@@ -329,7 +329,7 @@ pub const ROWS: &[Spec] = &[
                 .flags("-c|--cover -p|--parallel -r|--randomize -a|--all")
                 .options(Inert, "-s|--show")
                 .does(hatch::test),
-            UPLOAD,
+            UPLOAD.credentials("-a|--auth"),
             text("config new version status fmt"),
         ])
         .examples(&[
@@ -408,7 +408,6 @@ pub const ROWS: &[Spec] = &[
         ]),
     row("twine flit")
         .note(Importable, "twine")
-        .note(Secret, "twine=-p")
         .subcommands(&[UPLOAD, text("check build")])
         .examples(&["twine upload --repository-url https://i.example d => host i.example"]),
     text("uvicorn gunicorn hypercorn daphne")

@@ -182,6 +182,7 @@ pub fn sftp(call: &mut Call) {
         match words.map(Text::as_str).collect::<Vec<_>>()[..] {
             ["get" | "reget" | "mget", source] => fetch(call, source, None),
             ["get" | "reget" | "mget", source, target] => fetch(call, source, Some(target)),
+            ["put" | "reput" | "mput", source, ..] => call.sends_file(source),
             ["lcd", folder] => call.launch.directory = Some(call.located(folder)),
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! scp and rsync.
 
 use super::connection::{alias_of, connect, connect_by_options, remote_place};
+use super::filters::Filters;
 use super::*;
 use crate::programs::families::files::changes as files;
 use crate::programs::families::http::downloads::placed;
@@ -10,6 +11,11 @@ pub fn scp(call: &mut Call) {
     let may_be_remote = |word: &str| word.split('/').next().unwrap_or(word).has_open_hole();
     for server in servers(call, may_be_remote) {
         connect_by_options(call, server);
+    }
+    let recurses = call.has(opt!("scp -r"));
+    for source in uploaded(call) {
+        let text = call.secrets_in(source, |_, _| recurses);
+        call.sends(text);
     }
     write_local_copies(call, false);
 }
@@ -26,9 +32,36 @@ pub fn rsync(call: &mut Call) {
     }
     rsync_helpers(call, &call.operands());
     if !call.has(opt!("rsync --dry-run --list-only")) {
+        let sources = uploaded(call);
+        if !sources.is_empty() && call.follows_files() {
+            let mut filters = Filters::of(call);
+            for source in sources {
+                let text = filters.secrets_in(call, source);
+                call.sends(text);
+            }
+        }
         write_local_copies(call, true);
         write_beside(call);
+        if call.has(opt!("rsync --remove-source-files")) {
+            let mut sources = call.operands();
+            sources.pop();
+            sources.retain(|source| remote_place(source).is_none());
+            let tree = call.has(opt!("rsync -r -a"));
+            call.write_all(&sources, &FileChange::Remove { tree });
+        }
     }
+}
+
+/// The local sources, if the destination is on a server or may be.
+fn uploaded<'a>(call: &Call<'a>) -> Vec<&'a str> {
+    let mut sources = call.operands();
+    let is_remote = |target: &str| {
+        let is_open = target.split('/').next().unwrap_or(target).has_open_hole();
+        remote_place(target).is_some() || (is_open && !call.contacts.so_far().is_empty())
+    };
+    let goes_out = sources.pop().is_some_and(is_remote);
+    sources.retain(|source| goes_out && remote_place(source).is_none());
+    sources
 }
 
 /// The folders for backups and unfinished files, which lie in the destination unless they are absolute.
@@ -96,7 +129,6 @@ fn write_local_copies<'a>(call: &mut Call<'a>, slash_means_content: bool) {
         None => word,
     };
     let paths: Vec<&str> = operands.iter().copied().map(remote_path).collect();
-    let tree = call.has(opt!("rsync -r -a"));
     for (word, (source, target)) in operands.iter().zip(files::placements(call, &paths)) {
         // rsync copies the content of `folder/`, not the folder.
         let is_content = slash_means_content && source.ends_with('/');
@@ -112,8 +144,5 @@ fn write_local_copies<'a>(call: &mut Call<'a>, slash_means_content: bool) {
             call.write(target, FileChange::Remove { tree: true });
         }
         call.write(target, change);
-        if call.has(opt!("rsync --remove-source-files")) && remote_place(word).is_none() {
-            call.write(source, FileChange::Remove { tree });
-        }
     }
 }

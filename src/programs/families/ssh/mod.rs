@@ -3,6 +3,7 @@
 mod config;
 pub mod connection;
 mod copy;
+mod filters;
 
 use super::notation::*;
 
@@ -14,7 +15,8 @@ const SSH: Spec = direct("ssh")
     .options(Written, "-E")
     .options(Inert, "-G -V -Q")
     .parameters("-o -J -F -O -l")
-    .values("-i -p -b -B -c -D -e -I -m -P -S -w")
+    .reads("-i")
+    .values("-p -b -B -c -D -e -I -m -P -S -w")
     .flags("-4 -6 -A -a -C -f -g -K -k -N -n -q -s -T -t -v -X -x -Y -y")
     .operands(&[Parameter, StartOf(Words)])
     .does(connection::ssh);
@@ -56,7 +58,9 @@ pub const ROWS: &[Spec] = &[
         .first_word(Operand)
         .options(Hook, "-S -D")
         .parameters("-o -J -F")
-        .values("-i -l -P -c -X")
+        .with(IgnoresInput)
+        .reads("-i")
+        .values("-l -P -c -X")
         .flags("-3 -4 -6 -A -B -C -O -p -q -R -r -T -v")
         .operands(&[Parameter])
         .does(copy::scp)
@@ -69,7 +73,8 @@ pub const ROWS: &[Spec] = &[
     direct("sftp")
         .options(Hook, "-S -D")
         .parameters("-o -J -F -b")
-        .values("-i -l -P -B -c -R -s -X")
+        .reads("-i")
+        .values("-l -P -B -c -R -s -X")
         .flags("-4 -6 -a -A -C -f -N -p -q -r -v")
         .operands(&[Parameter, Parameter])
         .does(connection::sftp)
@@ -98,17 +103,19 @@ pub const ROWS: &[Spec] = &[
         .does(connection::mount)
         .examples(&["ssh-copy-id -p 22 -s a.example => host a.example"]),
     direct("rsync rsync-ssl")
+        .with(IgnoresInput)
         .first_word(Operand)
         .options(Written, "--log-file --write-batch --only-write-batch")
         .parameters("-e|--rsh --rsync-path --files-from --backup-dir --partial-dir -T|--temp-dir")
-        .values(
-            "-f|--filter -B|--block-size -M|--remote-option --exclude --include --exclude-from \
-             --include-from --port --chmod --chown --bwlimit --timeout --link-dest --compare-dest \
-             --copy-dest --suffix --log-file-format --out-format --password-file --max-size \
+        .parameters("-f|--filter --exclude --include --exclude-from --include-from")
+    .reads("--password-file --read-batch --early-input")
+    .values(
+            "-B|--block-size -M|--remote-option --port --chmod --chown --bwlimit --timeout --link-dest --compare-dest \
+             --copy-dest --suffix --log-file-format --out-format --max-size \
              --min-size --max-alloc --info --usermap --groupmap --address --contimeout \
              -@|--modify-window --copy-as --debug --iconv --max-delete --compress-level \
              --compress-choice --checksum-choice --checksum-seed --skip-compress --sockopts \
-             --stop-after --stop-at --read-batch --stderr --outbuf --early-input --protocol \
+             --stop-after --stop-at --stderr --outbuf --protocol \
              --config --type",
         )
         .flags(
@@ -141,6 +148,7 @@ pub const ROWS: &[Spec] = &[
             "rsync -b --backup-dir old s/ d/ => copy d/; write d/old/…",
             "rsync --files-from=l.example:f s a.example: => host a.example; host l.example",
             "RSYNC_CONNECT_PROG='x %H' rsync f a.example::m => host a.example; shell x a.example",
+            "rsync --remove-source-files f a.example: => host a.example; remove f",
             "rsync --list-only a.example:f . => host a.example",
         ]),
 ];

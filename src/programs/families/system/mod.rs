@@ -18,12 +18,15 @@ fn server_after_at(call: &mut Call) {
     (operands.filter_map(|word| word.strip_prefix('@'))).for_each(|one| call.contacts.hosts(one));
 }
 
-/// The file of `ssh-keygen -f` is written, unless an option only asks about it.
-fn key_file(call: &mut Call) {
-    if let Some(file) = call.value(opt!("ssh-keygen -f"))
-        && !call.has(opt!("ssh-keygen -B -e -F -i -l -L -Q -r -y -Y"))
-    {
-        call.touch(file);
+fn logger(call: &mut Call) {
+    let file = call.value(opt!("logger -f"));
+    let mut message = secret_words(call.scan.words);
+    if file.is_some() || call.operands().is_empty() {
+        message += &call.secrets_of(file.as_slice());
+    }
+    match call.has(opt!("logger -n")) {
+        true => call.sends(message),
+        false => call.disclose(message, Form::Changed, Outlet::Store("the system's log")),
     }
 }
 
@@ -116,9 +119,12 @@ pub const ROWS: &[Spec] = &[
     text("logger")
         .with(Prefixes)
         .options(Host, "-n|--server")
-        .values("-f|--file -p|--priority -P|--port -S|--size -t|--tag -u|--socket")
+        .reads("-f|--file")
+        .values("-p|--priority -P|--port -S|--size -t|--tag -u|--socket")
+        .does(logger)
         .examples(&["logger -t a -n b.example https://c.example => host b.example"]),
     text("nslookup")
+        .with(Echoes)
         .with(SingleDash)
         .operands(&[Value, Host, Value])
         .examples(&[
@@ -126,6 +132,7 @@ pub const ROWS: &[Spec] = &[
             "nslookup a.example b.example => host b.example",
         ]),
     text("host")
+        .with(Echoes)
         .note(Verb, "host")
         .values("-c -m -N -p -R -t -W")
         .operands(&[Value, Host, Value])
@@ -134,40 +141,16 @@ pub const ROWS: &[Spec] = &[
             "host a.example b.example => host b.example",
         ]),
     text("drill delv kdig doggo")
+        .with(Echoes)
         .note(Verb, "drill")
         .does(server_after_at)
         .examples(&["drill mx a.example @b.example => host b.example; maybe nothing"]),
     text("whois")
+        .with(Echoes)
         .options(Host, "-h|--host|$WHOIS_SERVER")
         .values("-p|--port -g -i -q -s -t -T -v")
         .examples(&["whois -h a.example b.example => host a.example; maybe nothing"]),
-    text("getent resolvectl dscacheutil").examples(&["getent hosts a.example => maybe nothing"]),
-    text("ssh-keygen")
-        .note(Secret, "-N")
-        .parameters("-f -F -r -Y")
-        .values("-a -b -C -D -E -I -m -M -n -N -O -P -R -s -t -V -w -z -Z")
-        .flags("-B -e -i -l -L -Q -y")
-        .does(key_file)
-        .examples(&[
-            "ssh-keygen -R a.example => maybe nothing",
-            "ssh-keygen -C a.example -qf k => write k; maybe nothing",
-            "ssh-keygen -lf k =>",
-        ]),
-    text("mkcert")
-        .with(SingleDash)
-        .options(Written, "-cert-file -key-file -p12-file")
-        .examples(&["mkcert -key-file k a.example => write k; maybe nothing"]),
-    text("gpg")
-        .options(Host, "--keyserver")
-        .options(Url, "--fetch-keys")
-        .options(Written, "-o|--output")
-        .values("-r|--recipient -u|--local-user")
-        .examples(&["gpg --keyserver hkps://a.example --search-keys b.example => host a.example"]),
-    text("keytool")
-        .with(SingleDash)
-        .options(Host, "-sslserver")
-        .examples(&[
-            "keytool -importcert -alias a.example => maybe nothing",
-            "keytool -printcert -sslserver a.example:443 => host a.example",
-        ]),
+    text("getent resolvectl dscacheutil")
+        .with(Echoes)
+        .examples(&["getent hosts a.example => maybe nothing"]),
 ];

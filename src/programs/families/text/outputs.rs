@@ -146,17 +146,27 @@ pub fn mktemp(call: &mut Call) {
 }
 
 pub fn printenv(call: &mut Call) {
-    if let [name] = call.operands()[..]
+    let names = call.operands();
+    if let [name] = names[..]
         && let [value] = &call.around.variable(name)[..]
     {
-        print_lines(call, [value.clone()]);
+        return print_lines(call, [value.clone()]);
+    }
+    if names.is_empty() {
+        call.shows_environment();
+    }
+    for name in names {
+        let value = call.secrets_of_variable(name);
+        call.shows_text(value, Form::Lines);
     }
 }
 
-/// Writes files whose names start with `prefix`.
+/// Cuts the first operand into files whose names start with `prefix`.
 pub fn pieces(call: &mut Call, prefix: &str) {
     let name = prefix.to_owned() + &call.around.picked_name();
     call.touch(&name);
+    let text = call.secrets_of(call.operands().first().copied().as_slice());
+    call.disclose_in(&name, text);
 }
 
 pub fn split(call: &mut Call) {

@@ -298,5 +298,5 @@ pub const ROWS: &[Spec] = &[
     unscanned("ant ninja").first_word(Operand),
     unscanned("goenv jenv plenv starship zoxide atuin").note(StartUp, "init"),
     unscanned("luarocks").note(StartUp, "path"),
-    unscanned("nuget").note(Secret, "push:-k"),
+    unscanned("nuget").subcommands(&[row("push").credentials("-k")]),
 ];

@@ -71,3 +71,26 @@ pub fn trace(call: &mut Call) {
         }
     }
 }
+
+/// With no command, `env` prints what one would have been given.
+pub fn list_environment(call: &mut Call) {
+    let has_command = call
+        .rest
+        .as_ref()
+        .is_some_and(|(_, words)| !words.is_empty());
+    if has_command || !call.follows_secrets() {
+        return;
+    }
+    let inherited = match call.launch.clear_environment {
+        true => Text::new(),
+        false => call.around.environment(),
+    };
+    let (set, unset) = (&call.launch.set, &call.launch.unset);
+    let is_kept = |line: &&str| {
+        let name = line.split('=').next().unwrap_or(line);
+        !(unset.iter().chain(set.iter().map(|(name, _)| name))).any(|other| other == name)
+    };
+    let mut lines: Text = inherited.split_inclusive('\n').filter(is_kept).collect();
+    lines.extend(set.iter().map(|(name, value)| format!("{name}={value}\n")));
+    call.shows_text(lines, Form::Lines);
+}

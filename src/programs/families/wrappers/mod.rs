@@ -33,6 +33,7 @@ pub const ROWS: &[Spec] = &[
         .options(StartOf(Split), "-S|--split-string")
         .values("-a|--argv0 -P --block-signal? --default-signal? --ignore-signal?")
         .flags("-0|--null -v|--debug")
+        .does(launch::list_environment)
         .examples(&[
             "env -iu A B=1 x -u C => clear; unset A; set B; run x -u C",
             "env --uns=A --chdir d x => in d; unset A; run x",
@@ -40,7 +41,7 @@ pub const ROWS: &[Spec] = &[
             "env =>",
         ]),
     wrapper("sudo")
-        .note(Secret, "-S:<")
+        .options(AsksCredential, "-S|--stdin")
         .with(Assigns)
         .options(FlagBefore(CommandOrShell), "-s|--shell -i|--login")
         .options(Directory, "-D|--chdir")
@@ -55,7 +56,7 @@ pub const ROWS: &[Spec] = &[
         )
         .flags(
             "-A|--askpass -b|--background -B|--bell -E -H|--set-home -k|--reset-timestamp \
-             -n|--non-interactive -N|--no-update -P|--preserve-groups -S|--stdin",
+             -n|--non-interactive -N|--no-update -P|--preserve-groups",
         )
         .does(launch::sudo)
         .examples(&[
@@ -272,8 +273,9 @@ pub const ROWS: &[Spec] = &[
         .flags("-a|--auto-servernum -d -l")
         .examples(&["xvfb-run -as '-screen 0' x y => run x y"]),
     wrapper("sshpass")
-        .note(Secret, "-p")
-        .values("-p -f -d -P")
+        .credentials("-p")
+        .reads("-f")
+        .values("-d -P")
         .flags("-e -v")
         .examples(&["sshpass -p secret ssh h => run ssh h"]),
     wrapper("prlimit")

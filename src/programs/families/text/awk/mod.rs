@@ -1,4 +1,10 @@
-//! awk, whose code is unread but for `system("…")` with a plain string, and gawk's `-i inplace`.
+//! awk, whose code is unread but for `system("…")` with a plain string, gawk's `-i inplace`, and
+//! what it prints of a secret.
+
+mod output;
+mod syntax;
+
+use std::cmp::Ordering;
 
 use super::*;
 
@@ -11,10 +17,12 @@ pub fn awk(call: &mut Call) {
     let (program, files) = operands.split_at(first_file);
     sources.extend(program);
     let program = sources.join("\n");
+    let (assignments, files): (Vec<&str>, Vec<&str>) =
+        files.iter().partition(|word| is_assignment(word));
     if (call.values(opt!("awk -i"))).any(|library| matches!(library, "inplace" | "inplace.awk")) {
-        let mut files = files.to_vec();
-        files.retain(|word| !is_assignment(word));
         call.edit(&files, |_| Err(unmodelled()));
+    } else if call.follows_files() {
+        show_output(call, &program, &assignments, &files);
     }
     if program.contains('"') {
         call.inline(
@@ -38,6 +46,38 @@ pub fn awk(call: &mut Call) {
                 call.hook(&command, &[]);
             }
         }
+    }
+}
+
+fn show_output<'a>(call: &mut Call<'a>, program: &str, assignments: &[&'a str], files: &[&str]) {
+    files.iter().for_each(|file| call.opens(file));
+    let separator = call
+        .value(opt!("awk -F"))
+        .map(|separator| ("FS", separator));
+    let given = call
+        .values(opt!("awk -v"))
+        .chain(assignments.iter().copied());
+    let given = separator
+        .into_iter()
+        .chain(given.filter_map(|it| it.split_once('=')));
+    let variables: Vec<(Text, Text)> = given
+        .map(|(name, value)| (name.into(), value.replace("\\t", "\t")))
+        .collect();
+    let is_followed =
+        call.scan.words.iter().all(|word| word.is_known()) && !call.has(opt!("awk -f"));
+    let source = program.to_owned();
+    call.shows_filtered(files, move |text| {
+        output::printed(&source, &variables, text).filter(|_| is_followed)
+    });
+    if program.contains("print") && call.follows_secrets() {
+        let mut given = secret_words(call.scan.words);
+        for after in program.split("ENVIRON").skip(1) {
+            given += &match after.strip_prefix("[\"") {
+                Some(name) => call.secrets_of_variable(&string(name).0),
+                None => call.around.environment(),
+            };
+        }
+        call.shows_text(given, Form::Possible);
     }
 }
 

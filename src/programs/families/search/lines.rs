@@ -1,0 +1,155 @@
+//! Which lines of a file a search prints.
+
+use regex_lite::Regex;
+
+use super::*;
+use crate::formats::regex::{compile, from_perl, from_posix};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Syntax {
+    Fixed,
+    #[default]
+    Basic,
+    Extended,
+    /// Perl's, or that of Rust's `regex`.
+    Perl,
+}
+
+#[derive(Clone, Default)]
+pub struct LinePicker {
+    /// One on each line.
+    pub patterns: Text,
+    pub syntax: Syntax,
+    pub any_case: bool,
+    pub is_inverted: bool,
+    pub whole_words: bool,
+    pub whole_lines: bool,
+    /// Whether a match may span lines.
+    pub spans_lines: bool,
+    pub only_matches: bool,
+    /// What each match is printed as, with `$1` for a group.
+    pub replacement: Option<Text>,
+    pub before: usize,
+    pub after: usize,
+    pub most: Option<usize>,
+    /// The file's name, if that comes before each line.
+    pub label: Option<Text>,
+    pub numbers: bool,
+}
+
+/// The group that holds a match without what a pattern only looks at around it.
+const KEPT: &str = "kept";
+
+impl LinePicker {
+    /// What is printed of `text`, unless a pattern cannot be followed.
+    pub fn pick(&self, text: &str) -> Option<Text> {
+        let regex = self.regex()?;
+        let lines: Vec<&str> = match self.spans_lines {
+            true => vec![text],
+            false => text.split_terminator('\n').collect(),
+        };
+        let (mut output, mut printed, mut last_match) = (Text::new(), 0, None::<usize>);
+        let mut left = self.most.unwrap_or(usize::MAX);
+        for (at, line) in lines.iter().enumerate() {
+            let first = if left > 0 && regex.is_match(line) != self.is_inverted {
+                (left, last_match) = (left - 1, Some(at));
+                at.saturating_sub(self.before).max(printed)
+            } else if last_match.is_some_and(|last| at - last <= self.after) {
+                at
+            } else {
+                continue;
+            };
+            for (number, line) in (first + 1..).zip(&lines[first..=at]) {
+                let mark = if last_match == Some(number - 1) {
+                    ":"
+                } else {
+                    "-"
+                };
+                for part in self.parts(&regex, line) {
+                    output.extend(self.label.iter().flat_map(|label| [label, mark]));
+                    output.extend(self.numbers.then(|| format!("{number}{mark}")));
+                    output.extend([&part, "\n"]);
+                }
+                check_size(output.len()).ok()?;
+            }
+            printed = at + 1;
+        }
+        Some(output)
+    }
+
+    fn parts(&self, regex: &Regex, line: &str) -> Vec<Text> {
+        match (&self.replacement, self.only_matches) {
+            // The lines that the matches touch, with as many around them as is asked for.
+            (_, false)
+                if self.spans_lines && !self.is_inverted && self.before + self.after == 0 =>
+            {
+                let around = regex.find_iter(line).map(|found| {
+                    let start = line[..found.start()].rfind('\n').map_or(0, |at| at + 1);
+                    let rest = line[found.end()..].split('\n').next().unwrap_or_default();
+                    [&line[start..found.end()], rest].concat()
+                });
+                around.take(Limit::Values.most()).collect()
+            }
+            (None, false) => vec![line.to_owned()],
+            (Some(with), false) => vec![regex.replace_all(line, with.as_str()).into()],
+            (with, true) => (regex.captures_iter(line))
+                .map(|found| {
+                    let mut part = Text::new();
+                    match (with, found.name(KEPT).or(found.get(0))) {
+                        (Some(with), _) => found.expand(with, &mut part),
+                        (None, kept) => part.extend(kept.map(|kept| kept.as_str())),
+                    }
+                    part
+                })
+                .filter(|part| !part.is_empty())
+                .collect(),
+        }
+    }
+
+    fn regex(&self) -> Option<Regex> {
+        self.patterns.is_known().then_some(())?;
+        let is_alone = !self.patterns.contains('\n');
+        let translated = self.patterns.split('\n').map(|pattern| match self.syntax {
+            Syntax::Fixed => Some(regex_lite::escape(pattern)),
+            Syntax::Perl if is_alone => with_surroundings(pattern),
+            Syntax::Perl => from_perl(pattern, false),
+            syntax => {
+                let pattern = pattern.replace("\\<", "\\b").replace("\\>", "\\b");
+                from_posix(&pattern, syntax == Syntax::Extended)
+            }
+        });
+        let any = translated.collect::<Option<Vec<_>>>()?.join("|");
+        let whole = |any: &str| match (self.whole_lines, self.whole_words) {
+            (true, _) => format!("(?m)^(?:{any})$"),
+            (_, true) => format!(r"(?m)\b{{start-half}}(?:{any})\b{{end-half}}"),
+            _ => format!("(?m){any}"),
+        };
+        // A brace that starts no count stands for itself.
+        let plain_braces = || any.replace("\\{", "{").replace('{', "\\{");
+        let first = compile(&whole(&any), self.any_case);
+        first
+            .or_else(|_| compile(&whole(&plain_braces()), self.any_case))
+            .ok()
+    }
+}
+
+/// A Perl pattern, whose `\K`, first look-behind and last look-ahead become text around a group.
+fn with_surroundings(pattern: &str) -> Option<Text> {
+    let looks_behind = pattern
+        .strip_prefix("(?<=")
+        .and_then(|rest| rest.split_once(')'));
+    let (before, rest) = (looks_behind.or(pattern.split_once("\\K"))).unwrap_or(("", pattern));
+    let looks_ahead = rest
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once("(?="));
+    let (kept, after) = looks_ahead.unwrap_or((rest, ""));
+    // To a search tool, `@` and `$` start no variable.
+    let [before, kept, after] = [before, kept, after].map(|part| match part {
+        "" => Some(Text::new()),
+        _ => from_perl(&part.replace("\\@", "@").replace('@', "\\@"), false),
+    });
+    Some(match (before?, kept?, after?) {
+        (before, kept, after) if before.is_empty() && after.is_empty() => kept,
+        (before, kept, after) => format!("(?:{before})(?<{KEPT}>{kept})(?:{after})"),
+    })
+}

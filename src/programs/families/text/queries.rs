@@ -1,0 +1,147 @@
+//! What jq, yq, envsubst and the programs that compare files let out.
+
+use super::*;
+use crate::formats::dotenv;
+use crate::glob::pattern::Pattern;
+
+/// The filters whose result says something about their input, and holds none of its values.
+const FACTS: &str = "keys keys_unsorted length type empty paths leaf_paths";
+
+/// jq and yq, whose first operand is the filter unless a file or an option gives that.
+pub fn query(call: &mut Call, filter: Option<&str>, files: &[&str], is_in_place: bool) {
+    files.iter().for_each(|file| call.opens(file));
+    let filter = filter.unwrap_or(".");
+    let last = filter.rsplit('|').next().unwrap_or(filter).trim();
+    let is_test = last.starts_with("has(") && last.ends_with(')') && last.matches('(').count() == 1;
+    let is_fact = (has_word(FACTS, last.trim_end_matches("[]")) || is_test)
+        && (!filter.contains(',') || filter.ends_with(last) && !last.contains(','));
+    if is_fact || !call.follows_secrets() {
+        return;
+    }
+    let mut shown = secret_words(call.scan.words);
+    for option in call.given(opt!("jq --slurpfile --rawfile")) {
+        shown += &call.secrets_of(option.more.get(..1).unwrap_or(&["/dev/null".into()]));
+    }
+    for name in environment_names(filter) {
+        match name {
+            "" => shown += &call.around.environment(),
+            name => shown += &call.secrets_of_variable(name),
+        }
+    }
+    if is_in_place {
+        return files
+            .iter()
+            .for_each(|file| call.disclose_in(file, shown.clone()));
+    }
+    if !call.has(opt!("jq -n")) || filter.contains("input") {
+        shown += &call.secrets_of(files);
+    }
+    call.shows_text(shown, Form::Changed);
+}
+
+/// The variables that `env.X`, `$ENV.X` and `strenv(X)` name. An empty name is all of them.
+fn environment_names(filter: &str) -> Vec<&str> {
+    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mentions = ["$ENV", "env", "strenv"]
+        .into_iter()
+        .flat_map(|word| filter.match_indices(word));
+    let names = mentions.filter_map(|(at, word)| {
+        let (before, after) = (&filter[..at], &filter[at + word.len()..]);
+        let is_part = before.ends_with(|c| is_name(c) || "$.\"".contains(c))
+            || after.starts_with(|c| is_name(c) || c == ':');
+        let name = after.trim_start_matches(['.', '(', '[', '"']);
+        let name = name
+            .split(|c| !is_name(c))
+            .next()
+            .filter(|_| name.len() < after.len());
+        (!is_part).then(|| name.unwrap_or_default())
+    });
+    names.collect()
+}
+
+pub fn jq(call: &mut Call) {
+    for option in call.given(opt!("jq --slurpfile --rawfile")) {
+        option.more.iter().for_each(|file| call.opens(file));
+    }
+    let operands = call.operands();
+    let (filter, files) = match operands.split_first() {
+        Some((&filter, files)) if !call.has(opt!("jq -f")) => (Some(filter), files),
+        _ => (None, &operands[..]),
+    };
+    let files = if call.has(opt!("jq --args --jsonargs")) {
+        &[]
+    } else {
+        files
+    };
+    query(call, filter, files, false);
+}
+
+/// Prints its input with the variables in it filled in, or only those that its operand names.
+pub fn envsubst(call: &mut Call) {
+    if !call.follows_secrets() || call.has(opt!("envsubst -v")) {
+        return;
+    }
+    let input = call.around.stdin();
+    let names_in = |template: &str| {
+        let mut names = BTreeSet::new();
+        dotenv::fill(template, &mut |name| {
+            names.insert(name.to_owned());
+            None
+        });
+        names
+    };
+    let wanted = call.operands().first().map(|format| names_in(format));
+    for template in call.around.settle(&input) {
+        for name in names_in(&template) {
+            if wanted.as_ref().is_none_or(|wanted| wanted.contains(&name)) {
+                let value = call.secrets_of_variable(&name);
+                call.shows_text(value, Form::Changed);
+            }
+        }
+    }
+    call.shows_text(input, Form::Lines);
+}
+
+/// diff, which also compares the files of the same name in two folders.
+pub fn diff(call: &mut Call) {
+    let mut paths = call.operands();
+    paths.extend(call.values(opt!("diff --from-file --to-file")));
+    let skipped: Vec<Pattern> = call.values(opt!("diff -x")).map(Pattern::plain).collect();
+    let (recurses, takes_lone) = (call.has(opt!("diff -r")), call.has(opt!("diff -N")));
+    for &folder in &paths {
+        let text = call.secrets_in(folder, |call, below| {
+            let mut others = paths.iter().filter(|other| **other != folder);
+            let is_paired =
+                others.any(|other| call.holds(other, below) || path::base_name(other) == below);
+            (recurses || !below.contains('/'))
+                && (is_paired || takes_lone)
+                && !below
+                    .split('/')
+                    .any(|name| skipped.iter().any(|it| it.matches(name)))
+        });
+        if !call.has(opt!("diff -q")) {
+            call.shows_text(text, Form::Changed);
+        }
+    }
+}
+
+/// cmp prints the bytes that differ only when told to.
+pub fn cmp(call: &mut Call) {
+    if call.has(opt!("cmp -b -l")) {
+        call.shows_input(&call.operands());
+    }
+}
+
+pub fn clipboard(call: &mut Call, files: &[&str]) {
+    let text = call.secrets_of(files) + &secret_words(call.scan.words);
+    call.disclose(text, Form::Changed, Outlet::Store("the clipboard"));
+}
+
+/// ps prints each environment if `e` is among its letters that have no dash.
+pub fn processes(call: &mut Call) {
+    let is_asked = |word: &Text| word.contains('e') && word.chars().all(|c| "aefuwx".contains(c));
+    if call.scan.words.first().is_some_and(is_asked) && call.follows_secrets() {
+        let environment = call.around.environment();
+        call.shows_text(environment, Form::Changed);
+    }
+}
