@@ -3,14 +3,19 @@
 mod audit;
 mod authoring;
 mod backstop;
+mod draft;
 mod gate;
 mod hook;
+mod import;
 mod input;
 mod judging;
 mod manual;
 mod replay;
+mod report;
 mod setup;
 mod sh;
+mod stream;
+mod suggest;
 mod terminal;
 
 use std::process::ExitCode;
@@ -47,6 +52,12 @@ enum Command {
     Authoring(authoring::Command),
     /// Judge past commands and show which verdicts a policy would change
     Replay(replay::Options),
+    /// Sum up audit logs: what was denied, by which rule, and which hosts are in use
+    Report(report::Options),
+    /// Print a policy that allows only the hosts that past commands contacted
+    Suggest(suggest::Options),
+    /// Print Claude Code's deny and ask permissions as a policy
+    Import(import::Options),
     #[command(flatten)]
     Setup(setup::Command),
     /// Print a completion script for a shell
@@ -189,6 +200,9 @@ pub fn main() -> ExitCode {
         Command::Sh(_) => sh::main(args),
         Command::Authoring(command) => command.run(),
         Command::Replay(options) => options.run(),
+        Command::Report(options) => options.run(),
+        Command::Suggest(options) => options.run(),
+        Command::Import(options) => options.run(),
         Command::Setup(command) => command.run(),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { output } => manual::man(output.as_deref()),

@@ -5,10 +5,12 @@
 mod acceptance;
 mod agents;
 mod authoring;
+mod fleet;
 mod hook;
 mod inline;
 mod layers;
 mod limits;
+mod manual;
 mod oracle;
 mod programs;
 mod released;

@@ -43,19 +43,22 @@ pub(super) fn cut_text(text: &mut String, room: usize) -> bool {
     true
 }
 
-/// Drops the end of a list that is too long. Was anything lost?
-pub(super) fn cut_list(list: &mut Vec<String>) -> bool {
+/// Drops the end of a list that is past so many times its room. Was anything lost?
+pub(super) fn cut_list(list: &mut Vec<String>, times: usize) -> bool {
     let (mut is_cut, mut used) = (false, 0);
     list.retain_mut(|text| {
-        is_cut |= cut_text(text, PATH_BYTES);
+        if used > times * LIST_BYTES {
+            return false;
+        }
+        is_cut |= cut_text(text, times * PATH_BYTES);
         used += text.chars().map(width).sum::<usize>() + r#""","#.len();
-        used <= LIST_BYTES
+        used <= times * LIST_BYTES
     });
-    is_cut || used > LIST_BYTES
+    is_cut || used > times * LIST_BYTES
 }
 
 /// `json` as a line. JSON itself escapes only the control characters below the space.
-pub(super) fn of_json(json: &str) -> Vec<u8> {
+pub(in crate::cli) fn of_json(json: &str) -> Vec<u8> {
     let mut line = String::with_capacity(json.len() + 1);
     for c in json.chars() {
         if is_unprintable(c) {

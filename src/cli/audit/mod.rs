@@ -1,8 +1,10 @@
 //! The audit log: one JSON line for each decision of the hook.
 
+mod arguments;
 mod contacts;
 mod file;
 mod line;
+mod recorded;
 mod redact;
 
 use std::borrow::Cow;
@@ -14,16 +16,20 @@ use serde::{Deserialize, Serialize};
 use super::{logged_rules, verdict_name};
 use crate::agents::Agent;
 use crate::limits::Limit;
+use crate::machine::{Machine, System};
 use crate::model::effect::{Effect, EffectKind, Unknown, UnknownSource};
 use crate::model::request::{Call, Request};
 use crate::programs::Catalog;
 use crate::verdict::{ERROR, Judgement};
 pub(super) use contacts::contacts;
 pub(super) use file::Log;
+pub(super) use line::of_json as json_line;
+pub(super) use recorded::{Recorded, Stop, host_in_cause};
 pub(super) use redact::{redact, traced};
 
 /// Raised only when a field changes its meaning or goes. Readers ignore fields that they do not know.
 pub(super) const VERSION: u32 = 1;
+const REQUEST_FIELDS: [&str; 5] = ["command", "directory", "targets", "tool", "arguments"];
 
 /// One line of the log.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -39,6 +45,10 @@ pub(super) struct Record {
     targets: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    arguments: Vec<String>,
     verdict: String,
     rule: Option<String>,
     cause: Option<String>,
@@ -97,6 +107,7 @@ impl Record {
             time: humantime::format_rfc3339_millis(now).to_string(),
             agent: agent.map(|agent| agent.name().to_owned()),
             digest: digest.map(str::to_owned),
+            user: System.user(),
             machine: Some(rustix::system::uname().nodename().to_string_lossy().into()),
             ..Self::default()
         };
@@ -118,11 +129,29 @@ impl Record {
             }
         });
         match &request.call {
-            Call::Fetch(urls) => {
-                record.targets = urls.iter().map(|url| redact(url, catalog)).collect()
+            Call::Fetch(targets) | Call::Write(targets) | Call::Read(targets) => {
+                record.targets.clone_from(targets);
             }
-            Call::Write(paths) | Call::Read(paths) => record.targets.clone_from(paths),
-            call => record.command = Some(redact(&call_text(call), catalog)),
+            Call::Search { options, paths } => {
+                record.command = Some(shell_words::join(options));
+                record.targets.clone_from(paths);
+            }
+            Call::Tool { name, arguments } => {
+                record.tool = Some(name.clone());
+                record.arguments = arguments::written(arguments);
+            }
+            call => record.command = Some(call_text(call).into_owned()),
+        }
+        // Redacting megabytes would use up the hook's time, and so leave no record. The margin
+        // goes later, with any secret that this cuts in two.
+        record.cut_to_size(2);
+        let is_fetch = matches!(request.call, Call::Fetch(_));
+        let urls = record.targets.iter_mut().filter(|_| is_fetch);
+        for text in record.command.iter_mut().chain(urls) {
+            *text = redact(text, catalog);
+        }
+        for argument in &mut record.arguments {
+            *argument = arguments::redacted(argument, catalog);
         }
         record
     }
@@ -142,7 +171,7 @@ impl Record {
         // A secret that is traced only by the judgement must not be cut in two before that.
         let mut record = self.clone();
         record.decide(judgement, catalog);
-        record.cut_to_size();
+        record.cut_to_size(1);
         // Strings and numbers always serialise.
         line::of_json(&serde_json::to_string(&record).unwrap_or_default())
     }
@@ -154,7 +183,13 @@ impl Record {
         self.cause = denial
             .and_then(|denial| denial.cause())
             .map(|cause| redact(cause, catalog));
-        for text in self.command.iter_mut().chain(&mut self.cause) {
+        // Arguments that do nothing are the user's data, such as a message or a document.
+        let is_only_call = |effect: &Effect| matches!(effect.kind, EffectKind::Tool { .. });
+        if judgement.effects.iter().all(is_only_call) {
+            self.arguments.clear();
+            self.cut.remove("arguments");
+        }
+        for text in (self.command.iter_mut().chain(&mut self.cause)).chain(&mut self.arguments) {
             *text = traced(text, &judgement.effects, catalog);
         }
         self.logged = Vec::from_iter(logged_rules(judgement).into_iter().map(String::from));
@@ -167,47 +202,69 @@ impl Record {
         self.observed = self.is_observing && self.rule.as_deref() != Some(ERROR);
     }
 
-    fn cut_to_size(&mut self) {
+    /// Cuts each field to so many times its room.
+    fn cut_to_size(&mut self, times: usize) {
         for (field, text, room) in [
             ("command", &mut self.command, line::COMMAND_BYTES),
             ("directory", &mut self.directory, line::PATH_BYTES),
             ("source", &mut self.source, line::PATH_BYTES),
             ("cause", &mut self.cause, line::PATH_BYTES),
             ("rule", &mut self.rule, line::NAME_BYTES),
+            ("tool", &mut self.tool, line::NAME_BYTES),
             ("user", &mut self.user, line::NAME_BYTES),
             ("session", &mut self.session, line::NAME_BYTES),
         ] {
-            if text.as_mut().is_some_and(|text| line::cut_text(text, room)) {
+            if text
+                .as_mut()
+                .is_some_and(|text| line::cut_text(text, times * room))
+            {
                 self.cut.insert(field.to_owned());
             }
         }
         for (field, list) in [
             ("targets", &mut self.targets),
+            ("arguments", &mut self.arguments),
             ("logged", &mut self.logged),
             ("hosts", self.hosts.get_or_insert_default()),
             ("excused", &mut self.excused),
         ] {
-            if line::cut_list(list) {
+            if line::cut_list(list, times) {
                 self.cut.insert(field.to_owned());
             }
         }
     }
 
-    /// The recorded request and the rule that denied it, if this version can read them.
-    pub(super) fn into_request(self) -> Option<(Request, Option<String>)> {
-        let call = match self.call.filter(|_| self.version == VERSION)? {
+    /// The recorded request and what became of it, if the record holds the whole request.
+    pub(super) fn into_request(self) -> Option<(Request, Recorded)> {
+        let is_whole = (self.cut).is_disjoint(&REQUEST_FIELDS.map(String::from).into());
+        let call = match self.call.filter(|_| self.version == VERSION && is_whole)? {
             CallKind::Shell => Call::Shell(self.command?),
             CallKind::Argv => Call::Argv(shell_words::split(&self.command?).ok()?),
             CallKind::Fetch => Call::Fetch(self.targets),
             CallKind::Write => Call::Write(self.targets),
             CallKind::Read => Call::Read(self.targets),
-            CallKind::Search | CallKind::Tool => return None,
+            CallKind::Search => Call::Search {
+                options: shell_words::split(&self.command?).ok()?,
+                paths: self.targets,
+            },
+            CallKind::Tool => Call::Tool {
+                name: self.tool?,
+                arguments: arguments::read(&self.arguments),
+            },
             CallKind::ForeignShell => Call::ForeignShell {
                 language: self.language?,
                 code: self.command?,
             },
         };
-        Some((Request::new(call, self.directory?), self.rule))
+        let mut request = Request::new(call, self.directory?);
+        request.agent = self.agent;
+        let recorded = Recorded {
+            stop: (self.rule).map(|rule| Stop::new(rule, self.ask, self.cause.as_deref())),
+            observed: self.observed,
+            hosts: self.hosts,
+            user: self.user,
+        };
+        Some((request, recorded))
     }
 }
 
@@ -249,6 +306,11 @@ mod tests {
             Call::Argv(words()),
             Call::Fetch(words()),
             Call::Write(words()),
+            Call::Read(words()),
+            Call::Search {
+                options: words(),
+                paths: words(),
+            },
             foreign,
         ] {
             let request = Request::new(call, "/app");
@@ -256,7 +318,7 @@ mod tests {
             let line = Record::new(None, Some(&request), None, catalog)
                 .line(&Judgement::default(), catalog);
             let record: Record = serde_json::from_slice(&line).unwrap();
-            assert_eq!(record.into_request(), Some((request, None)));
+            assert_eq!(record.into_request().unwrap().0, request);
         }
     }
 }

@@ -14,7 +14,9 @@ pub(super) fn calls(line: &str, directory: &mut String) -> Option<Vec<Past>> {
     let has = |key| value.get(key).is_some();
     if has("version") && has("verdict") && has("call") {
         let record: Record = serde_json::from_value(value).ok()?;
-        return Some(vec![record.into_request()?]);
+        let (request, recorded) = record.into_request()?;
+        let recorded = Some(recorded);
+        return Some(vec![Past { request, recorded }]);
     }
     let requests = if has("command") || value.is_string() {
         let command = value.get("command").unwrap_or(&value);
@@ -24,7 +26,7 @@ pub(super) fn calls(line: &str, directory: &mut String) -> Option<Vec<Past>> {
     } else {
         Vec::from_iter(agents::decode(line.as_bytes(), &|| directory.clone()).ok()?)
     };
-    Some(requests.into_iter().map(|call| (call, None)).collect())
+    Some(requests.into_iter().map(Past::from).collect())
 }
 
 /// The directory that `object` names, as seen from the session's.

@@ -1,57 +1,71 @@
 //! One input of a replay, read an entry at a time.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 
 use super::history::{self, Format};
 use super::{Past, records};
-use crate::limits;
+use crate::cli::stream::{LONGEST_LINE, Lines, Place, Progress, Unreadable, cannot_read};
 use crate::model::request::Request;
 
-/// No hook would have taken a longer command, so a longer entry is skipped without being held.
-const LONGEST_ENTRY: usize = limits::PAYLOAD_BYTES;
-
-/// A line, or the lines of one command in a history.
-pub(super) struct Entry {
-    /// The number of its first line.
-    pub line: u64,
-    pub bytes: usize,
-    /// The calls in it, if it can be read. Comments and an agent's prose hold none.
-    pub calls: Option<Vec<Past>>,
+/// Hands each call in `files` to `take`. Those that name no directory ran in `directory`.
+pub(in crate::cli) fn each_call(
+    files: &[String],
+    directory: &str,
+    mut take: impl FnMut(Past, Place),
+) -> Result<Unreadable, String> {
+    let mut progress = Progress::through(files)?;
+    let (mut unreadable, mut calls) = (Unreadable::default(), 0);
+    for file in files {
+        let failed = |error| cannot_read(file, &error);
+        let mut source = Source::open(file, directory).map_err(failed)?;
+        while let Some(entry) = source.next_entry().map_err(failed)? {
+            let line = entry.line;
+            let place = Place { file, line };
+            if entry.calls.is_none() {
+                unreadable.count(place);
+            }
+            for past in entry.calls.into_iter().flatten() {
+                calls += 1;
+                take(past, place);
+            }
+            progress.advance(source.lines.take_progress(), calls);
+        }
+    }
+    Ok(unreadable)
 }
 
-pub(super) struct Source {
-    reader: Box<dyn BufRead>,
+/// A line, or the lines of one command in a history.
+struct Entry {
+    /// The number of its first line.
+    line: u64,
+    /// The calls in it, if it can be read. Comments and an agent's prose hold none.
+    calls: Option<Vec<Past>>,
+}
+
+struct Source {
+    lines: Lines,
     /// A line that was read but belongs to the next entry.
     held: Option<Vec<u8>>,
-    lines_read: u64,
-    bytes_read: usize,
     format: Format,
     /// Where commands run that do not say. A transcript changes it as it goes.
     directory: String,
 }
 
 impl Source {
-    pub(super) fn open(file: &str, directory: &str) -> io::Result<Self> {
-        let reader: Box<dyn BufRead> = match file {
-            "-" => Box::new(io::stdin().lock()),
-            _ => Box::new(BufReader::new(File::open(file)?)),
-        };
+    fn open(file: &str, directory: &str) -> io::Result<Self> {
         Ok(Self {
-            reader,
+            lines: Lines::open(file)?,
             held: None,
-            lines_read: 0,
-            bytes_read: 0,
-            format: Format::of_file(file),
+            format: Format::of_file(file.strip_suffix(".gz").unwrap_or(file)),
             directory: directory.to_owned(),
         })
     }
 
-    pub(super) fn next_entry(&mut self) -> io::Result<Option<Entry>> {
+    fn next_entry(&mut self) -> io::Result<Option<Entry>> {
         let Some(mut text) = self.next_line()? else {
             return Ok(None);
         };
-        let line = self.lines_read;
+        let line = self.lines.number;
         self.format = self.format.after(&text);
         while self.format.may_continue(&text)
             && let Some(next) = self.next_line()?
@@ -62,19 +76,18 @@ impl Source {
             }
             text.push(b'\n');
             text.extend(next);
-            if text.len() > LONGEST_ENTRY {
+            if text.len() > LONGEST_LINE {
                 break;
             }
         }
         Ok(Some(Entry {
             line,
-            bytes: std::mem::take(&mut self.bytes_read),
             calls: self.calls(text),
         }))
     }
 
     fn calls(&mut self, entry: Vec<u8>) -> Option<Vec<Past>> {
-        if entry.len() > LONGEST_ENTRY || self.format == Format::Unsupported {
+        if entry.len() > LONGEST_LINE || self.format == Format::Unsupported {
             return None;
         }
         if entry.trim_ascii().is_empty() {
@@ -88,29 +101,14 @@ impl Source {
         if command.lines().all(is_comment) {
             return Some(Vec::new());
         }
-        Some(vec![(Request::shell(command, &self.directory), None)])
+        Some(vec![Request::shell(command, &self.directory).into()])
     }
 
-    /// The next line without its ending, cut off soon after it is too long.
     fn next_line(&mut self) -> io::Result<Option<Vec<u8>>> {
         if self.held.is_some() {
             return Ok(self.held.take());
         }
         let mut line = Vec::new();
-        let mut bounded = self.reader.by_ref().take(2 * LONGEST_ENTRY as u64);
-        if bounded.read_until(b'\n', &mut line)? == 0 {
-            return Ok(None);
-        }
-        self.lines_read += 1;
-        self.bytes_read += line.len();
-        if line.pop_if(|last| *last == b'\n').is_some() {
-            line.pop_if(|last| *last == b'\r');
-        } else if line.len() > LONGEST_ENTRY {
-            self.bytes_read += self.reader.skip_until(b'\n')?;
-        }
-        if self.lines_read == 1 && line.starts_with("\u{FEFF}".as_bytes()) {
-            line.drain(.."\u{FEFF}".len());
-        }
-        Ok(Some(line))
+        Ok(self.lines.read(&mut line)?.then_some(line))
     }
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use clap::builder::styling::Style;
 use serde::Serialize;
 
-use crate::cli::audit::{call_text, redact, traced};
+use crate::cli::audit::{Stop, call_text, redact, traced};
 use crate::cli::logged_rules;
+use crate::cli::stream::{Place, Unreadable};
 use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip, count, escape};
 use crate::model::request::Request;
 use crate::programs::Catalog;
@@ -15,24 +16,21 @@ use crate::verdict::Judgement;
 /// How many characters of an example a person is shown.
 const EXAMPLE_WIDTH: usize = 160;
 
-/// A line of the input.
-#[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub file: &'a str,
-    pub line: u64,
-}
-
 #[derive(Default, Serialize)]
 pub(super) struct Summary {
     pub commands: u64,
     denied: u64,
     pub changed: u64,
-    pub unreadable_lines: u64,
-    first_unreadable: Option<String>,
+    #[serde(flatten)]
+    pub unreadable: Unreadable,
     newly_denied: ByRule,
     newly_allowed: ByRule,
     denied_by_another_rule: ByRule,
     logged: ByRule,
+    /// Those of the denied that a person may overrule.
+    asked: u64,
+    newly_asked: ByRule,
+    excused: ByRule,
     #[serde(skip)]
     most_examples: usize,
 }
@@ -60,25 +58,21 @@ impl Summary {
         }
     }
 
-    pub(super) fn count_unreadable(&mut self, Place { file, line }: Place) {
-        self.unreadable_lines += 1;
-        self.first_unreadable
-            .get_or_insert_with(|| format!("{file}:{line}"));
-    }
-
-    /// Counts a request that the rule `before` used to deny, if any did.
+    /// Counts a request with what used to stop it, if anything did.
     pub(super) fn count(
         &mut self,
         request: &Request,
         place: Place,
-        before: Option<&str>,
+        before: Option<&Stop>,
         now: &Judgement,
         catalog: &Catalog,
     ) {
-        let after = now.denial.as_ref().map(|denial| denial.rule.as_str());
+        let after = now.denial.as_ref();
+        let (asked, asks) = (before.map(|stop| stop.asks), after.map(|denial| denial.ask));
         self.commands += 1;
         self.denied += u64::from(after.is_some());
-        self.changed += u64::from(after.is_some() != before.is_some());
+        self.asked += u64::from(asks == Some(true));
+        self.changed += u64::from(asks != asked);
         let command = || {
             traced(
                 &redact(&call_text(&request.call), catalog),
@@ -91,13 +85,19 @@ impl Summary {
             group.add(command, place, self.most_examples);
         };
         match (before, after) {
-            (None, Some(rule)) => add(&mut self.newly_denied, rule),
-            (Some(rule), None) => add(&mut self.newly_allowed, rule),
-            (Some(old), Some(rule)) if old != rule => add(&mut self.denied_by_another_rule, rule),
+            (_, Some(new)) if asks != asked && new.ask => add(&mut self.newly_asked, &new.rule),
+            (_, Some(new)) if asks != asked => add(&mut self.newly_denied, &new.rule),
+            (Some(old), None) => add(&mut self.newly_allowed, &old.rule),
+            (Some(old), Some(new)) if old.rule != new.rule => {
+                add(&mut self.denied_by_another_rule, &new.rule);
+            }
             _ => {}
         }
         for rule in logged_rules(now) {
             add(&mut self.logged, rule);
+        }
+        for rule in &now.excused {
+            add(&mut self.excused, rule);
         }
     }
 
@@ -109,9 +109,11 @@ impl Summary {
     pub(super) fn to_text(&self, palette: Palette) -> String {
         let still_denied = &self.denied_by_another_rule;
         let mut text = section(&self.newly_denied, "newly denied by", DENIED, palette);
+        text += &section(&self.newly_asked, "newly asked about by", LOGGED, palette);
         text += &section(&self.newly_allowed, "no longer denied by", ALLOWED, palette);
         text += &section(still_denied, "still denied, but now by", FAINT, palette);
         text += &section(&self.logged, "logged by", LOGGED, palette);
+        text += &section(&self.excused, "excused from", FAINT, palette);
         let total = |groups: &ByRule| groups.values().map(|group| group.count).sum::<u64>();
         text += &format!(
             "{}: {} newly denied, {} newly allowed, {} denied in all\n",
@@ -120,10 +122,11 @@ impl Summary {
             total(&self.newly_allowed),
             self.denied,
         );
-        if let Some(first) = &self.first_unreadable {
-            let lines = count(self.unreadable_lines, "line");
-            text += &format!("{lines} could not be read, starting at {}\n", escape(first));
+        if self.asked > 0 {
+            let (asked, newly) = (self.asked, total(&self.newly_asked));
+            text += &format!("{asked} of the denied may be approved by a person, {newly} newly\n");
         }
+        text.extend(self.unreadable.sentence().map(|sentence| sentence + "\n"));
         text
     }
 }

@@ -34,6 +34,18 @@ fn a_plain_list() {
 }
 
 #[test]
+fn lines_may_end_in_a_lone_cr_which_is_otherwise_part_of_a_command() {
+    assert_eq!(
+        replayed("list.txt", b"ls\r# note\rAGENT_ID=a ls\r"),
+        json!([2, 0, [[3, "AGENT_ID=a ls"]]])
+    );
+    assert_eq!(
+        replayed("list.txt", b"ls\nAGENT_ID=a sed 's/\r//'\n"),
+        json!([2, 0, [[2, "AGENT_ID=a sed 's/\r//'"]]])
+    );
+}
+
+#[test]
 fn bash_history_with_timestamps() {
     let history = "ls\n#1700000000\nif true; then\nAGENT_ID=a\nfi\n#1700000001\nls\n";
     assert_eq!(
@@ -123,7 +135,7 @@ fn a_claude_code_transcript() {
     ]);
     assert_eq!(
         replayed("session.jsonl", transcript),
-        json!([2, 0, [[3, "bash job.sh"]]])
+        json!([3, 0, [[3, "bash job.sh"]]])
     );
 }
 
@@ -154,7 +166,7 @@ fn a_codex_transcript() {
     assert_eq!(
         replayed("rollout.jsonl", transcript),
         json!([
-            5,
+            6,
             1,
             [
                 [2, "bash job.sh"],

@@ -34,7 +34,7 @@ fn guard() -> (Guard, Memory) {
 
 /// Whether a test can go on. Under `CI`, an oracle that is missing is a failure.
 #[track_caller]
-fn has_oracle(is_there: bool, wanted: &str) -> bool {
+pub fn has_oracle(is_there: bool, wanted: &str) -> bool {
     if !is_there {
         assert!(std::env::var_os("CI").is_none(), "CI needs {wanted}");
         eprintln!("skipped: it needs {wanted}");
