@@ -118,6 +118,28 @@ fn deletes_is_about_removing_and_moving_away() {
 }
 
 #[test]
+fn a_patch_deletes_what_it_does_not_make_again() {
+    let diff = "diff --git a/data/a b/b\nsimilarity index 100%\nrename from data/a\nrename to b";
+    only("deletes = 'data/**'")
+        .with_files("data/a")
+        .gives(
+            "r",
+            &[
+                "apply_patch '*** Delete File: data/a'",
+                &format!("git apply <<<'{diff}'"),
+            ],
+        )
+        .gives(
+            "allow",
+            &[
+                "apply_patch '*** Delete File: data/a\n*** Add File: data/a\n+x'",
+                &format!("git apply -R <<<'{diff}'"),
+                &format!("git apply --check <<<'{diff}'"),
+            ],
+        );
+}
+
+#[test]
 fn the_project_is_the_work_tree_of_the_request() {
     let at_home =
         || only("deletes = '/**'\nexcept = ['guard:project/**', '/tmp/**']").with_files("src/a");

@@ -260,16 +260,23 @@ pub const ROWS: &[Spec] = &[
         .parameters("-p|--strip -i|--input -o|--output")
         .options(Written, "-r|--reject-file")
         .values("-F|--fuzz -B|--prefix -D|--ifdef -V|--version-control -z|--suffix -Y -g")
+        .flags("-R|--reverse")
         .does(patches::patch)
         .examples(&[
             "patch -p1 <<< '--- a/d/f⏎+++ b/d/f' => write d/f",
             "patch f f.diff => write f",
+            "patch -p1 <<< '--- a/f⏎+++ /dev/null⏎@@⏎--- /dev/null⏎+++ b/g' => remove f; write g",
+            "patch -Rp1 <<< '--- a/f⏎+++ /dev/null⏎@@⏎--- /dev/null⏎+++ b/g' => write f; remove g",
+            "patch -p1 <<< 'diff --git a/f b/f⏎deleted file mode 100644' => remove f",
+            "patch -p1 <<< 'diff --git a/f b/g⏎rename from f⏎rename to g⏎--- a/f⏎+++ b/g' => remove f; write g",
+            "patch -p1 <<< 'rename from f⏎--- a/g⏎+++ b/g' => write g",
         ]),
     text("apply_patch applypatch")
         .does(patches::apply_patch)
         .examples(&[
-            "apply_patch <<< '*** Update File: f⏎*** Move to: g⏎+*** Add File: h' => write f; \
+            "apply_patch <<< '*** Update File: f⏎*** Move to: g⏎+*** Add File: h' => remove f; \
              write g",
+            "apply_patch <<< '*** Delete File: f⏎*** Update File: g' => remove f; write g",
         ]),
     text("vi vim nvim view ex ed nano emacs sudoedit")
         .note(Verb, "view")

@@ -1,7 +1,9 @@
 //! Programs that apply patches.
 
 use super::*;
-use crate::formats::patch::{added_content, diffed_files, patched_files};
+use crate::formats::patch::{added_content, diffed_files, patched_files, removed_files};
+
+const REMOVAL: FileChange = FileChange::Remove { tree: false };
 
 pub fn apply_patch(call: &mut Call) {
     let patches = match call.operands().first() {
@@ -9,9 +11,15 @@ pub fn apply_patch(call: &mut Call) {
         None => call.read("-"),
     };
     for patch in patches {
+        let removed = removed_files(&patch);
         for file in patched_files(&patch) {
-            let added = added_content(&patch, &file);
-            call.write(&file, added.map_or(FileChange::Touch, FileChange::Replace));
+            let change = match removed.contains(&*file) {
+                true => REMOVAL,
+                false => {
+                    added_content(&patch, &file).map_or(FileChange::Touch, FileChange::Replace)
+                }
+            };
+            call.write(&file, change);
         }
     }
 }
@@ -28,16 +36,21 @@ pub fn patch(call: &mut Call) {
 /// Applies the unified diffs in `sources`, or else on standard input.
 pub fn apply_diffs(call: &mut Call, sources: &[&str], usual_strip: Option<usize>) {
     let strip = call.value(opt!("patch -p")).and_then(|n| n.parse().ok());
+    let is_reversed = call.has(opt!("patch -R"));
     for source in if sources.is_empty() { &["-"] } else { sources } {
         let source = match *source {
             "-" => "-".to_owned(),
             file => call.located(file),
         };
         for diff in call.read(&source) {
-            call.write_all(
-                &diffed_files(&diff, strip.or(usual_strip)),
-                &FileChange::Touch,
-            );
+            for it in diffed_files(&diff, strip.or(usual_strip)) {
+                let is_gone = if is_reversed {
+                    it.is_added
+                } else {
+                    it.is_removed
+                };
+                call.write(it.file, if is_gone { REMOVAL } else { FileChange::Touch });
+            }
         }
     }
 }
