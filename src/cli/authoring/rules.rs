@@ -86,7 +86,10 @@ fn mode(policy: &Policy) -> &str {
 fn with_conditions(mut described: Value, table: Table, keys: &[Key]) -> Value {
     for &key in keys {
         for (name, entries) in table.conditions(key) {
-            described[key.name()][name] = entries.into();
+            described[key.name()][name] = match key.child(name).map(Key::shape) {
+                Some(Shape::Switch) => (entries == ["true"]).into(),
+                _ => entries.into(),
+            };
         }
     }
     described

@@ -133,8 +133,8 @@ fn rules_lists_conditions_exceptions_and_tools() {
     let sandbox = in_a_checkout();
     let listed = json_of(&guard(&sandbox, &["rules", "--json"]));
     assert_eq!(
-        listed["rules"][1]["when"]["branch"],
-        json!(["main", "release/*"])
+        listed["rules"][1]["when"],
+        json!({"branch": ["main", "release/*"], "exists": true})
     );
     assert_eq!(
         [0, 1].map(|at| &listed["exceptions"][at]["expired"]),
