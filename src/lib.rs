@@ -35,5 +35,5 @@ mod verdict;
 
 pub use judge::Guard;
 pub use model::request::{Call, Request};
-pub use model::{effect, text};
+pub use model::{effect, secret, text};
 pub use verdict::{Denial, Finding, Judgement};

@@ -58,6 +58,14 @@ impl Budget {
         }
     }
 
+    /// A full budget for another pass over the same request, but for the time that has gone.
+    pub fn for_another_pass(&self) -> Self {
+        Self {
+            started: self.started,
+            ..Self::new()
+        }
+    }
+
     /// The limit that stops all further work in the current text, if one has been passed.
     pub fn exceeded(&self) -> Option<Limit> {
         self.exceeded

@@ -122,7 +122,8 @@ caps! {
     #[doc(hidden)] FileVersions = 32, Widens, "the limit of {} possible contents of a file";
     #[doc(hidden)] MakeForms = 16, Widens, "the limit of {} forms of a Makefile's variable, line or rule";
     #[doc(hidden)] Directories = 8, Widens, "the limit of {} possible directories";
-    #[doc(hidden)] Unknowns = (1 << 14) - 4, Widens, "the limit of {} unknown values that are told apart";
+    #[doc(hidden)] Unknowns = (1 << 14) - 2048 - 4, Widens, "the limit of {} unknown values that are told apart";
+    #[doc(hidden)] Secrets = 2040, Widens, "the limit of {} secret values that are told apart";
     #[doc(hidden)] Filters = 128, Widens, "the limit of {} filters that text passes through";
     #[doc(hidden)] Rounds = 4096, Widens, "the limit of {} counted rounds of a loop";
     #[doc(hidden)] Recursion = 2, Widens, "the limit of {} exact calls of a function by itself";

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::secret::Disclosure;
 use super::situation::Situation;
 use super::text::Text;
 use crate::limits::Limit;
@@ -38,6 +39,8 @@ pub struct Effect {
     pub(crate) value: Option<Text>,
     /// Where it happens, if a rule asks.
     pub(crate) situation: Option<Arc<Situation>>,
+    /// The effect as rules see it, if secrets' values have been taken out of this one.
+    pub(crate) unveiled: Option<Box<Effect>>,
 }
 
 /// Who is handed an unexplained word.
@@ -100,6 +103,8 @@ pub enum EffectKind {
         /// Whether the files in a folder there would be opened too.
         whole_tree: bool,
     },
+    /// A secret is printed, sent or left somewhere.
+    Disclosure(Box<Disclosure>),
     /// A push changes or deletes a remote's branch.
     Push {
         /// Its name on the remote, without `refs/heads/`.
@@ -211,6 +216,7 @@ impl From<EffectKind> for Effect {
             is_removal: false,
             value: None,
             situation: None,
+            unveiled: None,
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod host;
 pub mod path;
 pub mod request;
 pub mod search;
+pub mod secret;
 pub mod situation;
 pub mod text;
 pub mod trust;

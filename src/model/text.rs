@@ -6,6 +6,7 @@
 //! known parts. Two equal holes stand for the same value.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 /// A string that may hold holes.
 pub type Text = String;
@@ -55,6 +56,20 @@ pub(crate) fn is_secret(c: char) -> bool {
 /// Whether `text`, which may be lazy, may hold a secret.
 pub(crate) fn has_secret(text: &str) -> bool {
     !text.is_known() && text.contains(is_secret)
+}
+
+/// The holes in `texts` that may hold a secret, in order and each once.
+pub(crate) fn secrets_of(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Text {
+    let mut holes = BTreeSet::new();
+    for text in texts.into_iter().filter(|text| !text.as_ref().is_known()) {
+        holes.extend(text.as_ref().chars().filter(|&c| is_secret(c)));
+    }
+    holes.into_iter().collect()
+}
+
+/// `hole` as it stands for something that is made from `texts`, and so holds their secrets.
+pub(crate) fn with_secrets(hole: char, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Text {
+    format!("{hole}{}", secrets_of(texts))
 }
 
 /// The hole with this serial number, if there are that many.

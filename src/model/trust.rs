@@ -1,5 +1,8 @@
 //! What the analysis asks of a policy.
 
+use super::effect::FilePath;
+use super::text::Text;
+
 /// Something that is only worked out if a rule is about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
@@ -29,6 +32,23 @@ pub(crate) trait Trust {
     }
     /// Whether any rule is about this.
     fn asks(&self, _topic: Topic) -> bool {
+        false
+    }
+    /// Whether a rule about reads, or about secrets, could be about this file.
+    fn covers(&self, _topic: Topic, _file: &FilePath) -> bool {
+        false
+    }
+    /// The paths under an absolute folder that a rule about reads, or `with_secrets` about those, could
+    /// be about. Then whether the search was cut short.
+    fn guarded_under(&self, _folder: &str, _with_secrets: bool) -> (Vec<Text>, bool) {
+        (Vec::new(), false)
+    }
+    /// Whether the inherited value of this variable is a secret.
+    fn is_secret_variable(&self, _name: &str) -> bool {
+        false
+    }
+    /// Whether the output of this command is a secret.
+    fn prints_secret(&self, _argv: &[Text]) -> bool {
         false
     }
 }

@@ -9,6 +9,7 @@ mod expand;
 mod files;
 mod launch;
 mod recorder;
+mod secrecy;
 mod situation;
 mod state;
 #[cfg(test)]
@@ -19,16 +20,18 @@ use std::rc::Rc;
 
 use self::files::{Disk, Files};
 use self::recorder::{Place, Recorder, TextKind};
+use self::state::secrets::Lookout;
 use self::values::Values;
 use crate::limits::Budget;
 use crate::machine::Machine;
 use crate::model::action::Action;
 use crate::model::effect::{Effect, Unknown};
 use crate::model::text::Text;
-use crate::model::trust::Trust;
+use crate::model::trust::{Topic, Trust};
 use crate::programs::Catalog;
 
 /// What the model starts from.
+#[derive(Clone)]
 pub(crate) enum Start<'a> {
     Script(&'a str),
     /// What a tool does without a shell.
@@ -46,44 +49,86 @@ pub(crate) fn effects(
     catalog: &Catalog,
     trust: &dyn Trust,
 ) -> Vec<Effect> {
-    let mut shell = Shell {
+    let judged = Judged {
+        length,
+        directory,
+        machine,
         catalog,
         trust,
-        root: directory.clone(),
-        state: state::State::new(directory, machine),
-        flow: exec::control::Flow::default(),
-        plumbing: exec::streams::Plumbing::default(),
-        command: match start {
-            Start::Script(text) => text,
-            Start::Actions(_) | Start::Tool(..) => "",
-        },
-        recorder: Recorder::at(Place {
-            span: 0..length,
-            via: [].into(),
-            task: None,
-            text: TextKind::ORIGINAL,
-        }),
-        facts: situation::Facts::for_rules(trust),
-        budget: Budget::new(),
-        values: Values::default(),
-        disk: Disk::new(machine),
-        running: exec::Running::default(),
-        depth: 0,
-        site: 0,
     };
-    match start {
-        Start::Script(text) => drop(shell.run_text(text)),
-        Start::Actions(actions) => shell.perform(&Rc::from([]), actions),
-        Start::Tool(name, actions, possible) => {
-            shell.perform(&Rc::from([]), actions);
-            shell.suppose(&name, None, possible);
+    let budget = Budget::new();
+    if !trust.asks(Topic::Secrets) {
+        return judged.follow(start, budget, None);
+    }
+    let (lookout, again) = (Lookout::new(trust), budget.for_another_pass());
+    let veiled = judged.follow(start.clone(), budget, Some(&lookout));
+    if lookout.veils.is_empty() {
+        return veiled;
+    }
+    let real = judged.follow(start, again, None);
+    secrecy::combined(veiled, real, &lookout.veils.values())
+}
+
+/// What each pass over a request starts from.
+struct Judged<'s> {
+    length: usize,
+    directory: Text,
+    machine: &'s dyn Machine,
+    catalog: &'s Catalog,
+    trust: &'s dyn Trust,
+}
+
+impl<'s> Judged<'s> {
+    /// With a `lookout`, a hole stands for each secret.
+    fn follow(
+        &self,
+        start: Start<'s>,
+        budget: Budget,
+        lookout: Option<&'s Lookout>,
+    ) -> Vec<Effect> {
+        let mut shell = Shell {
+            catalog: self.catalog,
+            trust: self.trust,
+            root: self.directory.clone(),
+            state: state::State::new(self.directory.clone(), self.machine),
+            flow: exec::control::Flow::default(),
+            plumbing: exec::streams::Plumbing::default(),
+            command: match start {
+                Start::Script(text) => text,
+                Start::Actions(_) | Start::Tool(..) => "",
+            },
+            recorder: Recorder::at(Place {
+                span: 0..self.length,
+                via: [].into(),
+                task: None,
+                text: TextKind::ORIGINAL,
+            }),
+            facts: situation::Facts::for_rules(self.trust),
+            budget,
+            values: Values::default(),
+            disk: Disk::new(self.machine),
+            running: exec::Running::default(),
+            depth: 0,
+            site: 0,
+        };
+        if let Some(lookout) = lookout {
+            shell.follow_secrets(lookout);
         }
+        match start {
+            Start::Script(text) => drop(shell.run_text(text)),
+            Start::Actions(actions) => shell.perform(&Rc::from([]), actions),
+            Start::Tool(name, actions, possible) => {
+                shell.perform(&Rc::from([]), actions);
+                shell.suppose(&name, None, possible);
+            }
+        }
+        shell.end_process();
+        shell.report_filings(0);
+        if let Some(limit) = shell.budget.exceeded() {
+            shell.record_unknown(Unknown::Limit(limit), "");
+        }
+        shell.recorder.finish()
     }
-    shell.end_process();
-    if let Some(limit) = shell.budget.exceeded() {
-        shell.record_unknown(Unknown::Limit(limit), "");
-    }
-    shell.recorder.finish()
 }
 
 struct Shell<'s> {

@@ -163,6 +163,7 @@ impl Recorder {
             is_removal: false,
             value: None,
             situation: None,
+            unveiled: None,
         }
     }
 

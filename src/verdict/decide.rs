@@ -6,6 +6,8 @@ use std::time::Instant;
 use super::{Denial, ERROR, Finding, Judgement, UNPARSED, denial_for, line, wording};
 use crate::limits::{DEADLINE, Limit, Outcome};
 use crate::model::effect::{Effect, EffectKind, Scope, Unknown, UnknownSource};
+use crate::model::path;
+use crate::model::text::Partial;
 use crate::model::truth::Truth;
 use crate::policy::{Hit, Hits, Key, Problem, Response, Role, Rules, UNRESOLVED, is_catch_all};
 
@@ -96,7 +98,10 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
     let (mut is_late, mut given_up) = (false, Vec::new());
     for (index, effect) in effects.iter().enumerate() {
         let first_finding = findings.len();
-        let hits = rules.hits(effect);
+        let mut hits = rules.hits(effect.unveiled.as_deref().unwrap_or(effect));
+        if effect.unveiled.is_some() {
+            hits.iter_mut().flatten().for_each(|hit| veil(hit, effect));
+        }
         // What matching has given up is an effect too.
         let past = hits.iter().flatten().find_map(|hit| hit.past);
         given_up.extend(past.map(|limit| Effect {
@@ -149,12 +154,38 @@ pub(crate) fn decide(mut effects: Vec<Effect>, rules: &Rules, started: Instant) 
     excused.sort_unstable();
     excused.dedup();
     effects.append(&mut given_up);
+    effects.iter_mut().for_each(|effect| effect.unveiled = None);
     Judgement {
         denial,
         effects,
         findings,
         excused,
         excuses,
+    }
+}
+
+/// Has the hit name only what the effect shows, from which secrets' values have been taken out.
+fn veil(hit: &mut Hit, effect: &Effect) {
+    let shown = match &effect.kind {
+        // Such a subject is the rule's own pattern.
+        _ if hit.subject == hit.entry && !hit.entry.is_empty() && hit.matcher == Key::Commands => {
+            return;
+        }
+        EffectKind::Run { argv } => argv.first().map_or("", |it| path::base_name(it)),
+        EffectKind::Module { name: text }
+        | EffectKind::Variable { name: text, .. }
+        | EffectKind::Host { host: text }
+        | EffectKind::Push { branch: text }
+        | EffectKind::Sql { statement: text }
+        | EffectKind::Tool { name: text } => text,
+        EffectKind::Script { path }
+        | EffectKind::Write { path, .. }
+        | EffectKind::Fill { path }
+        | EffectKind::Read { path, .. } => &path.absolute,
+        EffectKind::Disclosure(_) | EffectKind::Unknown(_) => return,
+    };
+    if !shown.is_known() {
+        (hit.subject, hit.inside) = (shown.to_owned(), None);
     }
 }
 

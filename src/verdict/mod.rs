@@ -1,6 +1,7 @@
 //! The answer to a request.
 
 mod decide;
+mod disclosures;
 mod line;
 #[cfg(test)]
 mod tests;

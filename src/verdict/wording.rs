@@ -1,5 +1,6 @@
 //! What a denial says: what happened and why, and what to do instead.
 
+use super::disclosures;
 use super::line::{prose, subject};
 use crate::formats::secret_names::is_secret_name;
 use crate::limits::Limit;
@@ -22,7 +23,7 @@ pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
     let reason = prose(hit.rule.reason);
     (
         format!("{deed}{} ({reason})", route(effect)),
-        prose(hit.rule.table.value(Key::Instead).unwrap_or(advice)),
+        prose(hit.rule.table.value(Key::Instead).unwrap_or(&advice)),
     )
 }
 
@@ -60,9 +61,13 @@ pub(super) fn of_doubt(effect: &Effect, hit: &Hit, condition: Condition) -> Line
 }
 
 /// What the effect does, and the advice for a rule that has none of its own.
-fn deed_of(effect: &Effect, hit: &Hit) -> (String, &'static str) {
+fn deed_of(effect: &Effect, hit: &Hit) -> Lines {
     let what = subject_of(effect, hit);
     let (deed, advice) = match &effect.kind {
+        EffectKind::Disclosure(disclosure) => {
+            let deed = disclosures::deed(disclosure, &what, effect.possible.as_ref());
+            return (deed, disclosures::advice(disclosure));
+        }
         EffectKind::Module { .. } => (
             format!("runs the module {what}"),
             "use a public entry point; you may still read, test and lint the module",
@@ -122,8 +127,8 @@ fn deed_of(effect: &Effect, hit: &Hit) -> (String, &'static str) {
         ),
     };
     match &effect.possible {
-        Some(inference) => (of_inference(effect, hit, &what, inference), advice),
-        None => (deed, advice),
+        Some(inference) => (of_inference(effect, hit, &what, inference), advice.into()),
+        None => (deed, advice.into()),
     }
 }
 
@@ -202,6 +207,7 @@ pub(super) fn of_maybe(effect: &Effect, hit: &Hit) -> Lines {
         EffectKind::Host { .. } => ("contacts a host", "the host"),
         EffectKind::Write { .. } | EffectKind::Fill { .. } => ("changes a file", "the path"),
         EffectKind::Read { .. } => ("reads a file", "the path"),
+        EffectKind::Disclosure(_) => ("discloses a file", "the path"),
         EffectKind::Push { .. } => ("pushes to a branch", "the branch"),
         EffectKind::Sql { .. } => ("runs a statement", "the statement"),
         EffectKind::Tool { .. } => ("calls a tool", "the tool's name"),

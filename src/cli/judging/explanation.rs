@@ -106,6 +106,7 @@ pub(super) fn kind_name(kind: &EffectKind) -> &'static str {
         EffectKind::Host { .. } => "host",
         EffectKind::Write { .. } | EffectKind::Fill { .. } => "write",
         EffectKind::Read { .. } => "read",
+        EffectKind::Disclosure(_) => "secret",
         EffectKind::Push { .. } => "push",
         EffectKind::Sql { .. } => "sql",
         EffectKind::Tool { .. } => "tool",
@@ -118,6 +119,7 @@ pub(super) fn summary(kind: &EffectKind) -> String {
     let text = match kind {
         EffectKind::Run { argv } => shell_words::join(argv),
         EffectKind::Module { name } | EffectKind::Tool { name } => name.clone(),
+        EffectKind::Disclosure(disclosure) => disclosure.path().join(" -> "),
         EffectKind::Push { branch } => branch.clone(),
         EffectKind::Sql { statement } => statement.clone(),
         EffectKind::Host { host } => host.clone(),

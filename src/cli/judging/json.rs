@@ -8,6 +8,7 @@ use super::explanation::{Met, findings_by_effect, kind_name, summary};
 use super::{Detail, situation};
 use crate::cli::{logged_rules, verdict_name};
 use crate::model::effect::{Effect, EffectKind, Scope, Unknown, VariableChange};
+use crate::model::secret::Sink;
 use crate::model::text::Partial;
 use crate::verdict::{Finding, Judgement};
 
@@ -50,6 +51,11 @@ fn effect(effect: &Effect, met: &Met) -> Value {
             let argv: Vec<_> = argv.iter().map(|argument| known(argument)).collect();
             json!({"kind": kind, "argv": argv})
         }
+        EffectKind::Disclosure(disclosure) => json!({
+            "kind": kind,
+            "steps": Vec::from_iter(disclosure.path().iter().map(|step| step.shown())),
+            "sink": sink_name(&disclosure.sink),
+        }),
         EffectKind::Push { branch } => json!({"kind": kind, "branch": known(branch)}),
         EffectKind::Sql { statement } => json!({"kind": kind, "statement": known(statement)}),
         EffectKind::Module { name } | EffectKind::Tool { name } => {
@@ -97,6 +103,16 @@ fn action_name(finding: &Finding) -> &'static str {
         (true, true) => "ask",
         (true, false) => "deny",
         (false, _) => "log",
+    }
+}
+
+fn sink_name(sink: &Sink) -> &'static str {
+    match sink {
+        Sink::Printed => "output",
+        Sink::Traced => "trace",
+        Sink::Host(_) => "host",
+        Sink::File(_) => "file",
+        Sink::Store(_) => "store",
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> Command<'a> {
     }
 
     /// What a regular expression sees: the program's base name and the arguments, joined by spaces.
-    fn line(&self) -> &str {
+    pub fn line(&self) -> &str {
         self.line.get_or_init(|| {
             let arguments = self.argv.iter().skip(1).flat_map(|word| [" ", word]);
             [&*self.program].into_iter().chain(arguments).collect()

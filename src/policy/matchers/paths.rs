@@ -53,6 +53,14 @@ impl<'a> File<'a> {
         }
     }
 
+    /// The file by its name, and then the target if that is a link. They are two values, so that
+    /// excusing the one does not excuse the other.
+    pub fn with_target(path: &'a FilePath, reach: Reach) -> impl Iterator<Item = Self> {
+        let mut named = Self::new(&path.absolute, reach);
+        named.written = &path.written;
+        once(named).chain(path.resolved.iter().map(move |it| Self::new(it, reach)))
+    }
+
     /// Whether it is one of many files, of which all is known and under which nothing lies.
     fn is_for_the_sieve(&self, rules: &Rules) -> bool {
         rules.files_matched.update(|count| count + 1);
@@ -198,11 +206,7 @@ pub(super) fn hits_at<'a>(
             false => rules.each_at(0..rules.all.len(), key, effect, meet),
         }
     };
-    let mut named = File::new(&path.absolute, reach);
-    named.written = &path.written;
-    // A link and its target are two values, so that excusing the one does not excuse the other.
-    let target = path.resolved.iter().map(|target| File::new(target, reach));
-    once(named).chain(target).flat_map(hits_of).collect()
+    File::with_target(path, reach).flat_map(hits_of).collect()
 }
 
 fn meet_by_name<'a>(list: List<'a>, file: &File) -> Met<'a> {

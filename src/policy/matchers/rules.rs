@@ -32,6 +32,8 @@ pub(crate) struct Rules<'a> {
     pub(super) names_values: OnceCell<bool>,
     /// The globs of the entries that depend on the request's machine and project.
     pub(super) globs: Cache<Result<Arc<[Glob]>, Fault>>,
+    /// What a search has found of the files that reads and secrets are about, by its folder.
+    pub(super) guarded: Cache<(Vec<String>, bool)>,
     /// How many more names may be looked at under folders.
     pub(super) names_left: Cell<usize>,
     pub(super) sieve: OnceCell<Sieve>,
@@ -55,6 +57,7 @@ impl<'a> Rules<'a> {
             work_tree: OnceCell::new(),
             names_values: OnceCell::new(),
             globs: Cache::default(),
+            guarded: Cache::default(),
             names_left: Cell::new(Limit::Searches.most()),
             sieve: OnceCell::new(),
             files_matched: Cell::new(0),

@@ -12,7 +12,7 @@ use crate::machine::Machine;
 use crate::model::path;
 use crate::model::text::{self, Partial, Text};
 use crate::model::truth::Truth;
-use crate::policy::{Key, files};
+use crate::policy::{Entry, Key, files};
 
 /// Paths under a folder, nearest first.
 struct Tree {
@@ -106,6 +106,40 @@ pub fn meet_inside<'a>(
             ..hit
         })
         .or(let_through))
+}
+
+/// The paths under `root` that one of `entries` could match, and whether a search was cut short.
+pub fn candidates<'a>(
+    root: &str,
+    entries: impl Iterator<Item = Entry<'a>>,
+    rules: &Rules,
+) -> (Vec<String>, bool) {
+    let (segments, mut globs, mut takes_any) = (split(root), Vec::new(), false);
+    for entry in entries {
+        let own = globs_of(entry, rules);
+        takes_any |= own.is_none();
+        let own = own.iter().flat_map(|globs| globs.iter());
+        globs.extend(own.filter(|glob| glob.leads_through(&segments)).cloned());
+    }
+    let mut trees = Vec::new();
+    if takes_any || !globs.iter().all(Glob::is_anchored) {
+        trees.push(paths_under(root, None, rules));
+    }
+    // What that search had no room for may still lie right in the folder.
+    if trees.iter().all(|tree| tree.cut_by.is_some()) {
+        for glob in &globs {
+            let here = glob.anchored_at(root);
+            let glob = here.as_ref().or(glob.is_anchored().then_some(glob));
+            trees.extend(glob.map(|glob| paths_under(root, Some(glob), rules)));
+        }
+    }
+    let is_cut = trees.iter().any(|tree| tree.cut_by.is_some());
+    let could_match = |path: &String| {
+        let path = split(path);
+        takes_any || globs.iter().any(|glob| glob.covers(&path))
+    };
+    let paths = trees.into_iter().flat_map(|tree| tree.paths);
+    (paths.filter(could_match).collect(), is_cut)
 }
 
 /// All that lies under `root`, or only what is on the way to `glob`. The second does not depend on

@@ -1,15 +1,18 @@
 //! The rules' answers to what the analysis asks.
 
-use super::Rules;
 use super::commands::{Command, CommandPattern};
 use super::conditions::Condition;
 use super::paths::{File, PathPattern, Reach};
+use super::secrets::{Holder, SecretPattern, is_for_files};
+use super::{Pattern, Rules, search};
 use crate::glob::partial;
+use crate::model::effect::FilePath;
+use crate::model::text::{Partial, Text};
 use crate::model::trust::{Topic, Trust};
 use crate::model::truth::Truth;
 use crate::policy::Key;
 
-/// A bad pattern here trusts nothing.
+/// A bad pattern here trusts nothing, and guards everything.
 impl Trust for Rules<'_> {
     fn trusts_script(&self, path: &str) -> bool {
         let file = File::new(path, Reach::File);
@@ -40,6 +43,45 @@ impl Trust for Rules<'_> {
         }
     }
 
+    fn covers(&self, topic: Topic, file: &FilePath) -> bool {
+        match topic {
+            Topic::Secrets => Holder::files(file, None)
+                .any(|it| self.could_meet::<SecretPattern>(Key::Secrets, &it)),
+            _ => File::with_target(file, Reach::File)
+                .any(|it| self.could_meet::<PathPattern>(Key::Reads, &it)),
+        }
+    }
+
+    fn guarded_under(&self, folder: &str, with_secrets: bool) -> (Vec<Text>, bool) {
+        if !folder.is_known() {
+            return (Vec::new(), false);
+        }
+        let (mut paths, is_cut) = self.guarded.get_or_make(folder, || {
+            let tables = self.all.iter().map(|rule| rule.table);
+            let entries = tables.flat_map(|table| {
+                let secret = table.entries(Key::Secrets);
+                (table.entries(Key::Reads)).chain(secret.filter(|it| is_for_files(it.text())))
+            });
+            search::candidates(folder, entries, self)
+        });
+        paths.retain(|path| {
+            let file = || File::new(path, Reach::File);
+            self.could_meet::<PathPattern>(Key::Reads, &file())
+                || with_secrets
+                    && self.could_meet::<SecretPattern>(Key::Secrets, &Holder::File(file(), None))
+        });
+        (paths, is_cut)
+    }
+
+    fn is_secret_variable(&self, name: &str) -> bool {
+        self.could_meet::<SecretPattern>(Key::Secrets, &Holder::Variable(name))
+    }
+
+    fn prints_secret(&self, argv: &[Text]) -> bool {
+        let command = Command::spellings(argv, &self.policy.catalog);
+        self.could_meet::<SecretPattern>(Key::Secrets, &Holder::Output(command))
+    }
+
     fn tool_arguments(&self, name: &str) -> Option<Vec<(&str, &str)>> {
         let names = |pattern| partial::covers(pattern, name);
         let tools = self.policy.tables(Key::Tool);
@@ -55,6 +97,12 @@ impl Trust for Rules<'_> {
 }
 
 impl Rules<'_> {
+    /// Whether a rule could meet the value in some situation. A bad pattern could, and so is reported.
+    fn could_meet<P: Pattern>(&self, key: Key, value: &P::Value<'_>) -> bool {
+        let mut tables = self.all.iter().map(|rule| rule.table);
+        tables.any(|it| it.has(key) && !matches!(self.list(it, key).meet::<P>(value, ""), Ok(None)))
+    }
+
     /// Whether an entry for variables has the form `NAME=pattern`.
     fn has_value_pattern(&self) -> bool {
         let tables = self.all.iter().map(|rule| rule.table);

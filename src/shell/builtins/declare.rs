@@ -64,6 +64,9 @@ pub(super) fn declare(shell: &mut Shell, argv: &Argv) -> Status {
     let prints = flags.has('p') && !matches!(builtin, "export" | "readonly");
     if prints || flags.has('f') || flags.has('F') || flags.operands.is_empty() {
         shell.print_unknown_output(argv);
+        if shell.follows_secrets() && !flags.has('f') && !flags.has('F') {
+            list(shell, builtin, &flags);
+        }
         return None;
     }
     for word in flags.operands {
@@ -77,6 +80,24 @@ pub(super) fn declare(shell: &mut Shell, argv: &Argv) -> Status {
         });
     }
     None
+}
+
+/// Prints the variables that are named, or else those with the attributes that are asked for.
+fn list(shell: &mut Shell, builtin: &str, flags: &Flags) {
+    let state = &shell.state;
+    let is_listed = |name: &Text| {
+        let wants = |letter, own| flags.has(letter) || builtin == own;
+        (!wants('x', "export") || !state.exported_texts(name).is_empty())
+            && (!wants('r', "readonly") || state.attributes(name).readonly != Truth::No)
+            && (!flags.has('a') && !flags.has('A') || state.is_array(name) != Truth::No)
+            && (builtin != "local" || state.scope_of(name) > 0)
+    };
+    let names = match flags.operands {
+        [] => Vec::from_iter(state.variable_names().into_iter().filter(is_listed)),
+        named => named.to_vec(),
+    };
+    let is_bare = flags.all().is_empty() && matches!(builtin, "declare" | "typeset");
+    shell.list_variables(if is_bare { "" } else { "declare -x " }, &names);
 }
 
 /// Whether the command `name` reads its operands as assignments.

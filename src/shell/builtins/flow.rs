@@ -4,7 +4,7 @@ use super::flags::Flags;
 use crate::model::action::Launch;
 use crate::model::effect::Unknown;
 use crate::model::path::FileKind;
-use crate::model::text::{NUMBER, Text};
+use crate::model::text::{NUMBER, Text, has_secret};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::expand::{World, single_quoted};
@@ -105,6 +105,19 @@ pub(super) fn compgen(shell: &mut Shell, argv: &Argv) -> Status {
         shell.in_subshell(|shell| shell.evaluate("compgen", &code));
     }
     shell.expand_again(flags.value('W').unwrap_or(""));
+    let action = |name| flags.value('A') == Some(name);
+    let lists_variables =
+        flags.has('e') || flags.has('v') || action("export") || action("variable");
+    if shell.follows_secrets() && lists_variables {
+        // A loop over these names may look each one up.
+        let mut names = shell.state.variable_names();
+        names.retain(|name| {
+            name.starts_with(word) && has_secret(&shell.state.texts_of(name).concat())
+        });
+        names
+            .iter()
+            .for_each(|name| shell.print(&format!("{name}\n")));
+    }
     shell.print_unknown_output(argv);
     None
 }

@@ -2,7 +2,7 @@
 
 use super::flags::{Flag, Flags};
 use crate::limits::Limit;
-use crate::model::text::{OVERFLOW, Partial};
+use crate::model::text::{OVERFLOW, Partial, with_secrets};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::state::variables::POSITIONAL;
@@ -16,6 +16,8 @@ fn switch(options: &mut Options, name: &str, on: bool) {
         "f" | "noglob" => options.no_glob = on,
         "u" | "nounset" => options.no_unset = on,
         "k" | "keyword" => options.keywords = on,
+        "x" | "xtrace" => options.traces = on,
+        "v" | "verbose" => options.echoes = on,
         "nullglob" => options.null_glob = on,
         "dotglob" => options.dot_glob = on,
         "globstar" => options.glob_star = on,
@@ -50,6 +52,9 @@ pub(super) fn set(shell: &mut Shell, argv: &Argv) -> Status {
             .set_quietly(POSITIONAL, vec![Value::list(operands)]);
     } else if argv.len() == 1 {
         shell.print_unknown_output(argv);
+        if shell.follows_secrets() {
+            shell.list_variables("", &shell.state.variable_names());
+        }
     }
     None
 }
@@ -83,7 +88,7 @@ pub(super) fn shift(shell: &mut Shell, argv: &Argv) -> Status {
             choices::add(&mut lists, Value::list(left));
         }
         if !count.is_known() && items.len() > Limit::Values.most() {
-            choices::add(&mut lists, Value::list(&[OVERFLOW.to_string()]));
+            choices::add(&mut lists, Value::list(&[with_secrets(OVERFLOW, &items)]));
         }
     }
     shell.state.set_quietly(POSITIONAL, lists);

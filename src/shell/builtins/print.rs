@@ -2,7 +2,9 @@
 
 use super::flags::Flags;
 use crate::limits::Limit;
-use crate::model::text::{NAME, NUMBER, OVERFLOW, Partial, Text, UNKNOWN, is_hole};
+use crate::model::text::{
+    NAME, NUMBER, OVERFLOW, Partial, Text, UNKNOWN, has_secret, is_hole, secrets_of,
+};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::expand::World;
@@ -10,7 +12,7 @@ use crate::shell::state::Status;
 use crate::syntax::{Escapes, decode_escapes};
 
 pub(super) fn echo(shell: &mut Shell, argv: &Argv) -> Status {
-    if !shell.output_is_kept() {
+    if !shell.output_is_kept() && !shell.may_hold_secret(argv) {
         return None;
     }
     let is_option = |word: &&Text| {
@@ -40,7 +42,8 @@ pub(super) fn echo(shell: &mut Shell, argv: &Argv) -> Status {
 pub(super) fn printf(shell: &mut Shell, argv: &Argv) -> Status {
     let flags = Flags::read(argv, "v");
     let (format, arguments) = flags.operands.split_first()?;
-    if flags.value('v').is_none() && !shell.output_is_kept() && !format.contains("%n") {
+    let is_followed = shell.output_is_kept() || shell.may_hold_secret(argv);
+    if flags.value('v').is_none() && !is_followed && !format.contains("%n") {
         return None;
     }
     let mut formatter = Formatter {
@@ -143,7 +146,9 @@ impl<'f> Formatter<'f, '_> {
             // A hole may fill all the room that is left.
             Precision::Of(most) => {
                 let start = text.split_inclusive(is_hole).take(1);
-                start.flat_map(str::chars).take(most).collect()
+                let start: Text = start.flat_map(str::chars).take(most).collect();
+                let hidden = text.get(start.len()..).filter(|_| !start.is_known());
+                start + &secrets_of(hidden)
             }
             Precision::None => text.to_owned(),
             Precision::Unknown => UNKNOWN.to_string(),
@@ -166,6 +171,11 @@ impl<'f> Formatter<'f, '_> {
             _ if is_hole(letter) => UNKNOWN.to_string(),
             _ => return None,
         };
+        // A number that is none is repeated in the error.
+        if !has_secret(&text) && !matches!(conversion.precision, Precision::Of(_)) && letter != 'c'
+        {
+            text += &secrets_of([argument]);
+        }
         // What is cut from an argument that may be several can be printed for a later one.
         if "sbc".contains(letter) && text.is_known() && self.shell.values.may_be_several(argument) {
             text.push(UNKNOWN);

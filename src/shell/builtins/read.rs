@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::flags::{Flag, Flags};
-use crate::model::text::{NUMBER, Partial, Text, is_hole};
+use crate::model::text::{NUMBER, Partial, Text, has_secret, is_hole, secrets_of};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
@@ -144,22 +144,34 @@ pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
         shell.budget.steps(length / 16);
         let whole = text_of(&line);
         // A hole may hold any number of fields and lines.
-        let hole: Option<Text> = whole.chars().rfind(|&c| is_open(c)).map(Text::from);
+        let hole = spilling(&whole);
+        let is_one_line = |c| shell.values.veils.lacks(c, delimiter(&flags)) || !is_open(c);
+        let is_taken =
+            flags.value('n').or(flags.value('N')).is_none() && whole.chars().all(is_one_line);
         let at_end = from + length == text.len();
         if let Some(key) = key {
             let left = match &hole {
-                Some(hole) if at_end => Entry::holding(hole),
+                Some(hole) if at_end && !is_taken => Entry::holding(hole),
                 _ => Entry::Text {
                     text,
                     from: from + length,
                 },
             };
             shell.state.files.insert(&key, Rc::new([left]));
-            shell.running.lines_read += usize::from(length > 0 && !(at_end && hole.is_some()));
+            shell.running.lines_read +=
+                usize::from(length > 0 && (is_taken || !at_end || hole.is_none()));
         }
         assign_line(shell, &flags, &line, hole.as_deref());
-        (hole.is_none() && !whole.contains(NUMBER)).then_some(ended)
+        ((hole.is_none() || is_taken) && !whole.contains(NUMBER)).then_some(ended)
     })
+}
+
+/// What stands for the fields and lines that the holes in `line` may hold.
+fn spilling(line: &str) -> Option<Text> {
+    match has_secret(line) {
+        true => Some(secrets_of([line])),
+        false => line.chars().rfind(|&c| is_open(c)).map(Text::from),
+    }
 }
 
 /// Reads each line of `rest` as if it were the next.
@@ -171,7 +183,7 @@ fn read_any_line(shell: &mut Shell, flags: &Flags, mut rest: &str) -> Status {
         (!line.is_empty()).then(|| line.to_owned())
     }));
     shell.each(lines, |shell, text| {
-        let hole = text.chars().rfind(|&c| is_open(c)).map(Text::from);
+        let hole = spilling(&text);
         assign_line(shell, flags, &next_line(&text, flags).0, hole.as_deref());
         None
     })

@@ -1,6 +1,6 @@
 //! Conditions. Their outcome only counts out loops: both sides of a branch are judged regardless.
 
-use crate::model::text::{Partial, Text};
+use crate::model::text::{Partial, Text, secrets_of};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
@@ -75,6 +75,7 @@ impl Shell<'_> {
                 }
                 let texts = expand::tilde_text(shell, word);
                 texts.iter().for_each(|it| shell.values.mark_checked(it));
+                shell.trace(&texts);
                 if is_among(at.checked_sub(1), &["-v"]) {
                     for target in &texts {
                         subscripts::of_target(shell, target);
@@ -84,7 +85,8 @@ impl Shell<'_> {
             };
             operands.push(self.branch(taken, evaluate));
             if is_among(Some(at), &["=~"]) {
-                let group = expand::unknown_value(self, "BASH_REMATCH");
+                let subject = operands.iter().nth_back(1).into_iter().flatten();
+                let group = expand::unknown_value(self, "BASH_REMATCH") + &secrets_of(subject);
                 self.values.mark_split(&group);
                 self.state
                     .set_quietly("BASH_REMATCH", vec![Value::list(&[group])]);

@@ -2,7 +2,7 @@
 
 use super::flags::Flags;
 use crate::model::effect::{Unknown, VariableChange};
-use crate::model::text::{Text, UNKNOWN, has_word};
+use crate::model::text::{self, Text, UNKNOWN, has_word};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::expand::World;
@@ -56,8 +56,11 @@ pub(super) fn print(shell: &mut Shell, argv: &Argv) -> Status {
         shell.expand_again(&flags.operands.join(" "));
     }
     match flags.value('v') {
-        Some(target) => shell.assign_text(target, vec![UNKNOWN.to_string()]),
-        None => shell.print_unknown_output(argv),
+        Some(target) => shell.assign_text(target, vec![text::with_secrets(UNKNOWN, &**argv)]),
+        None => {
+            shell.print_unknown_output(argv);
+            shell.print(&text::secrets_of(&**argv));
+        }
     }
     None
 }

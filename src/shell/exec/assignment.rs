@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 use std::rc::Rc;
 
 use crate::model::effect::{Unknown, VariableChange};
-use crate::model::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN};
+use crate::model::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN, has_secret, with_secrets};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::expand::{self, World, arithmetic, subscripts};
@@ -32,7 +32,10 @@ impl choices::Summary for Elements {
             Element::new(
                 is_placed.then(|| NUMBER.to_string()),
                 false,
-                OVERFLOW.to_string(),
+                with_secrets(
+                    OVERFLOW,
+                    middles.iter().copied().flatten().map(|it| &it.text),
+                ),
             )
         })
     }
@@ -40,7 +43,10 @@ impl choices::Summary for Elements {
 
 impl Shell<'_> {
     /// Reports an assignment to the plain name `name`, and writes one of `lists` to each value.
-    fn store(&mut self, name: &str, write: Write, lists: Vec<Vec<Element<Index>>>) {
+    fn store(&mut self, name: &str, write: Write, mut lists: Vec<Vec<Element<Index>>>) {
+        for element in lists.iter_mut().flatten().filter(|it| has_secret(&it.text)) {
+            element.text = self.values.veils.held(name, &element.text).into();
+        }
         let mut converted = Vec::new();
         let conversions = Vec::from_iter(self.state.attributes(name).conversions());
         for (mut lists, how) in repeat_n(lists, conversions.len()).zip(conversions) {
@@ -224,11 +230,13 @@ impl Shell<'_> {
             }
             (Assigned::Scalar(word), None) => {
                 let texts = expand::assigned(self, word);
+                self.trace(&texts);
                 prepare(self);
                 self.assign(name, &texts, append);
             }
             (Assigned::Scalar(word), Some(subscript)) => {
                 let texts = expand::assigned(self, word);
+                self.trace(&texts);
                 self.for_each(self.state.referents(name), |shell, name| {
                     let mut indices = subscripts::of_word(shell, &name, subscript);
                     if subscript.is_empty() {

@@ -68,6 +68,7 @@ impl Shell<'_> {
 
     fn run_statement(&mut self, statement: &Statement) -> Status {
         let mut directories = Rc::clone(&self.state.directories);
+        let filings = self.running.filings.len();
         let mut status = self.run_pipeline(&statement.first);
         // The paths that skip the pipelines since the last change of connector.
         let (mut skipping, mut previous) = (Paths::default(), None);
@@ -88,6 +89,10 @@ impl Shell<'_> {
                 Some(_) => status,
                 None => next.filter(|&outcome| outcome != runs_after),
             };
+        }
+        let needs_success = |(connector, _): &(Connector, _)| *connector == Connector::And;
+        if !statement.rest.is_empty() && statement.rest.iter().all(needs_success) {
+            self.forget_cleared_filings(filings);
         }
         self.rejoin(skipping);
         status

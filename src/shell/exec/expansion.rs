@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::limits::Budget;
 use crate::model::effect::Unknown;
+use crate::model::secret::Sink;
 use crate::model::text::Text;
 use crate::model::truth::Truth;
 use crate::shell::Shell;
@@ -102,6 +103,10 @@ impl World for Shell<'_> {
         if !self.flow.is_subshell {
             self.flow.failed.add(&self.state, &mut self.budget);
         }
+    }
+
+    fn complain(&mut self, message: &str) {
+        self.print_error(message, &Sink::Printed);
     }
 
     fn report(&mut self, what: Unknown) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::limits::Limit;
-use crate::model::text::{HoleKind, NUMBER, OVERFLOW, Text, hole_kind};
+use crate::model::text::{HoleKind, NUMBER, OVERFLOW, Text, hole_kind, with_secrets};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::expand::{self, World, arithmetic};
@@ -101,8 +101,9 @@ impl<'s> Shell<'s> {
         self.rejoin(exits.broken);
         // The loop may have stopped at any line.
         for key in self.running.skimmed.split_off(skimmed_outside) {
-            if self.state.files.get(&key).is_some() {
-                let rest = Entry::holding(&OVERFLOW.to_string());
+            if let Some(entries) = self.state.files.get(&key) {
+                let texts = entries.iter().filter_map(Entry::text);
+                let rest = Entry::holding(&with_secrets(OVERFLOW, texts));
                 self.state.files.insert(&key, Rc::new([rest]));
             }
         }

@@ -4,10 +4,12 @@ pub mod aliases;
 pub mod assignment;
 pub mod context;
 pub mod control;
+mod disclosures;
 mod expansion;
 pub mod functions;
 pub mod loops;
 mod paths;
+mod reads;
 pub mod redirect;
 pub mod simple;
 pub mod streams;
@@ -37,6 +39,8 @@ pub struct Running<'s> {
     pub inherited: Map<Rc<Variable>>,
     /// The names and values of variables that need no more inference.
     pub explained: BTreeSet<(Text, Text)>,
+    /// The files that have been given a secret, which may yet be removed.
+    pub filings: Vec<disclosures::Filing>,
     /// Until `$_` has come up, commands skip the work of setting it.
     pub uses_last_argument: bool,
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::model::effect::EffectKind;
 use crate::model::host;
+use crate::model::secret::Sink;
 use crate::model::text::{NUMBER, Partial, Text};
 use crate::shell::Shell;
 use crate::shell::expand::{self, World};
@@ -109,14 +110,21 @@ impl Shell<'_> {
             .strip_prefix("/dev/tcp/")
             .or_else(|| target.strip_prefix("/dev/udp/"))
         {
-            if let Some(host) = address.split('/').next().and_then(host::normalise) {
-                self.record(EffectKind::Host { host: host.clone() }, &host);
+            let host = address.split('/').next().and_then(host::normalise);
+            if let Some(host) = &host {
+                self.record(EffectKind::Host { host: host.clone() }, host);
             }
             let download = self.download(&Rc::from(["/dev/tcp".to_owned()]));
-            return self.input_of(vec![download]);
+            let keys = self.input_of(vec![download]);
+            let outlets = keys.iter().cloned().zip(host.map(Sink::Host));
+            self.disk.outlets.extend(outlets);
+            return keys;
         }
         if let Some(keys) = self.files().device(target) {
             return keys;
+        }
+        if let RedirectOperator::Read | RedirectOperator::ReadWrite = operator {
+            self.record_read(target, false);
         }
         if let RedirectOperator::Read = operator {
             let content = self.files().content(target);

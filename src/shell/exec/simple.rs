@@ -60,6 +60,7 @@ impl Shell<'_> {
                 return None;
             }
             let argv = Argv::from(argv);
+            shell.trace(&argv);
             if shell.state.options.keywords {
                 for (name, value) in argv.iter().filter_map(|word| word.split_once('=')) {
                     shell.record_setting(name, &[value.to_owned()]);

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use crate::model::action::FileChange;
 use crate::model::effect::Scope;
+use crate::model::secret::Sink;
 use crate::model::text::{Text, UNKNOWN};
 use crate::shell::Shell;
 use crate::shell::expand::{Piece, joined, pattern_chars};
-use crate::shell::files::{Changes, Settling};
+use crate::shell::files::{Changes, SCREEN, Settling};
 use crate::shell::state::Status;
 use crate::shell::values::Origin;
 use crate::syntax::List;
@@ -54,6 +55,7 @@ impl Shell<'_> {
     }
 
     pub fn change_file(&mut self, written: &str, change: &FileChange) {
+        self.record_read_for(written, change);
         let is_tree_removal = *change == FileChange::Remove { tree: true };
         let also = is_tree_removal
             .then(|| self.also_removed(written))
@@ -80,6 +82,7 @@ impl Shell<'_> {
                 self.add_situated(effect, change.existed);
             }
         }
+        self.report_written_secrets(&Sink::Printed);
         for (key, text) in changes.texts {
             self.judge_if_start_up_file(&key, &text);
         }
@@ -99,15 +102,14 @@ impl Shell<'_> {
 
     /// Whether anything could come to read standard output.
     pub fn output_is_kept(&self) -> bool {
-        self.state
-            .descriptors
-            .get("1")
-            .is_some_and(|keys| keys.iter().any(|key| !key.is_empty()))
+        let keys = self.state.descriptors.get("1");
+        keys.is_some_and(|keys| keys.iter().any(|key| !key.is_empty() && key != SCREEN))
     }
 
     pub fn print(&mut self, text: &str) {
         if let Some(keys) = self.state.descriptors.get("1").cloned() {
             self.files().append(&keys, text);
+            self.report_written_secrets(&Sink::Printed);
         }
     }
 
@@ -179,11 +181,13 @@ impl Shell<'_> {
         for (pipe, file) in plumbing.start_up {
             let text = self.files().stream_content(&[pipe]);
             self.files().append(std::slice::from_ref(&file), &text);
+            self.report_written_secrets(&Sink::Printed);
             self.judge_if_start_up_file(&file, &text);
         }
         for (pipe, list) in plumbing.readers {
             if plumbing.keep {
-                // Anything may be written to it later.
+                // Anything may be written to it later, and such a reader mostly passes it on.
+                self.disk.outlets.insert(pipe.clone(), Sink::Printed);
                 self.files()
                     .append(std::slice::from_ref(&pipe), &UNKNOWN.to_string());
             }

@@ -25,7 +25,7 @@ use super::values::choices::{self, Summary};
 use crate::glob::pattern::PatternChar;
 
 use crate::model::effect::Unknown;
-use crate::model::text::{NAME, OVERFLOW, Text, UNKNOWN};
+use crate::model::text::{NAME, OVERFLOW, Text, UNKNOWN, with_secrets};
 use crate::syntax::{self, Operation, Parameter, Part};
 
 #[derive(Clone, PartialEq)]
@@ -69,7 +69,7 @@ impl Summary for Vec<Piece> {
             } else if pieces().all(|piece| matches!(piece, Piece::Expanded(_))) {
                 Piece::Expanded(Text::summary(&texts))
             } else {
-                Piece::Expanded(OVERFLOW.to_string())
+                Piece::Expanded(with_secrets(OVERFLOW, &texts))
             }
         })
     }

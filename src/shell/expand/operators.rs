@@ -7,7 +7,9 @@ use crate::glob::pattern::{Pattern, PatternChar};
 use crate::limits::Limit;
 
 use super::{World, arithmetic, patterns};
-use crate::model::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN, is_hole};
+use crate::model::text::{
+    NUMBER, OVERFLOW, Partial, Text, UNKNOWN, has_secret, is_hole, secrets_of, with_secrets,
+};
 use crate::shell::values::choices::Summary;
 use crate::shell::values::is_open;
 use crate::shell::values::value::Index;
@@ -20,6 +22,9 @@ pub fn single_quoted(text: &str) -> Text {
 
 /// A hole for what is made from `text` in an unknown way. It keeps `text`'s source if it can.
 fn blurred(text: &str) -> Text {
+    if has_secret(text) {
+        return secrets_of([text]);
+    }
     let hole = text.chars().find(|&c| is_open(c));
     hole.unwrap_or(UNKNOWN).to_string()
 }
@@ -79,7 +84,10 @@ pub fn operate(
             replacement,
         } => {
             let replacements = patterns(world, replacement);
-            with_patterns(
+            let secrets = secrets_of([Text::from_iter(
+                replacements.iter().flatten().map(|it| it.0),
+            )]);
+            let mut results = with_patterns(
                 world,
                 pattern,
                 &found,
@@ -91,7 +99,13 @@ pub fn operate(
                     let with = |new: &Vec<_>| replaced(text, pattern, *anchor, new);
                     replacements.iter().map(with).collect()
                 },
-            )
+            );
+            // Where the outcome is not known, the replacement may be in it.
+            let is_vague = |it: &Found| !matches!(it, Found::One(text) if text.is_known());
+            if !secrets.is_empty() && results.iter().any(is_vague) {
+                results.push(Found::One(secrets));
+            }
+            results
         }
         Operation::Transform(letter) => {
             let mut transform = |text: &str| transformed(world, text, *letter);
@@ -156,7 +170,8 @@ fn with_patterns(
         pattern.charge(world.budget());
         world.budget().steps(found.len());
         if results.len() > Limit::Combinations.most() {
-            return vec![Found::One(OVERFLOW.to_string())];
+            let all = found.iter().map(Found::overflow);
+            return vec![Found::One(with_secrets(OVERFLOW, all))];
         }
     }
     results
@@ -204,7 +219,7 @@ fn slice(
             items.truncate(most.unwrap_or(usize::MAX));
             Found::Many { items, joined }
         }
-        (Found::Many { joined, .. }, _) => Found::list([OVERFLOW.to_string()], joined),
+        (all @ Found::Many { joined, .. }, _) => Found::list([all.overflow()], joined),
         (Found::One(text), _) => {
             let part = bounds.and_then(|(offset, length)| substring(&text, offset, length));
             Found::One(part.unwrap_or_else(|| changed(world, &blurred(&text))))
@@ -337,7 +352,7 @@ fn replaced(text: &str, pattern: &Pattern, anchor: Anchor, replacement: &[Patter
             at = end;
         }
         if result.len() > Limit::Replacement.most() {
-            return OVERFLOW.to_string();
+            return with_secrets(OVERFLOW, [text, &result]);
         }
         if at == chars.len()
             || anchor == Anchor::Start

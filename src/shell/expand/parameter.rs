@@ -2,9 +2,9 @@
 
 use super::lists::{self, Context};
 use super::operators::operate;
-use super::{Expansions, Piece, Tilde, World, expand, subscripts, text, tilde_text};
+use super::{Expansions, Piece, Tilde, World, expand, joined, subscripts, text, tilde_text};
 use crate::limits::Limit;
-use crate::model::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN, is_hole};
+use crate::model::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN, is_hole, with_secrets};
 use crate::model::truth::Truth;
 
 use crate::shell::state::variables::{POSITIONAL, split_subscript};
@@ -39,6 +39,15 @@ impl Found {
         Self::Many { items, joined }
     }
 
+    /// What stands for it among too many values.
+    pub fn overflow(&self) -> Text {
+        match self {
+            Self::Unset => OVERFLOW.to_string(),
+            Self::One(text) | Self::Absent(text) => with_secrets(OVERFLOW, [text]),
+            Self::Many { items, .. } => with_secrets(OVERFLOW, items.iter().map(|item| &item.1)),
+        }
+    }
+
     /// This in the orders that it may have. Bash promises none for an associative array, so each
     /// element is tried in each place. One with an unknown index may also replace another.
     fn in_each_order(self) -> Vec<Self> {
@@ -49,7 +58,7 @@ impl Found {
         if loose.is_empty() || items.len() == 1 {
             return vec![self];
         } else if (2 * fixed.len() + 1) * loose.len() > Limit::Values.most() {
-            return vec![Self::list([OVERFLOW.to_string()], *joined)];
+            return vec![Self::list([self.overflow()], *joined)];
         }
         let turned = |at| [&loose[at..], &loose[..at]].concat();
         let mut turns = Vec::from_iter((0..loose.len()).map(turned));
@@ -223,7 +232,10 @@ fn look_up(world: &mut impl World, name: &str, subscript: Option<&Subscript>) ->
 
 fn select(world: &mut impl World, name: &str, selection: &Selection) -> Vec<Found> {
     let Some(variable) = world.state().variable(name) else {
-        return vec![Found::Absent(unknown_value(world, name))];
+        return vec![match world.state().lookout.and_then(|it| it.loaded(name)) {
+            Some(hole) => Found::One(hole.into()),
+            None => Found::Absent(unknown_value(world, name)),
+        }];
     };
     let mut found = Vec::new();
     for value in &variable.values {
@@ -290,6 +302,9 @@ fn fall_back(
                 .map(|text| vec![Piece::result(text, context)]),
         )
     });
+    if kind == Fallback::Fail && found.iter().any(|it| takes_word(it) != Some(false)) {
+        world.complain(&expansions.iter().map(|it| joined(it)).collect::<Text>());
+    }
     expansions.retain(|_| taken != Truth::No);
     for pieces in &mut expansions {
         for piece in pieces.iter_mut() {

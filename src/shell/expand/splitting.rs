@@ -2,7 +2,7 @@
 
 use super::World;
 use super::{Expansions, Piece};
-use crate::model::text::{Partial, Text, UNKNOWN};
+use crate::model::text::{Partial, Text, UNKNOWN, with_secrets};
 use crate::shell::values::choices;
 
 pub fn is_blank(c: char) -> bool {
@@ -37,7 +37,7 @@ fn split(world: &mut impl World, pieces: &[Piece], separators: &str) -> Vec<Vec<
     let mut ended_by_blank = false;
     for piece in pieces {
         let text = match piece {
-            Piece::Expanded(_) if separators.has_open_hole() => &UNKNOWN.to_string(),
+            Piece::Expanded(text) if separators.has_open_hole() => &with_secrets(UNKNOWN, [text]),
             Piece::Expanded(text) => text,
             Piece::Break => {
                 fields.extend((!field.is_empty()).then(|| std::mem::take(&mut field)));

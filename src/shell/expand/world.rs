@@ -39,6 +39,8 @@ pub trait World {
     fn may_exit(&mut self);
     /// Bash may give up here, on its subshell or else on the rest of the line.
     fn may_fail(&mut self);
+    /// Prints a message to standard error.
+    fn complain(&mut self, message: &str);
     fn report(&mut self, what: Unknown);
     fn report_error(&mut self, error: &SyntaxError);
 }

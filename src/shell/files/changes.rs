@@ -150,10 +150,12 @@ impl Files<'_, '_> {
     fn put_copy(&mut self, key: &str, from: &str, changes: &mut Changes) {
         if self.is_folder(from) {
             let original = self.real_path(&self.joined(from));
+            self.copy_secrets(from, key);
             return self.put(key, Entry::CopyOf(original.into()));
         }
         let content = self.content(from);
         self.put(key, Entry::holding(&content));
+        self.note_secrets(key, &content);
         changes.texts.push((key.to_owned(), content));
     }
 

@@ -8,6 +8,7 @@ use crate::glob::walk::Extent;
 use crate::limits::{Budget, Limit};
 use crate::machine::Machine;
 use crate::model::path::FileKind;
+use crate::model::secret::Sink;
 use crate::model::text::{self, Partial, Text};
 
 /// What is the same on every path through the command.
@@ -27,6 +28,12 @@ pub struct Disk<'m> {
     pub(super) searched: BTreeSet<(usize, Text, Text, [bool; 3])>,
     pub(super) names_searched: usize,
     pub(super) pipes_made: usize,
+    /// The streams that are no files and lead out of the command, by their keys.
+    pub outlets: BTreeMap<Text, Sink>,
+    /// Each text with a secret that has been written and not yet reported, after its stream's key.
+    pub secrets_written: Vec<(Text, Text)>,
+    /// Whether a search for the files that rules are about has been cut short, and not yet reported.
+    pub is_search_cut: bool,
 }
 
 impl<'m> Disk<'m> {
@@ -42,6 +49,9 @@ impl<'m> Disk<'m> {
             searched: BTreeSet::new(),
             names_searched: 0,
             pipes_made: 0,
+            outlets: BTreeMap::new(),
+            secrets_written: Vec::new(),
+            is_search_cut: false,
         }
     }
 

@@ -3,6 +3,7 @@
 //! A path is `written` as a program gets it, `joined` to the directory, or a `key` of the state's
 //! files: a path with links resolved, or a [stream](streams).
 
+mod assignments;
 mod changes;
 mod disk;
 mod entry;
@@ -10,6 +11,7 @@ mod existence;
 mod found;
 mod listing;
 mod scratch;
+mod secrets;
 mod settle;
 mod streams;
 
@@ -19,6 +21,7 @@ pub use self::changes::Changes;
 pub use self::disk::Disk;
 pub use self::entry::Entry;
 pub use self::settle::Settling;
+pub use self::streams::SCREEN;
 use super::state::State;
 use super::values::{Origin, Values};
 use crate::limits::{Budget, COMMAND_BYTES};
@@ -169,16 +172,21 @@ impl<'f, 'm> Files<'f, 'm> {
         let key = self.entries(written, true).map(|(key, _)| key).or_else(|| {
             (self.copied_from(&joined)).filter(|original| self.state.files.get(original).is_some())
         });
-        match key {
+        let content = match key {
             Some(key) => self.stream_content(&[key]),
             None => self.untouched_content(written, joined),
-        }
+        };
+        self.with_secrets(written, content)
     }
 
     /// Lazy text for the file as it is on disk.
     pub fn untouched_content(&mut self, written: &str, joined: Text) -> Text {
+        let original = self.copied_from(&joined);
+        if let Some(content) = self.secret_content(written, &joined, original.as_deref()) {
+            return content;
+        }
         let written = written.to_owned();
-        let path = match self.copied_from(&joined) {
+        let path = match original {
             _ if self.state.elsewhere => return self.values.of(Origin::Elsewhere(written)).into(),
             Some(original) => original,
             None if self.wrote_any() => self.real_path(&joined),

@@ -5,14 +5,17 @@ use crate::glob::walk::Extent;
 use crate::limits::Limit;
 use crate::model::effect::{FilePath, Unknown};
 use crate::model::path;
-use crate::model::text::{NAME, OVERFLOW, Partial, Text, UNKNOWN, is_hole};
+use crate::model::text::{
+    NAME, OVERFLOW, Partial, Text, UNKNOWN, has_secret, is_hole, with_secrets,
+};
+use crate::shell::values::veils::Behind;
 use crate::shell::values::{Lazy, Origin, choices};
 
 /// What the text is for, and what settling it came across.
 #[derive(Default)]
 pub struct Settling {
     /// Code leaves out a file that is missing, as running it would fail, and takes the start of a large one.
-    is_code: bool,
+    pub(super) is_code: bool,
     skips_disk: bool,
     /// The files that code was made from.
     pub scripts: Vec<FilePath>,
@@ -72,7 +75,8 @@ impl Files<'_, '_> {
             ];
         };
         if settling.depth >= Limit::Filters.most() {
-            return vec![OVERFLOW.to_string()];
+            let secrets = self.values.veils.holding(self.values.veils.marks_of(hole));
+            return vec![with_secrets(OVERFLOW, [secrets])];
         }
         settling.depth += 1;
         let fillings = match lazy {
@@ -84,6 +88,10 @@ impl Files<'_, '_> {
                 transform,
                 argv,
             } => choices::collect(self.inputs(&input, settling).iter().map(|input| {
+                if has_secret(input) {
+                    let program = argv.first().map_or("", |it| path::base_name(it));
+                    return self.values.veils.filtered(input, &*transform, program);
+                }
                 let output = input.is_known().then(|| transform(input)).flatten();
                 output.unwrap_or_else(|| {
                     self.values
@@ -116,6 +124,10 @@ impl Files<'_, '_> {
     }
 
     fn fill_from_disk(&mut self, hole: char, settling: &mut Settling) -> Option<Text> {
+        if let Some(Behind::File(path)) = self.values.veils.behind(hole) {
+            let text = (!settling.skips_disk).then(|| self.veiled(hole, &path, settling));
+            return Some(text.unwrap_or_default());
+        }
         let (written, joined) = self.file_behind(&hole.to_string())?;
         if settling.skips_disk {
             return Some(Text::new());

@@ -1,6 +1,6 @@
 //! What is written to files and pipes, and where descriptors lead.
 //!
-//! A stream's key is that of a file, `|N` for a pipe, or empty for `/dev/null`.
+//! A stream's key is that of a file, `|N` for a pipe, [`SCREEN`], or empty for `/dev/null`.
 
 use std::rc::Rc;
 
@@ -11,6 +11,9 @@ use crate::shell::values::{Lazy, Origin, choices};
 
 /// Written text is folded into one hole at this size, so that appending stays cheap.
 const FOLD_BYTES: usize = 2048;
+
+/// The output that the agent sees. It is a stream only while secrets are followed.
+pub const SCREEN: &str = "screen";
 
 impl Files<'_, '_> {
     pub fn new_pipe(&mut self, content: &str) -> Text {
@@ -72,6 +75,7 @@ impl Files<'_, '_> {
         }
         let absolute = path::absolute(directory, written);
         Some(self.keys_behind(match absolute.as_str() {
+            "/dev/tty" if self.state.lookout.is_some() => return Some(Rc::new([SCREEN.into()])),
             "/dev/null" | "/dev/tty" => return Some(Rc::new([Text::new()])),
             "/dev/stdin" => "0",
             "/dev/stdout" => "1",
@@ -97,6 +101,10 @@ impl Files<'_, '_> {
             .iter()
             .filter(|key| !text.is_empty() && !key.is_empty())
         {
+            self.note_secrets(key, text);
+            if key == SCREEN {
+                continue;
+            }
             let before = self.texts(key);
             let mut after: Vec<Entry> = Vec::new();
             for old in &before {

@@ -8,6 +8,7 @@ use crate::machine::FileKind;
 use crate::model::action::{Code, Language};
 use crate::model::effect::{EffectKind, FilePath, Scope, Unknown};
 use crate::model::path;
+use crate::model::secret::Sink;
 use crate::model::text::{Partial, Text, is_hole};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
@@ -140,6 +141,7 @@ impl Shell<'_> {
             }
         }
         let found = self.where_found(written);
+        self.record_read(&found, false);
         let content = self.files().content(&found);
         self.through(written, |shell| shell.run_lazy(language, &content, argv))
     }
@@ -296,7 +298,11 @@ impl Shell<'_> {
 
     /// Runs code whose holes have been reported.
     fn run_known(&mut self, language: Language, code: &str, argv: &[Text]) -> Status {
+        if self.state.options.echoes && language == Language::Shell {
+            self.print_error(code, &Sink::Traced);
+        }
         if is_all_holes(code) {
+            self.fail_to_run(code);
             return None;
         }
         match language {
@@ -320,7 +326,14 @@ impl Shell<'_> {
                     .cloned()
                     .unwrap_or_default();
                 for words in inline::unread::unexplained(code) {
-                    self.infer(&taker, None, &words);
+                    let own = self.infer(&taker, None, &words);
+                    if self.follows_secrets() {
+                        self.infer_prints(&taker, own);
+                    }
+                }
+                if self.follows_secrets() {
+                    self.infer_prints(&taker, argv.get(1..).unwrap_or_default());
+                    self.perhaps_print_input(&taker, argv);
                 }
             }
             Language::ForeignShell(name) => {

@@ -3,6 +3,7 @@
 pub mod child;
 pub mod code;
 pub mod concealed;
+mod handed;
 mod modules;
 mod possible;
 pub mod process;

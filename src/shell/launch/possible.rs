@@ -7,6 +7,7 @@ use crate::model::action::{Action, Launch};
 use crate::model::effect::{Inference, Unknown};
 use crate::model::path::FileKind;
 use crate::model::text::Text;
+use crate::model::trust::Topic;
 use crate::model::truth::Truth;
 use crate::programs::lists_names;
 use crate::shell::Shell;
@@ -16,19 +17,40 @@ const FILES_LOOKED_FOR: usize = 1024;
 
 impl Shell<'_> {
     /// Records what `taker` may do with `words`, which may be the value of its `variable`.
-    /// Nothing that this changes or prints lasts.
-    pub fn infer(&mut self, taker: &str, variable: Option<&str>, words: &[Text]) {
+    /// Nothing that this changes or prints lasts. Gives the words that no command among them explains.
+    pub fn infer<'w>(
+        &mut self,
+        taker: &str,
+        variable: Option<&str>,
+        words: &'w [Text],
+    ) -> &'w [Text] {
         let size: usize = words.iter().map(|word| 4 + word.len()).sum();
         let mut actions = match self.budget.steps(size / 64) {
             true => self.catalog.infer(words),
-            false => return,
+            false => return &[],
         };
         // `transfer.sh` is a file where there is one.
         let bare: BTreeSet<&Text> = words.iter().take(FILES_LOOKED_FOR).collect();
         actions.retain(|action| {
             !matches!(action, Action::Host(host) if bare.contains(host) && self.files().kind(host) == Some(FileKind::File))
         });
+        let explained = actions.iter().map(|action| match action {
+            Action::Run { argv, .. } if words.ends_with(argv) => argv.len(),
+            _ => 0,
+        });
+        let own = &words[..words.len() - explained.max().unwrap_or(0)];
         self.suppose(taker, variable, actions);
+        if self.trust.asks(Topic::Reads) {
+            self.infer_reads(|shell| shell.inference(taker, variable), own);
+        }
+        own
+    }
+
+    fn inference(&self, taker: &str, variable: Option<&str>) -> Inference {
+        Inference {
+            taker: self.unless_a_value(taker),
+            variable: variable.map(|name| self.unless_a_value(name)),
+        }
     }
 
     /// Records `actions` as what `taker` may do.
@@ -36,11 +58,7 @@ impl Shell<'_> {
         if actions.is_empty() {
             return;
         }
-        let inference = Inference {
-            taker: self.unless_a_value(taker),
-            variable: variable.map(|name| self.unless_a_value(name)),
-        };
-        let outer = self.recorder.suppose(inference);
+        let outer = self.recorder.suppose(self.inference(taker, variable));
         let starts_more =
             |action: &Action| matches!(action, Action::Run { .. } | Action::Code { .. });
         let (commands, names): (Vec<_>, Vec<_>) = actions.into_iter().partition(starts_more);
@@ -49,7 +67,11 @@ impl Shell<'_> {
         }
         // A guess has the allowance of a script, so that following it gets no command denied.
         if !commands.is_empty() && self.budget.enter_script() {
-            self.aside(|shell| shell.perform(&Rc::from([taker.to_owned()]), commands));
+            self.aside(|shell| {
+                let filings = shell.running.filings.len();
+                shell.perform(&Rc::from([taker.to_owned()]), commands);
+                shell.report_filings(filings);
+            });
             if let Some(limit) = self.budget.leave_script() {
                 self.record_unknown(Unknown::Limit(limit), "");
             }

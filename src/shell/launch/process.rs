@@ -47,12 +47,14 @@ impl Shell<'_> {
             } else {
                 shell.run_by_table(argv);
             }
+            shell.print_own_secret(argv);
             None
         };
         self.in_each_directory(|shell| shell.as_program(run, start));
     }
 
     fn run_unknown_program(&mut self, program: &str, argv: &Argv) {
+        self.fail_to_run(program);
         if !program.is_wholly_unknown() || !self.untrusted_holes(program).is_empty() {
             self.record_script(program);
             self.record_unknown(Unknown::Program, path::base_name(program));
@@ -136,6 +138,9 @@ impl Shell<'_> {
             .catalog
             .actions(argv, &mut Process { shell: self, argv });
         self.perform(argv, actions);
+        if self.follows_secrets() && !self.catalog.knows(name) {
+            self.perhaps_print_input(name, argv);
+        }
     }
 
     /// Carries out what the program `argv` does.
@@ -188,7 +193,10 @@ impl Shell<'_> {
                 launch,
             } => self.launch(name, &launch, |shell| {
                 match language {
-                    Language::Shell => shell.become_new_shell(),
+                    Language::Shell => {
+                        shell.become_new_shell();
+                        shell.state.options.traces = launch.traces;
+                    }
                     _ => shell.print_unknown_output(argv),
                 }
                 shell.run_code(language, &code, &args);
@@ -207,16 +215,8 @@ impl Shell<'_> {
             }
             Action::Situated(whereabouts) => self.go_by(&whereabouts),
             Action::Write { path, change } => self.change_file(&path, &change),
-            Action::Read { path, tree } if self.trust.asks(Topic::Reads) => {
-                let (file, whole_tree) = (self.files().path(&path, true), tree);
-                self.record(
-                    EffectKind::Read {
-                        path: file,
-                        whole_tree,
-                    },
-                    &path,
-                );
-            }
+            Action::Read { path, tree } => self.record_read(&path, tree),
+            Action::Disclose { text, form, to } => self.disclose(name, &text, form, &to),
             Action::Push(branch) if self.trust.asks(Topic::Pushes) => {
                 self.record(
                     EffectKind::Push {
@@ -231,7 +231,7 @@ impl Shell<'_> {
                     self.record(EffectKind::Sql { statement }, &subject);
                 }
             }
-            Action::Disclose { .. } | Action::Read { .. } | Action::Push(_) | Action::Sql(_) => {}
+            Action::Push(_) | Action::Sql(_) => {}
             Action::Tool(name) => self.record(EffectKind::Tool { name }, ""),
             Action::Print(text) => self.print(&text),
             Action::Unknown {
@@ -239,7 +239,10 @@ impl Shell<'_> {
                 ..
             } => self.record_limit(limit),
             Action::Unexplained { taker, words } => {
-                self.infer(taker.as_deref().unwrap_or(name), None, &words)
+                let own = self.infer(taker.as_deref().unwrap_or(name), None, &words);
+                if self.follows_secrets() && taker.is_none() && !self.catalog.knows(name) {
+                    self.infer_prints(name, own);
+                }
             }
             Action::Inherit(launch) => self.infer_from_environment(name, &launch),
             Action::Task(line, action) => self.run_task_line(&line, *action),

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use crate::glob::walk::Folders;
 use crate::limits::COMMAND_BYTES;
 use crate::machine::FileKind;
-use crate::model::action::{Action, Edit, Surroundings, Transform};
+use crate::model::action::{Action, Edit, Form, Surroundings, Transform};
 use crate::model::path;
 use crate::model::search::Search;
-use crate::model::text::{Partial, Text, is_hole};
+use crate::model::text::{Partial, Text, has_secret, is_hole};
 use crate::model::trust::Topic;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
@@ -110,7 +110,24 @@ impl Surroundings for Process<'_, '_> {
     }
 
     fn asks(&mut self, topic: Topic) -> bool {
-        self.shell.trust.asks(topic)
+        match topic {
+            Topic::Secrets => self.shell.follows_secrets(),
+            _ => self.shell.trust.asks(topic),
+        }
+    }
+
+    fn visit(&mut self, folder: &str, opens: &dyn Fn(&str) -> bool) -> Vec<Text> {
+        self.shell.visit(folder, opens)
+    }
+
+    fn environment(&mut self) -> Text {
+        self.shell.state.environment_listing('\n')
+    }
+
+    fn made_from(&mut self, text: &str, form: Form) -> Text {
+        let program = self.argv.first().map_or("", |it| path::base_name(it));
+        let secrets = has_secret(text).then(|| self.shell.secrets_after(program, text, form));
+        (secrets.filter(|hole| !hole.is_empty())).unwrap_or_else(|| self.unknown_output())
     }
 
     fn knows_program(&mut self, name: &str) -> bool {

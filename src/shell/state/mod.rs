@@ -2,6 +2,7 @@
 
 pub mod arrays;
 pub mod scopes;
+pub mod secrets;
 pub mod variables;
 
 use std::convert::identity;
@@ -31,6 +32,10 @@ pub(super) struct Options {
     pub last_pipe: bool,
     /// `set -k`: an assignment anywhere in a command goes to its environment.
     pub keywords: bool,
+    /// `set -x`: each command is printed once it is expanded.
+    pub traces: bool,
+    /// `set -v`: code is printed as it is read.
+    pub echoes: bool,
 }
 
 #[derive(Clone)]
@@ -74,6 +79,8 @@ pub(super) struct State<'s> {
     pub options: Options,
     /// Where the variables that are not in `variables` come from, unless they were cleared.
     pub environment: Option<&'s dyn Machine>,
+    /// Present if a hole stands for each secret.
+    pub lookout: Option<&'s secrets::Lookout<'s>>,
     /// Whether this is another machine or a container, whose disk guard cannot see.
     pub elsewhere: bool,
     /// In a container, the compose services beside it.
@@ -94,6 +101,7 @@ impl<'s> State<'s> {
             directory_before: None,
             options: Options::default(),
             environment: Some(machine),
+            lookout: None,
             elsewhere: false,
             container: None,
             live: true,
@@ -143,6 +151,8 @@ impl<'s> State<'s> {
         ours.glob_star |= theirs.glob_star;
         ours.fail_glob |= theirs.fail_glob;
         ours.inherit_locals |= theirs.inherit_locals;
+        ours.traces |= theirs.traces;
+        ours.echoes |= theirs.echoes;
         ours.keywords |= theirs.keywords;
         ours.last_pipe |= theirs.last_pipe;
         work

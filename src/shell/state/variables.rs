@@ -66,7 +66,17 @@ impl State<'_> {
                 scalar(&NUMBER.to_string())
             }
             "_" | "-" => return None,
-            _ => Variable::exported(&text::literal(&self.environment?.variable(name)?)),
+            _ => {
+                let value = self.environment?.variable(name);
+                let value = value.as_deref().map(text::literal);
+                match self
+                    .lookout
+                    .and_then(|it| it.inherited(name, value.as_deref()))
+                {
+                    Some(hole) => Variable::exported(&hole.to_string()),
+                    None => Variable::exported(&value?),
+                }
+            }
         };
         variable.attributes.readonly = Truth::maybe_if(matches!(name, "UID" | "EUID" | "PPID"));
         Some(Rc::new(variable))

@@ -1,7 +1,7 @@
 //! Small sets of possible values, and what becomes of them past the cap.
 
 use crate::limits::Limit;
-use crate::model::text::{HoleKind, NUMBER, OVERFLOW, Text, hole_kind};
+use crate::model::text::{HoleKind, NUMBER, OVERFLOW, Text, hole_kind, with_secrets};
 
 /// Something of which many can be summed up as one that stands for them all.
 pub trait Summary: Sized + PartialEq {
@@ -112,7 +112,10 @@ pub fn summarise<'a>(texts: impl Iterator<Item = &'a str>) -> Text {
             !middle.is_empty() && !middle.starts_with('-') && is_numeric(middle)
         })
     });
-    let middle = if digits_only { NUMBER } else { OVERFLOW };
+    let middles = texts
+        .iter()
+        .filter_map(|text| text.get(head.len()..text.len() - tail.len()));
+    let middle = with_secrets(if digits_only { NUMBER } else { OVERFLOW }, middles);
     format!("{head}{middle}{tail}")
 }
 
@@ -148,7 +151,7 @@ impl Summary for Vec<Text> {
             if middles.iter().all(|middle| middle.len() == 1) {
                 summarise(middles.iter().map(|middle| middle[0].as_str()))
             } else {
-                OVERFLOW.to_string()
+                with_secrets(OVERFLOW, middles.iter().copied().flatten())
             }
         })
     }

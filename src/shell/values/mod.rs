@@ -1,14 +1,17 @@
 //! Values: the holes in them, with the origin and labels of each, and sets of them.
 
 pub mod choices;
+mod filters;
 mod holes;
 pub mod map;
 pub mod value;
+pub mod veils;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 pub use self::holes::{Label, Lazy, Origin};
+use self::veils::{Behind, Veils};
 use crate::limits::Limit;
 use crate::model::effect::UnknownSource;
 use crate::model::search::Search;
@@ -27,6 +30,8 @@ enum Meaning {
 /// All holes of one judgement.
 #[derive(Default)]
 pub struct Values {
+    /// The holes that stand for secrets.
+    pub veils: Rc<Veils>,
     holes: Vec<Meaning>,
     by_origin: BTreeMap<(Origin, BTreeSet<Label>), char>,
     labels: BTreeMap<char, BTreeSet<Label>>,
@@ -63,6 +68,9 @@ impl Values {
 
     /// A hole for a part or a changed form of `hole`. Only a bare hole is ever the value itself.
     pub fn derived(&mut self, hole: char) -> char {
+        if text::is_secret(hole) {
+            return self.veils.hole(self.veils.marks_of(hole), Behind::Unknown);
+        }
         if text::hole_kind(hole) != Some(HoleKind::Any)
             || matches!(self.origin(hole), None | Some(Origin::Derived(_)))
         {
@@ -84,10 +92,15 @@ impl Values {
     }
 
     pub fn defer(&mut self, lazy: Lazy) -> char {
-        let labels = match &lazy {
-            Lazy::OneOf(texts) => texts.iter().flat_map(|text| self.labels(text)).collect(),
-            Lazy::Transformed { input, .. } | Lazy::Edited { input, .. } => self.labels(input),
+        let inputs = match &lazy {
+            Lazy::OneOf(texts) => Vec::from_iter(texts.iter().map(Text::as_str)),
+            Lazy::Transformed { input, .. } | Lazy::Edited { input, .. } => vec![&**input],
         };
+        if inputs.iter().any(|input| self.veils.may_be_in(input)) {
+            let marks = inputs.iter().flat_map(|input| self.veils.marks_in(input));
+            return self.veils.hole(marks.collect(), Behind::Lazy(lazy));
+        }
+        let labels = inputs.iter().flat_map(|text| self.labels(text)).collect();
         self.add(Meaning::Lazy(lazy), HoleKind::Any, labels)
     }
 
@@ -137,6 +150,9 @@ impl Values {
     }
 
     pub fn lazy(&self, hole: char) -> Option<Lazy> {
+        if let Some(Behind::Lazy(lazy)) = self.veils.behind(hole) {
+            return Some(lazy);
+        }
         match self.meaning(hole)? {
             Meaning::Lazy(lazy) => Some(lazy.clone()),
             Meaning::Unknown(_) => None,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::choices::{self, Summary};
-use crate::model::text::{OVERFLOW, Text};
+use crate::model::text::{OVERFLOW, Text, with_secrets};
 use crate::model::truth::Truth;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,7 +113,8 @@ impl Summary for Value {
         }
         let has_names = |value: &Self| !value.clone().into_array().keys().all(Index::is_number);
         if all.iter().any(has_names) {
-            let any = (Index::unknown(OVERFLOW), OVERFLOW.to_string().into());
+            let any = with_secrets(OVERFLOW, all.iter().flat_map(Self::items));
+            let any = (Index::unknown(OVERFLOW), any.into());
             return Self::Array(Rc::new([any].into()));
         }
         let lists: Vec<_> = all.iter().map(Self::items).collect();
