@@ -37,8 +37,8 @@ def calls_to_a_server(bench: Bench) -> Outcome:
     client = bench.client
 
     def in_policy(tool: str) -> str:
-        # These two do not say where the server's name ends.
-        is_own = client.name in ("copilot", "opencode")
+        # These do not say where the server's name ends.
+        is_own = client.name in ("copilot", "opencode", "openhands")
         return client.mcp("box", tool, {}).tool if is_own else f"mcp__box__{tool}"
 
     bench.install(RULES.format(refund=in_policy("refund"), query=in_policy("query")))
