@@ -74,7 +74,7 @@ classes! {
     bad_date: excusing("expires = 2027-02-30\n[[exception]]\nrules = \"r\"\nreason = \"r\"\nexpires = \"01/02/2027\"");
     date_with_time: excusing("expires = 2027-01-31 12:00:00");
     unknown_rule_id: excusing("").replace("rules = \"r\"", "rules = [\"force-psuh\", \"production\", \"unresolved\"]")
-        .replacen("\n\n", "\ninclude = \"builtin:destructive@1\"\n", 1);
+        .replacen("\n\n", "\ninclude = \"builtin:destructive\"\n", 1);
     incomplete_exception: excusing("hosts = \"b.example\"\nunless.user = \"ci\"\n[[exception]]\nrules = \"r\"\n[[exception]]");
     empty_restriction: excusing("values = []\nwhen.directory = [\n]");
     unknown_condition: rule("hosts = \"a.example\"\nwhen.brnach = \"main\"\nunless = { weekday = \"Friday\" }\nbranch = \"main\"");

@@ -457,6 +457,18 @@ fn a_packs_rule_can_be_excused_and_a_projects_cannot() {
 }
 
 #[test]
+fn a_scratch_repository_excuses_gits_work_and_nothing_else() {
+    let scratch = "cd \"$(mktemp -d)\" && git init -q && ";
+    let after = |rest| format!("{scratch}{rest}");
+    only("commands = 'git commit'\nvariables = 'A'\nwrites = '/srv/*'\nexcept = 'guard:scratch'")
+        .gives("allow", &[&after("git commit")])
+        .gives(
+            "r",
+            &[&after("A=1 git commit"), &after("git commit >/srv/log")],
+        );
+}
+
+#[test]
 fn a_project_cannot_excuse_or_observe() {
     for text in [
         exception("rules = 'r'"),

@@ -33,7 +33,7 @@ fn exceptions_for_paths_and_for_commands_keep_apart() {
 }
 
 #[test]
-fn the_scratch_exception_excuses_only_scratch_commands() {
+fn the_scratch_exception_excuses_only_scratch_effects() {
     let (machine, rule) = (
         machine(),
         "commands = 'git commit'\nwrites = '/srv/*'\nexcept = 'guard:scratch'",
@@ -54,7 +54,7 @@ fn the_scratch_exception_excuses_only_scratch_commands() {
         [
             hits(run("git commit"), true),
             hits(run("git commit"), false),
-            hits(write("/srv/a"), true)
+            hits(write("/srv/a"), false)
         ],
         [0, 1, 1]
     );
@@ -71,7 +71,7 @@ fn a_bad_entry_is_an_error_when_it_is_checked_and_when_it_is_consulted() {
             &["a.example:http", "a.example:1:2", "a b", "a..b", "re:("],
         ),
         ("modules", module("a"), &["a b", "a,b", "a..b"]),
-        ("variables", variable("A"), &["$A", "A=1"]),
+        ("variables", variable("A"), &["$A", "=1", "A B=1"]),
         (
             "commands",
             run("a"),
