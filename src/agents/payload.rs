@@ -273,7 +273,9 @@ mod tests {
             web_fetch {"prompt":"see (HTTP://a.example), b.example\ufeffhttps://c.example/?u=http://d"} => Fetch(["HTTP://a.example", "https://c.example/?u=http://d"])
             web_fetch {"prompt":"https://a.example\u0085@b.example"} => Fetch(["https://a.example\u{85}@b.example"])
             write_file {"file_path":"@/a%2Fb"} => Write(["@/a%2Fb", "@/a/b", "a/b"])
-            apply_patch {"patchText":"*** Delete File:a: b"} => Write(["a: b"])
+            apply_patch {"patchText":"*** Delete File:a: b"} => Edit { files: ["a: b"], removed: ["a: b"], shown: [] }
+            replace {"file_path":"a","old_string":"b"} => Edit { files: ["a"], removed: [], shown: ["a"] }
+            replace {"file_path":"a","old_string":""} => Write(["a"])
             Write {"file_path":"a%2Fb"} => Write(["a%2Fb"])
             Edit {"command":"view","path":"a","file_path":"b"} => Write(["b", "a"])
         "#;

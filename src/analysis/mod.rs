@@ -2,7 +2,9 @@
 
 mod tool;
 
-use crate::machine::Machine;
+use std::collections::BTreeSet;
+
+use crate::machine::{FileKind, Machine};
 use crate::model::action::{Action, FileChange, Launch};
 use crate::model::effect::{Effect, EffectKind, Unknown};
 use crate::model::request::{Call, Request};
@@ -21,10 +23,11 @@ pub(crate) fn effects(
 ) -> Vec<Effect> {
     let directory = path::absolute("/", &text::literal(&request.directory));
     let run = |start: Start<'_>, length| {
-        shell::effects(start, length, directory, machine, catalog, trust)
+        shell::effects(start, length, directory.clone(), machine, catalog, trust)
     };
     let mut plan = Plan {
         machine,
+        directory: &directory,
         actions: Vec::new(),
         stand_ins: Vec::new(),
     };
@@ -38,7 +41,18 @@ pub(crate) fn effects(
                 .flat_map(|url| host::of_url(&url));
             plan.actions.extend(hosts.map(Action::Host));
         }
-        Call::Write(files) => plan.change(literals(files)),
+        Call::Write(files) => plan.change(literals(files), &FileChange::Touch),
+        Call::Edit {
+            files,
+            removed,
+            shown,
+        } => {
+            plan.show(literals(shown));
+            plan.change(literals(removed), &FileChange::Remove { tree: false });
+            let removed = BTreeSet::from_iter(removed);
+            let staying = files.iter().filter(|file| !removed.contains(file));
+            plan.change(literals(staying), &FileChange::Touch);
+        }
         Call::Read(files) => plan.show(literals(files)),
         Call::Search { options, paths } => plan.search(literals(options), literals(paths)),
         Call::Tool { name, arguments } => {
@@ -64,14 +78,15 @@ pub(crate) fn effects(
     effects
 }
 
-fn literals(words: &[String]) -> Vec<Text> {
+fn literals<'w>(words: impl IntoIterator<Item = &'w String>) -> Vec<Text> {
     let literal = |word: &String| text::literal(word).into_owned();
-    words.iter().map(literal).collect()
+    words.into_iter().map(literal).collect()
 }
 
 /// What a tool does without a shell.
 struct Plan<'m> {
     machine: &'m dyn Machine,
+    directory: &'m str,
     actions: Vec<Action>,
     /// The commands among them that only do the same as the tool. No rule is to see them run.
     stand_ins: Vec<Vec<Text>>,
@@ -83,9 +98,9 @@ impl Plan<'_> {
         self.actions.push(Action::Run { argv, launch });
     }
 
-    fn change(&mut self, files: Vec<Text>) {
+    fn change(&mut self, files: Vec<Text>, change: &FileChange) {
         for path in self.with_home(files) {
-            let change = FileChange::Touch;
+            let change = change.clone();
             self.actions.push(Action::Write { path, change });
         }
     }
@@ -98,7 +113,19 @@ impl Plan<'_> {
 
     fn search(&mut self, options: Vec<Text>, mut paths: Vec<Text>) {
         paths.extend(paths.is_empty().then(|| ".".to_owned()));
+        paths.extend(Vec::from_iter(
+            paths.iter().filter_map(|it| self.folder_around(it)),
+        ));
         self.do_as("rg", options, paths);
+    }
+
+    /// The folder that `PATH/.` stands for, if that is not `PATH` itself.
+    fn folder_around(&self, path: &str) -> Option<Text> {
+        let path = path::absolute(self.directory, path.strip_suffix("/.")?);
+        let is_folder = self.machine.kind(&path) == Some(FileKind::Folder);
+        path::parent(&path)
+            .filter(|_| !is_folder)
+            .map(str::to_owned)
     }
 
     fn do_as(&mut self, program: &str, options: Vec<Text>, paths: Vec<Text>) {

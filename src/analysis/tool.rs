@@ -1,7 +1,7 @@
 //! What a tool that guard does not know does with its arguments.
 
 use super::{Plan, literals};
-use crate::model::action::{Action, Code, Language, Launch};
+use crate::model::action::{Action, Code, FileChange, Language, Launch};
 use crate::model::effect::VariableChange;
 use crate::model::situation::Whereabouts;
 use crate::model::text::{self, Text};
@@ -113,7 +113,7 @@ impl Plan<'_> {
             "sql" => (self.actions).extend(values.iter().cloned().map(Action::Sql)),
             // What a tool reads, it answers with.
             "read" => self.show(values.iter().map(file).collect()),
-            "write" => self.change(values.iter().map(file).collect()),
+            "write" => self.change(values.iter().map(file).collect(), &FileChange::Touch),
             "assignment" => self
                 .actions
                 .extend(assignments(argument).map(|(name, value)| {

@@ -24,13 +24,23 @@ pub enum Call {
     Fetch(Vec<String>),
     /// A write, edit or patch tool, with the files that it would change.
     Write(Vec<String>),
+    /// Such a tool, if it does more than change them.
+    Edit {
+        /// All the files that it would change.
+        files: Vec<String>,
+        /// Those that would be gone.
+        removed: Vec<String>,
+        /// Those of which it would show lines.
+        shown: Vec<String>,
+    },
     /// A read tool, with the files that it would show.
     Read(Vec<String>),
     /// A search tool, as the same search by `rg OPTIONS -- PATHS`.
     Search {
         /// The options of `rg`, with the pattern as `--regexp`.
         options: Vec<String>,
-        /// The files and folders to search. With none, the directory is.
+        /// The files and folders to search. With none, the directory is. `PATH/.` is the folder
+        /// `PATH`, or else the one that holds it.
         paths: Vec<String>,
     },
     /// A tool that guard does not know, such as an MCP server's.
@@ -48,6 +58,21 @@ pub enum Call {
         /// The text.
         code: String,
     },
+}
+
+impl Call {
+    /// A write, or an edit if it does more.
+    #[cfg(feature = "cli")]
+    pub(crate) fn editing(files: Vec<String>, removed: Vec<String>, shown: Vec<String>) -> Self {
+        if removed.is_empty() && shown.is_empty() {
+            return Self::Write(files);
+        }
+        Self::Edit {
+            files,
+            removed,
+            shown,
+        }
+    }
 }
 
 impl Request {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Asking, Event, Host, Switch};
 use crate::agents::json::Json;
 use crate::agents::settings::{Invocation, SECONDS, Scope, Syntax, lock, plugin};
-use crate::agents::tools::{Searcher, Tool};
+use crate::agents::tools::{Searcher, Tool, Writer};
 
 pub(super) static HOSTS: [Host; 9] = [
     CLAUDE, CODEX, GEMINI, COPILOT, CURSOR, OPENCODE, OPENHANDS, GOOSE, QWEN,
@@ -95,7 +95,7 @@ const CLAUDE: Host = Host {
         ("Monitor", Tool::Monitor),
         ("PowerShell", Tool::PowerShell),
         ("WebFetch", Tool::Fetch),
-        ("Write MultiEdit NotebookEdit", Tool::Write),
+        ("Write MultiEdit NotebookEdit", Tool::Write(Writer::Plain)),
         ("Edit", Tool::Editor),
         ("Read NotebookRead", Tool::Read),
         ("Grep", Tool::Search(Searcher::NamesByDefault)),
@@ -151,7 +151,7 @@ const CODEX: Host = Host {
     tools: &[
         ("Bash", Tool::Shell),
         ("shell local_shell shell_command", Tool::ShellIn("workdir")),
-        ("apply_patch", Tool::Write),
+        ("apply_patch", Tool::Write(Writer::Plain)),
         ("view_image", Tool::Read),
     ],
     denial: Some(NESTED_DENIAL),
@@ -185,7 +185,8 @@ const GEMINI: Host = Host {
     tools: &[
         ("run_shell_command", Tool::ShellIn("dir_path")),
         ("web_fetch", Tool::PromptedFetch),
-        ("write_file replace", Tool::CleaningWrite),
+        ("write_file", Tool::CleaningWrite(Writer::Plain)),
+        ("replace", Tool::CleaningWrite(Writer::Showing)),
         ("read_file", Tool::CleaningRead),
         ("read_many_files", Tool::ReadMany),
         (
@@ -235,7 +236,7 @@ const COPILOT: Host = Host {
         ("bash", Tool::Shell),
         ("powershell", Tool::PowerShell),
         ("web_fetch", Tool::PromptedFetch),
-        ("create edit apply_patch", Tool::Write),
+        ("create edit apply_patch", Tool::Write(Writer::Plain)),
         ("str_replace_editor", Tool::Editor),
         ("view", Tool::Read),
         ("grep rg", Tool::Search(Searcher::NamesByDefault)),
@@ -279,7 +280,8 @@ const CURSOR: Host = Host {
     tools: &[
         ("Shell", Tool::ShellIn("working_directory")),
         ("WebFetch", Tool::Fetch),
-        ("Write Delete", Tool::Write),
+        ("Write", Tool::Write(Writer::Plain)),
+        ("Delete", Tool::Write(Writer::Deleting)),
         ("Read", Tool::Read),
         ("Grep", Tool::Search(Searcher::LinesByDefault)),
     ],
@@ -322,9 +324,12 @@ const OPENCODE: Host = Host {
     tools: &[
         ("bash shell", Tool::ShellIn("workdir")),
         ("webfetch", Tool::Fetch),
-        ("write edit multiedit apply_patch patch", Tool::Write),
+        (
+            "write edit multiedit apply_patch patch",
+            Tool::Write(Writer::Plain),
+        ),
         ("read", Tool::Read),
-        ("grep", Tool::Search(Searcher::Lines)),
+        ("grep", Tool::Search(Searcher::WholeFolder)),
         ("glob list", Tool::List),
         ("websearch", Tool::Inert),
     ],
@@ -368,7 +373,7 @@ const OPENHANDS: Host = Host {
         // What is typed into a running program counts too, as that may be a shell.
         ("terminal execute_bash", Tool::Shell),
         ("browser_navigate", Tool::Fetch),
-        ("write_file edit apply_patch", Tool::Write),
+        ("write_file edit apply_patch", Tool::Write(Writer::Plain)),
         (
             "file_editor planning_file_editor str_replace_editor",
             Tool::CommandedEditor,
@@ -407,7 +412,10 @@ const GOOSE: Host = Host {
     program: "goose",
     tools: &[
         ("shell developer__shell", Tool::Shell),
-        ("write edit developer__write developer__edit", Tool::Write),
+        (
+            "write edit developer__write developer__edit",
+            Tool::Write(Writer::Plain),
+        ),
         ("read_image developer__read_image", Tool::Read),
         ("tree developer__tree", Tool::List),
     ],
@@ -442,7 +450,8 @@ const QWEN: Host = Host {
     tools: &[
         ("run_shell_command monitor", Tool::ShellIn("directory")),
         ("web_fetch", Tool::Fetch),
-        ("write_file edit notebook_edit", Tool::Write),
+        ("write_file notebook_edit", Tool::Write(Writer::Plain)),
+        ("edit", Tool::Write(Writer::Showing)),
         ("read_file zoom_image", Tool::Read),
         ("grep_search", Tool::Search(Searcher::AnyCase)),
         ("glob list_directory", Tool::List),

@@ -1,13 +1,14 @@
 //! The hosts' tools, and the call that each one's input describes.
 
 mod search;
+mod write;
 
 use percent_encoding::percent_decode_str;
 
 use super::json::Json;
-use crate::formats::patch::patched_files;
 use crate::model::request::Call;
 pub(super) use search::Searcher;
+pub(super) use write::Writer;
 
 /// A kind of tool that guard judges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +24,13 @@ pub(super) enum Tool {
     /// Gemini's fetch tool, which finds its URLs in a `prompt`.
     PromptedFetch,
     /// Changes the file that it names, or those in a patch.
-    Write,
+    Write(Writer),
     /// Copilot's editor also views files, and is `Edit` to a Claude-style hook.
     Editor,
-    /// OpenHands' editor, whose `command` says whether it views or writes.
+    /// OpenHands' editor, whose `command` says whether it views, creates or edits.
     CommandedEditor,
     /// Gemini's write tools, which clean up a path before they use it.
-    CleaningWrite,
+    CleaningWrite(Writer),
     /// Shows the file that it names.
     Read,
     CleaningRead,
@@ -61,11 +62,14 @@ impl Tool {
             Self::Fetch => fetch_call(input, None)?,
             Self::PromptedFetch => fetch_call(input, input.text("prompt")?)?,
             Self::Editor if only_views(input) => Call::Read(read_files(input)?),
-            Self::CommandedEditor if input.is("command", "view") => Call::Read(read_files(input)?),
-            Self::Write | Self::Editor | Self::CommandedEditor => {
-                Call::Write(written_files(input)?)
-            }
-            Self::CleaningWrite => Call::Write(with_cleaned(written_files(input)?)),
+            Self::Editor => Writer::Plain.call(input, false)?,
+            Self::CommandedEditor => match input.text("command")? {
+                Some("view") => Call::Read(read_files(input)?),
+                Some("create") => Writer::Plain.call(input, false)?,
+                _ => Writer::Showing.call(input, false)?,
+            },
+            Self::Write(writer) => writer.call(input, false)?,
+            Self::CleaningWrite(writer) => writer.call(input, true)?,
             Self::Read => Call::Read(read_files(input)?),
             Self::CleaningRead => Call::Read(with_cleaned(read_files(input)?)),
             Self::ReadMany => search::of_many_files(input)?,
@@ -134,23 +138,6 @@ fn other_call(name: &str, input: &Json<'_>) -> Result<Call, String> {
         name: name.to_owned(),
         arguments: input.strings()?,
     })
-}
-
-/// Copilot also presents its patch tool as `Edit`, so a patch counts for every tool.
-fn written_files(input: &Json<'_>) -> Result<Vec<String>, String> {
-    let mut files = named_files(input)?;
-    let mut patches = Vec::from_iter(input.as_text());
-    for key in ["command", "input", "patch", "patchText"] {
-        match input.get(key)? {
-            Some(Json::List(words)) => patches.extend(words.iter().filter_map(Json::as_text)),
-            value => patches.extend(value.and_then(Json::as_text)),
-        }
-    }
-    if files.is_empty() && patches.is_empty() {
-        return Err("the write call names no file".to_owned());
-    }
-    files.extend(patches.into_iter().flat_map(patched_files));
-    Ok(files)
 }
 
 /// Any other key counts as a write: a tool that has no `command` would ignore `"view"`.

@@ -6,9 +6,9 @@ use crate::model::request::Call;
 /// What a search tool does unless its input says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::agents) enum Searcher {
-    /// Shows the lines that match.
-    Lines,
-    /// The same, in any case.
+    /// Shows the lines that match. Given a file, it searches the folder that holds it.
+    WholeFolder,
+    /// Shows the lines that match, in any case.
     AnyCase,
     /// The same, and where few match, the lines around them.
     AddsContext,
@@ -65,7 +65,7 @@ impl Searcher {
 
         let (filter_key, path_keys): (_, &[&str]) = match self {
             Self::AddsContext => ("include_pattern", &["dir_path"]),
-            Self::Lines | Self::Names => ("include", &["path"]),
+            Self::WholeFolder | Self::Names => ("include", &["path"]),
             Self::AnyCase => ("glob", &["path"]),
             Self::NamesByDefault | Self::LinesByDefault => ("glob", &["path", "paths"]),
         };
@@ -89,6 +89,9 @@ impl Searcher {
         paths.retain(|path| !path.is_empty());
         if is_gemini {
             paths = super::with_cleaned(paths);
+        }
+        if self == Self::WholeFolder {
+            paths.iter_mut().for_each(|path| path.push_str("/."));
         }
         Ok(Call::Search { options, paths })
     }

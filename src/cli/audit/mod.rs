@@ -29,7 +29,15 @@ pub(super) use redact::{redact, traced};
 
 /// Raised only when a field changes its meaning or goes. Readers ignore fields that they do not know.
 pub(super) const VERSION: u32 = 1;
-const REQUEST_FIELDS: [&str; 5] = ["command", "directory", "targets", "tool", "arguments"];
+const REQUEST_FIELDS: [&str; 7] = [
+    "command",
+    "directory",
+    "targets",
+    "removed",
+    "shown",
+    "tool",
+    "arguments",
+];
 
 /// One line of the log.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -43,6 +51,11 @@ pub(super) struct Record {
     command: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     targets: Vec<String>,
+    /// The targets that a write removes, and those of which it shows lines.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shown: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,7 +132,7 @@ impl Record {
             Call::Shell(_) => CallKind::Shell,
             Call::Argv(_) => CallKind::Argv,
             Call::Fetch(_) => CallKind::Fetch,
-            Call::Write(_) => CallKind::Write,
+            Call::Write(_) | Call::Edit { .. } => CallKind::Write,
             Call::Read(_) => CallKind::Read,
             Call::Search { .. } => CallKind::Search,
             Call::Tool { .. } => CallKind::Tool,
@@ -131,6 +144,15 @@ impl Record {
         match &request.call {
             Call::Fetch(targets) | Call::Write(targets) | Call::Read(targets) => {
                 record.targets.clone_from(targets);
+            }
+            Call::Edit {
+                files,
+                removed,
+                shown,
+            } => {
+                record.targets.clone_from(files);
+                record.removed.clone_from(removed);
+                record.shown.clone_from(shown);
             }
             Call::Search { options, paths } => {
                 record.command = Some(shell_words::join(options));
@@ -223,6 +245,8 @@ impl Record {
         }
         for (field, list) in [
             ("targets", &mut self.targets),
+            ("removed", &mut self.removed),
+            ("shown", &mut self.shown),
             ("arguments", &mut self.arguments),
             ("logged", &mut self.logged),
             ("hosts", self.hosts.get_or_insert_default()),
@@ -241,7 +265,7 @@ impl Record {
             CallKind::Shell => Call::Shell(self.command?),
             CallKind::Argv => Call::Argv(shell_words::split(&self.command?).ok()?),
             CallKind::Fetch => Call::Fetch(self.targets),
-            CallKind::Write => Call::Write(self.targets),
+            CallKind::Write => Call::editing(self.targets, self.removed, self.shown),
             CallKind::Read => Call::Read(self.targets),
             CallKind::Search => Call::Search {
                 options: shell_words::split(&self.command?).ok()?,
@@ -283,7 +307,9 @@ pub(super) fn call_text(call: &Call) -> Cow<'_, str> {
         Call::Shell(code) | Call::ForeignShell { code, .. } => Cow::Borrowed(code),
         Call::Argv(argv) => Cow::Owned(shell_words::join(argv)),
         Call::Fetch(urls) => Cow::Owned(format!("(fetch) {}", urls.join(" "))),
-        Call::Write(paths) => Cow::Owned(format!("(write) {}", paths.join(" "))),
+        Call::Write(paths) | Call::Edit { files: paths, .. } => {
+            Cow::Owned(format!("(write) {}", paths.join(" ")))
+        }
         Call::Read(paths) => Cow::Owned(format!("(read) {}", paths.join(" "))),
         Call::Search { paths, .. } => Cow::Owned(format!("(search) {}", paths.join(" "))),
         Call::Tool { name, .. } => Cow::Owned(format!("(tool) {name}")),
@@ -306,6 +332,8 @@ mod tests {
             Call::Argv(words()),
             Call::Fetch(words()),
             Call::Write(words()),
+            Call::editing(words(), words(), Vec::new()),
+            Call::editing(words(), Vec::new(), words()),
             Call::Read(words()),
             Call::Search {
                 options: words(),

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::POLICY;
+use super::{POLICY, check_table};
 use crate::support::{Sandbox, data, rule_of_denial};
 
 const MORE_RULES: &str = r#"
@@ -99,4 +99,22 @@ fn only_shell_text_is_read_as_shell() {
         let payload = format!(r#"{{"tool_name":"{tool}","tool_input":{input}}}"#);
         assert_eq!(denying_rule(&payload).as_deref(), rule, "{payload}");
     }
+}
+
+#[test]
+fn a_tool_that_removes_a_file_meets_deletes() {
+    let sandbox = Sandbox::new();
+    let rule = "[[rule]]\nid = 'keep'\ndeletes = ['**/kept']\nreason = 'r'";
+    sandbox.write("policy.toml", [POLICY, rule].concat());
+    sandbox.write("kept", "");
+    let table = r#"
+        apply_patch {"command":"*** Delete File: kept"} => keep
+        apply_patch {"command":"*** Delete File: other"} =>
+        apply_patch {"command":"*** Update File: kept"} =>
+        apply_patch {"command":"*** Update File: kept\n*** Move to: other"} => keep
+        apply_patch {"command":"*** Update File: other\n*** Move to: kept"} =>
+        Delete {"file_path":"kept"} => keep
+        Write {"file_path":"kept"} =>
+    "#;
+    check_table(&sandbox, table);
 }

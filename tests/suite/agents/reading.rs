@@ -75,6 +75,24 @@ fn a_search_is_denied_only_for_what_it_would_open_or_show() {
         {"toolName":"grep","toolArgs":{"pattern":"x","paths":["src","hr"]}} => hr
         {"tool":"grep","args":{"pattern":"TOKEN","include":".env"}} => secret
         {"tool":"grep","args":{"pattern":"TOKEN","include":"*.py"}} =>
+        {"tool":"grep","args":{"pattern":"TOKEN","path":"src"}} =>
+        {"tool":"grep","args":{"pattern":"TOKEN","path":"src/main.py"}} =>
+        {"tool":"grep","args":{"pattern":"TOKEN","path":"policy.toml","include":"!hr"}} => secret
+        {"tool":"grep","args":{"pattern":"TOKEN","path":"missing","include":"!hr"}} => secret
+    "#;
+    check_table(&project(RULES), table);
+}
+
+#[test]
+fn an_edit_tool_reads_if_it_answers_with_the_lines_around_its_change() {
+    let table = r#"
+        Edit {"file_path":".env","old_string":"80"} =>
+        replace {"file_path":".env","old_string":"80"} => secret
+        replace {"file_path":"hr/pay.csv","old_string":"name"} => hr
+        replace {"file_path":"src/.env","old_string":""} =>
+        write_file {"file_path":".env"} =>
+        {"event_type":"PreToolUse","tool_name":"file_editor","tool_input":{"command":"insert","path":".env"}} => secret
+        {"event_type":"PreToolUse","tool_name":"file_editor","tool_input":{"command":"create","path":".env"}} =>
     "#;
     check_table(&project(RULES), table);
 }
