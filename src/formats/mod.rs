@@ -2,7 +2,7 @@
 
 pub mod dotenv;
 pub mod git_config;
-pub mod git_ignore;
+pub mod git_index;
 pub mod ignore;
 pub mod ini;
 pub mod json;

@@ -231,6 +231,10 @@ pub(crate) trait Surroundings {
     fn may_hold(&mut self, _path: &str, _text: &str) -> bool {
         true
     }
+    /// A binary file, unless the command has changed it or it is too large.
+    fn bytes(&mut self, _path: &str) -> Option<Vec<u8>> {
+        None
+    }
     /// The files under `folder` that a `reads` or `secrets` rule is about, as paths that start with
     /// it. The program opens those for which `opens` holds; it gets the path below `folder`. They
     /// are reported as read. Without such rules nothing is searched.

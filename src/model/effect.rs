@@ -31,7 +31,8 @@ pub struct Effect {
     pub possible: Option<Inference>,
     /// Whether its host is a name in a container's own network, which a `*` entry does not meet.
     pub is_internal: bool,
-    /// Whether it is git at work in a temporary repository, which the command makes and sends nowhere.
+    /// Whether it is git at work in a temporary repository, which the command makes and sends nowhere,
+    /// or the removal of a file that the command has made.
     pub is_scratch: bool,
     /// Whether it is a write that removes the file, or moves it away.
     pub is_removal: bool,

@@ -225,6 +225,7 @@ impl Recorder {
                 self.effects[at] = effect;
                 Some(at)
             }
+            Some(at) if effect.is_scratch => Some(at),
             Some(at) => std::mem::take(&mut self.effects[at].is_scratch).then_some(at),
             None => {
                 self.effects.push(effect);
@@ -266,7 +267,7 @@ impl Recorder {
         self.effects.get(at).is_some_and(is_same).then_some(at)
     }
 
-    /// All effects, once for each occasion. Nothing is scratch work in a command that could send it somewhere.
+    /// All effects, once for each occasion. No repository is scratch in a command that could send it somewhere.
     pub fn finish(mut self) -> Vec<Effect> {
         let could_share = |effect: &Effect| {
             effect.possible.is_none()
@@ -276,7 +277,7 @@ impl Recorder {
                 )
         };
         if self.effects.iter().any(could_share) {
-            (self.effects.iter_mut()).for_each(|effect| effect.is_scratch = false);
+            (self.effects.iter_mut()).for_each(|effect| effect.is_scratch &= effect.is_removal);
         }
         let mut repeats = Vec::new();
         let mut seen = HashSet::new();

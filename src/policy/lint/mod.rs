@@ -179,7 +179,9 @@ impl Rules<'_> {
         let mut lists = rule.matchers().map(|key| (key, self.list(rule, key)));
         match exception.text() {
             SCRATCH => {
-                rule.has(Key::Pushes) || commands::could_name(self.list(rule, Key::Commands), "git")
+                rule.has(Key::Pushes)
+                    || rule.has(Key::Deletes)
+                    || commands::could_name(self.list(rule, Key::Commands), "git")
             }
             text if text.starts_with(regexp::PREFIX) => true,
             text => lists.any(|(key, it)| {

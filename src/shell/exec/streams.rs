@@ -79,6 +79,7 @@ impl Shell<'_> {
         for change in changes.effects {
             if let Some(mut effect) = self.effect(change.kind, &change.written) {
                 effect.is_removal = change.is_removal;
+                effect.is_scratch = change.is_scratch;
                 self.add_situated(effect, change.existed);
             }
         }

@@ -24,6 +24,8 @@ pub struct Change {
     pub kind: EffectKind,
     pub written: Text,
     pub is_removal: bool,
+    /// Whether it removes nothing but what the command has made.
+    pub is_scratch: bool,
     /// Whether the path was there before.
     pub existed: Option<Fact<bool>>,
 }
@@ -209,6 +211,7 @@ impl Files<'_, '_> {
             kind: EffectKind::Fill { path },
             written: written.to_owned(),
             is_removal: false,
+            is_scratch: false,
             existed,
         });
         key
@@ -275,6 +278,7 @@ impl Files<'_, '_> {
         changes.effects.push(Change {
             written: path.written.clone(),
             is_removal: reach.removes,
+            is_scratch: reach.removes && self.is_new(&path),
             existed: changes.notes_existence.then(|| self.existence(&path)),
             kind: EffectKind::Write { path, whole_tree },
         });

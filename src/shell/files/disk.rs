@@ -79,8 +79,12 @@ impl<'m> Disk<'m> {
 
     /// The first `bytes` of a file, which are not charged for.
     pub fn peek(&self, path: &str, bytes: usize) -> Text {
+        text::from_bytes(&self.first_bytes(path, bytes))
+    }
+
+    pub(super) fn first_bytes(&self, path: &str, bytes: usize) -> Vec<u8> {
         let start = path.is_known().then(|| self.machine.read(path, bytes).ok());
-        text::from_bytes(&start.flatten().unwrap_or_default())
+        start.flatten().unwrap_or_default()
     }
 
     /// As much of a regular file as the size limit and the budget allow.

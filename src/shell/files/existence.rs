@@ -1,10 +1,13 @@
 //! Whether a path exists, counting what the command has done so far.
 
 use super::{Entry, Files};
+use crate::glob::partial;
+use crate::glob::walk::Folders;
+use crate::limits::Limit;
 use crate::model::effect::FilePath;
 use crate::model::path;
 use crate::model::situation::Fact;
-use crate::model::text::Partial;
+use crate::model::text::{Partial, is_hole};
 
 impl Files<'_, '_> {
     /// True if it exists on some path through the command, and both values if that cannot be known.
@@ -20,7 +23,7 @@ impl Files<'_, '_> {
         } else if self.state.container.is_some() {
             // A container's files go with it, so the question does not arise.
             return vec![None];
-        } else if self.state.elsewhere || !key.is_known() {
+        } else if self.state.elsewhere || (!key.is_known() && self.could_exist(&key)) {
             return vec![Some(true), Some(false)];
         }
         let on_disk = self.copied_from(&key).unwrap_or_else(|| key.clone());
@@ -29,6 +32,34 @@ impl Files<'_, '_> {
                 || self.disk.kind(&on_disk).is_some()
                 || self.disk.link_target(&on_disk).is_some(),
         )]
+    }
+
+    /// Whether the command has made `file`, where the disk has nothing.
+    pub fn is_new(&mut self, file: &FilePath) -> bool {
+        let key = self.key(file);
+        self.disk.written_keys.contains(&key)
+            && (key.is_known() && !self.state.elsewhere)
+            && self.disk_kind(&key).is_none()
+            && self.disk.link_target(&key).is_none()
+    }
+
+    /// Whether anything in the folder that `key` is known to start with could be it, or lead to it.
+    fn could_exist(&mut self, key: &str) -> bool {
+        let known = key.split(is_hole).next().unwrap_or_default();
+        let Some((folder, start)) = known.rfind('/').map(|at| known.split_at(at + 1)) else {
+            return true;
+        };
+        let (names, rest) = (
+            self.names(folder, Limit::Search.most()),
+            &key[folder.len()..],
+        );
+        names.len() >= Limit::Search.most()
+            || names.iter().any(|name| {
+                !name.is_known()
+                    || partial::could_match(name, rest, None)
+                    || (name.starts_with(start)
+                        && self.kind(&path::join(folder, name)) == Some(path::FileKind::Folder))
+            })
     }
 
     fn lies_in_removed(&self, key: &str) -> bool {

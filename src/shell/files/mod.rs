@@ -197,11 +197,16 @@ impl<'f, 'm> Files<'f, 'm> {
 
     /// The start of a file that the command has not changed, up to just past the size limit.
     pub fn glimpse(&mut self, written: &str) -> Option<Text> {
+        Some(crate::model::text::from_bytes(&self.first_bytes(written)?))
+    }
+
+    /// The same, undecoded.
+    pub fn first_bytes(&mut self, written: &str) -> Option<Vec<u8>> {
         let joined = self.joined(written);
         let is_on_disk = !self.state.elsewhere
             && !self.is_changed(written)
             && self.copied_from(&joined).is_none();
-        let start = is_on_disk.then(|| self.disk.peek(&joined, COMMAND_BYTES + 1))?;
+        let start = is_on_disk.then(|| self.disk.first_bytes(&joined, COMMAND_BYTES + 1))?;
         self.budget.steps(8 + start.len() / 1024).then_some(start)
     }
 

@@ -73,6 +73,11 @@ impl Surroundings for Process<'_, '_> {
         start.is_none_or(|start| start.len() > COMMAND_BYTES || start.contains(text))
     }
 
+    fn bytes(&mut self, written: &str) -> Option<Vec<u8>> {
+        let start = self.shell.files().first_bytes(written);
+        start.filter(|start| start.len() <= COMMAND_BYTES)
+    }
+
     fn stdin(&mut self) -> Text {
         self.shell.stdin()
     }

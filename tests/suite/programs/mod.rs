@@ -4,6 +4,7 @@ mod client_cases;
 mod clients;
 mod data_words;
 mod find;
+mod forges;
 mod git;
 mod limits;
 mod make;

@@ -145,7 +145,7 @@ fn rename(call: &mut Call, repository: &Repository, old: &str, new: &str) {
 
 /// A tag matters only to a later push, which must not take it for a branch.
 pub fn tag(call: &mut Call) {
-    local(call);
+    storing::with_message(call);
     let lists = opt!("git tag -l -v --contains --no-contains --merged --no-merged --points-at");
     if let Some(name) = call.operands().first()
         && call.around.asks(Topic::Pushes)

@@ -38,7 +38,7 @@ pub fn at(around: &mut dyn Surroundings, directory: &str, named: Option<&str>) -
         },
         None => Checkout {
             branch: vec![None],
-            is_linked: vec![Some(false)],
+            is_linked: vec![None],
         },
     }
 }
@@ -52,8 +52,23 @@ pub fn contents(around: &mut dyn Surroundings, file: &str) -> Vec<Text> {
     around.settle(&lazy)
 }
 
+/// The files of patterns that hold for all of the work tree at `top`, the stronger first.
+pub fn exclude_files(call: &mut Call, top: &str) -> Vec<Text> {
+    let repository = Repository::in_place(call.around, top);
+    let own = repository.map(|it| path::join(&it.common, "info/exclude"));
+    let users = match config::Config::load(call).value("core.excludesfile") {
+        Some(file) => Some(path::join(top, &config::expanded(call, file))),
+        None => config::user_folder(call).map(|folder| path::join(&folder, "git/ignore")),
+    };
+    own.into_iter().chain(users).collect()
+}
+
 /// Changes one of git's own files, for later commands to see.
-pub fn remember(call: &mut Call, path: Text, change: FileChange) {
+pub fn remember(call: &mut Call, path: Text, mut change: FileChange) {
+    // A token in a remote's URL counts as sent there, and not as filed.
+    if let FileChange::Append(settings) = &mut change {
+        *settings = settings.replace(text::is_secret, &text::UNKNOWN.to_string());
+    }
     call.actions.push(Action::Remember { path, change });
 }
 

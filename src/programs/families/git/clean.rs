@@ -2,16 +2,18 @@
 
 use super::checkouts::Repository;
 use super::config::Config;
-use super::ignores::Ignores;
 use super::index::Index;
 use super::pathspecs::Pathspecs;
 use super::*;
+use crate::formats::ignore::Rules;
 use crate::glob::walk::Extent;
 
 struct Sweep {
     top: Text,
     index: Index,
     ignores: Ignores,
+    /// The patterns of `-e`, which outrank the files'.
+    given: Rules,
     chosen: Pathspecs,
     /// Whether folders with nothing tracked in them are entered.
     takes_folders: bool,
@@ -31,6 +33,7 @@ pub fn clean(call: &mut Call) {
     if !is_forced || call.has(opt!("git clean -n -i")) || helpers::asks_for_help(call) {
         return;
     }
+    note_folders(call);
     let Some(repository) = Repository::find(call) else {
         return;
     };
@@ -44,14 +47,15 @@ pub fn clean(call: &mut Call) {
     let chosen = Pathspecs::read(call, &words, &top, ".");
     let is_thorough = call.has(opt!("git clean -x"));
     let ignores = match is_thorough {
-        true => Ignores::none(top.clone()),
-        false => Ignores::of_git(call),
+        true => Ignores::default(),
+        false => Ignores::of_git(),
     };
     let bases = Vec::from_iter(chosen.bases().map(|(base, _)| base.to_owned()));
     let mut sweep = Sweep {
         top,
         index,
-        ignores: ignores.with_patterns(&patterns),
+        ignores,
+        given: Rules::parse(&patterns.join("\n")),
         takes_folders: call.has(opt!("git clean -d")) || !words.is_empty(),
         takes_repositories: forces > 1,
         takes_ignored: call.has(opt!("git clean -X")),
@@ -77,6 +81,21 @@ pub fn clean(call: &mut Call) {
     }
 }
 
+/// A clean of more than named files also counts as `git clean --force FOLDER/`.
+fn note_folders(call: &mut Call) {
+    let words = call.operands();
+    let mut folders = pathspecs::folders_among(call, &words);
+    let is_file = |word: &&str| call.around.file_kind(&call.located(word)) == Some(FileKind::File);
+    let names_files = !words.is_empty() && words.iter().all(is_file);
+    if folders.is_empty() && (words.is_empty() || call.has(opt!("git clean -d"))) && !names_files {
+        folders.push("./".to_owned());
+    }
+    if !folders.is_empty() {
+        let argv = [helpers::with_option(call, "--force"), folders].concat();
+        helpers::counts_as(call, argv);
+    }
+}
+
 /// The paths that go, and whether that is everything that was looked at.
 type Doomed = (Vec<Text>, bool);
 
@@ -88,11 +107,14 @@ impl Sweep {
             return stays;
         };
         let is_folder = kind == FileKind::Folder;
-        let is_tracked = self.index.tracks(call, inside);
+        let is_tracked = self.index.tracks(path);
         if path::base_name(path) == ".git" || (is_tracked && !is_folder) {
             return stays;
         }
-        let is_ignored = is_in_ignored || self.ignores.names_it(call, path, is_folder);
+        let is_ignored = is_in_ignored
+            || (self.given.selects(inside, is_folder))
+                .or_else(|| self.ignores.verdict(call, &self.top, inside, is_folder))
+                == Some(true);
         let is_taken = is_ignored == self.takes_ignored && self.chosen.choose(path);
         if !is_folder {
             return if is_taken { goes } else { stays };

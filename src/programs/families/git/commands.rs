@@ -107,8 +107,8 @@ pub fn config(call: &mut Call) {
     );
     let unsets = call.has(opt!("git config --unset --unset-all"));
     match call.operands()[..] {
-        _ if call.has(reads) => {}
-        ["get" | "list", ..] => {}
+        _ if call.has(reads) => print_settings(call),
+        ["get" | "list", ..] => print_settings(call),
         ["unset", key, ..] => append_settings(call, removal(key)),
         [key, ..] if unsets => append_settings(call, removal(key)),
         ["remove-section" | "rename-section", old, ref new @ ..] => {
@@ -120,8 +120,12 @@ pub fn config(call: &mut Call) {
         ["set", key, value, ..] | [key, value, ..] => set(call, key, value),
         ["edit"] => append_settings(call, Text::new()),
         _ if call.has(opt!("git config -e")) => append_settings(call, Text::new()),
-        _ => {}
+        _ => print_settings(call),
     }
+}
+
+fn print_settings(call: &mut Call) {
+    (call.value(opt!("git config -f")).into_iter()).for_each(|file| call.shows(file));
 }
 
 pub fn remove(call: &mut Call) {

@@ -4,7 +4,7 @@ use super::branches::Upstream;
 use super::checkouts::Repository;
 use super::*;
 use crate::formats::git_config::{normal_key, parse, stanza};
-use crate::formats::git_ignore::IgnoreFile;
+use crate::formats::ignore::Rules;
 use crate::glob::partial;
 use crate::programs::call::layers;
 
@@ -276,8 +276,8 @@ impl Config {
         };
         let fits = |pattern: &str, path: &str| {
             let all = if pattern.ends_with('/') { "**" } else { "" };
-            let line = IgnoreFile::parse(&format!("/{}{all}", pattern.trim_start_matches('/')));
-            line.says(path.trim_start_matches('/'), false) == Some(true)
+            let line = Rules::parse(&format!("/{}{all}", pattern.trim_start_matches('/')));
+            line.selects(path.trim_start_matches('/'), false) == Some(true)
         };
         match (kind, &self.git_folder, &self.branch) {
             ("gitdir" | "gitdir/i", Some(folder), _) => {

@@ -38,8 +38,19 @@ const fn lab(names: &'static str) -> Spec {
 }
 
 const API: Spec = SHARED
-    .values("-F|--field -f|--raw-field -H|--header -X|--method --input")
+    .parameters("-F|--field -f|--raw-field -X|--method")
+    .options(Sent, "--input")
+    .values("-H|--header")
     .flags("-i|--include --paginate --silent");
+const BODY: Spec = SHARED.values("-b|--body").options(Sent, "-F|--body-file");
+
+/// A verb that sends the files among its operands, all or those after the first.
+const fn upload(names: &'static str, after_name: bool) -> Spec {
+    match after_name {
+        true => plain(names).does(|call| uploads::files(call, 1)),
+        false => plain(names).does(|call| uploads::files(call, 0)),
+    }
+}
 
 const PULL_REQUESTS: &[Spec] = &[
     checkout("checkout|co"),
@@ -50,15 +61,18 @@ const PULL_REQUESTS: &[Spec] = &[
         )
         .flags("-f|--force -d|--delete-branch"),
     on_url("comment edit revert review")
+        .sharing(BODY)
+        .options(Sent, "--attach")
         .values(
-            "--attach -b|--body -F|--body-file --add-assignee --add-label --add-project \
+            "--add-assignee --add-label --add-project \
              --add-reviewer -B|--base -m|--milestone --remove-assignee --remove-label \
              --remove-project --remove-reviewer -t|--title",
         )
         .flags("--editor|-e -d|--draft -a|--approve -c|--comment -r|--request-changes"),
     plain("create|new")
+        .sharing(BODY)
         .values(
-            "-a|--assignee -B|--base -b|--body -F|--body-file -H|--head -l|--label -m|--milestone \
+            "-a|--assignee -B|--base -H|--head -l|--label -m|--milestone \
              -p|--project -r|--reviewer -T|--template -t|--title",
         )
         .flags("-d|--draft --editor|-e -f|--fill"),
@@ -69,7 +83,8 @@ const PULL_REQUESTS: &[Spec] = &[
         )
         .flags("-d|--draft -c|--conflict-status"),
     on_url("merge")
-        .values("-A|--author-email -b|--body -F|--body-file --match-head-commit -t|--subject")
+        .sharing(BODY)
+        .values("-A|--author-email --match-head-commit -t|--subject")
         .flags("-d|--delete-branch -m|--merge -r|--rebase -s|--squash"),
     on_url("view")
         .values("-t|--template")
@@ -78,8 +93,10 @@ const PULL_REQUESTS: &[Spec] = &[
 
 const ISSUES: &[Spec] = &[
     on_url("close comment delete edit lock pin reopen unlock unpin")
+        .sharing(BODY)
+        .options(Sent, "--attach")
         .values(
-            "-c|--comment --duplicate-of -r|--reason --attach -b|--body -F|--body-file \
+            "-c|--comment --duplicate-of -r|--reason \
              --add-assignee --add-blocked-by --add-blocking --add-label --add-project \
              --add-sub-issue -m|--milestone --parent --remove-assignee --remove-blocked-by \
              --remove-blocking --remove-label --remove-project --remove-sub-issue -t|--title \
@@ -87,8 +104,9 @@ const ISSUES: &[Spec] = &[
         )
         .flags("--editor|-e"),
     plain("create|new")
+        .sharing(BODY)
         .values(
-            "-a|--assignee -b|--body -F|--body-file -l|--label -m|--milestone -p|--project \
+            "-a|--assignee -l|--label -m|--milestone -p|--project \
              -T|--template -t|--title",
         )
         .flags("--editor|-e"),
@@ -114,7 +132,11 @@ const REPOSITORIES: &[Spec] = &[
              -t|--team -p|--template --fork-name --org --remote-name",
         )
         .flags("-y|--yes -c|--clone -u|--unset -v|--view"),
-    plain("autolink deploy-key gitignore license list|ls read-dir rename")
+    plain("deploy-key").subcommands(&[
+        upload("add", false).values("-t|--title"),
+        plain("delete list|ls").values("-t|--template"),
+    ]),
+    plain("autolink gitignore license list|ls read-dir rename")
         .values("-l|--language -L|--limit -t|--template")
         .flags("-y|--yes"),
     on_repository("edit").values(
@@ -132,9 +154,11 @@ const REPOSITORIES: &[Spec] = &[
 ];
 
 const RELEASES: &[Spec] = &[
-    plain("create|new delete delete-asset edit upload")
-        .values("-n|--notes -F|--notes-file -t|--title")
-        .flags("-d|--draft -p|--prerelease -y|--yes"),
+    upload("create|new edit upload", true)
+        .options(Sent, "-F|--notes-file")
+        .values("-n|--notes -t|--title")
+        .flags("-d|--draft -p|--prerelease"),
+    plain("delete delete-asset").flags("-y|--yes"),
     plain("list|ls verify verify-asset view").values("-L|--limit -O|--order -t|--template"),
     plain("download")
         .parameters("-O|--output -D|--dir -p|--pattern")
@@ -158,6 +182,11 @@ const RUNS: &[Spec] = &[
         .does(hosting::download),
 ];
 
+const SETTING: Spec = SHARED
+    .options(Sent, "-f|--env-file")
+    .values("-a|--app -e|--env -o|--org -r|--repos -v|--visibility -t|--template")
+    .flags("-u|--user");
+
 pub const GH: Spec = row("gh")
     .first_word(Subcommand)
     .note(StartUp, "completion")
@@ -180,18 +209,21 @@ pub const GH: Spec = row("gh")
                     .values("-L|--limit -t|--template -r|--ref")
                     .flags("-a|--all -y|--yaml"),
                 plain("run")
-                    .values("-F|--field -f|--raw-field -r|--ref")
-                    .flags("--json"),
+                    .parameters("-F|--field")
+                    .values("-f|--raw-field -r|--ref")
+                    .flags("--json")
+                    .does(uploads::workflow),
             ],
         ),
         group(
             "discussion",
             &[
-                on_url("comment edit").values(
-                    "-b|--body -F|--body-file --add-label -c|--category --remove-label -t|--title",
-                ),
+                on_url("comment edit")
+                    .sharing(BODY)
+                    .values("--add-label -c|--category --remove-label -t|--title"),
                 plain("create")
-                    .values("-b|--body -F|--body-file -c|--category -l|--label -t|--title"),
+                    .sharing(BODY)
+                    .values("-c|--category -l|--label -t|--title"),
                 plain("list|ls").values(
                     "-A|--author -c|--category -l|--label -L|--limit -S|--search -s|--state \
                      -t|--template",
@@ -204,10 +236,15 @@ pub const GH: Spec = row("gh")
         group(
             "gist",
             &[
-                plain("create|new list|ls")
-                    .values("-d|--desc -f|--filename -L|--limit")
+                upload("create|new", false)
+                    .values("-d|--desc -f|--filename")
                     .flags("-p|--public"),
-                on_url("delete edit rename").values("-a|--add -d|--desc -f|--filename -r|--remove"),
+                plain("list|ls").values("-L|--limit"),
+                on_url("edit")
+                    .options(Sent, "-a|--add")
+                    .values("-d|--desc -f|--filename -r|--remove")
+                    .operands(&[Parameter, Sent]),
+                on_url("delete rename"),
                 on_url("view").values("-f|--filename").flags("-r|--raw"),
                 plain("clone").does(hosting::clone),
             ],
@@ -224,17 +261,17 @@ pub const GH: Spec = row("gh")
                     .flags("-f|--force"),
             ],
         ),
-        plain("secret variable")
-            .values(
-                "-a|--app -b|--body -e|--env -f|--env-file -o|--org -r|--repos -v|--visibility \
-                 -t|--template",
-            )
-            .flags("-u|--user"),
-        plain("search status project cache ruleset|rs org gpg-key ssh-key agent-task")
+        plain("secret").sharing(SETTING).credentials("-b|--body"),
+        plain("variable").sharing(SETTING).values("-b|--body"),
+        upload("gpg-key ssh-key", true).values("-t|--title --type"),
+        plain("agent-task")
+            .options(Sent, "-F|--from-file")
             .values("-t|--template -L|--limit"),
+        plain("search status project cache ruleset|rs org").values("-t|--template -L|--limit"),
         on_url("api")
             .sharing(API)
-            .values("-p|--preview -t|--template --cache"),
+            .values("-p|--preview -t|--template --cache")
+            .does(api::github),
         checkout("co"),
         on_url("browse")
             .values("-b|--branch -c|--commit?")
@@ -263,15 +300,26 @@ pub const GH: Spec = row("gh")
         group(
             "auth",
             &[
-                plain("login refresh status")
+                plain("login refresh")
                     .options(Host, "-h|--hostname")
+                    .options(AsksCredential, "--with-token")
                     .values("-p|--git-protocol -s|--scopes -r|--remove-scopes")
-                    .flags("-t|--show-token -a|--active -c|--clipboard"),
-                offline("logout switch token setup-git git-credential")
-                    .values("-h|--hostname -u|--user"),
+                    .flags("-c|--clipboard"),
+                plain("status")
+                    .options(Host, "-h|--hostname")
+                    .flags("-t|--show-token -a|--active")
+                    .does(uploads::github_login),
+                offline("token")
+                    .values("-h|--hostname -u|--user")
+                    .does(uploads::token),
+                offline("git-credential").does(uploads::github_login),
+                offline("logout switch setup-git").values("-h|--hostname -u|--user"),
             ],
         ),
-        offline("config alias completion help version licenses"),
+        offline("config")
+            .values("-h|--host")
+            .does(uploads::github_login),
+        offline("alias completion help version licenses"),
     ])
     .examples(&[
         "gh api --hostname g.example user => host g.example",
@@ -324,22 +372,38 @@ pub const GLAB: Spec = row("glab")
                 lab("merge|accept").flags("-d|--remove-source-branch -r|--rebase -s|--squash")
             ]),
         lab("repo").values("-d|--description -g|--group -b|--branch -s|--search"),
-        lab("api").sharing(API),
-        plain("release").subcommands(&[plain("download")
-            .parameters("-D|--dir")
-            .values("-n|--asset-name")
-            .does(hosting::download)]),
-        plain(
-            "ci job label milestone variable schedule snippet securefile token user ssh-key \
-             gpg-key deploy-key runner changelog iteration stack",
-        ),
+        lab("api")
+            .sharing(API)
+            .parameters("--form")
+            .does(api::request),
+        plain("release").subcommands(&[
+            plain("download")
+                .parameters("-D|--dir")
+                .values("-n|--asset-name")
+                .does(hosting::download),
+            upload("create upload", true)
+                .options(Sent, "-F|--notes-file")
+                .values("-n|--name -N|--notes -r|--ref -m|--milestone -T|--tag-message"),
+        ]),
+        upload("snippet ssh-key gpg-key deploy-key", true)
+            .values("-t|--title -d|--description -f|--filename -v|--visibility"),
+        plain("securefile").subcommands(&[upload("create|upload", true)]),
+        plain("variable").credentials("-v|--value"),
+        plain("ci job label milestone schedule token user runner changelog iteration stack"),
         plain("auth").subcommands(&[
             plain("login")
                 .options(Host, "-a|--api-host")
-                .values("-t|--token -j|--job-token"),
+                .options(AsksCredential, "--stdin")
+                .credentials("-t|--token -j|--job-token"),
+            plain("status")
+                .flags("-t|--show-token")
+                .does(uploads::gitlab_login),
             offline("logout").values("--hostname"),
         ]),
-        offline("config alias completion help version"),
+        offline("config")
+            .values("--host")
+            .does(uploads::gitlab_login),
+        offline("alias completion help version"),
     ])
     .examples(&[
         "glab mr view https://g.example/a/b/-/merge_requests/1 => host g.example",

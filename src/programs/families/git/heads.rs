@@ -164,16 +164,10 @@ pub fn checkout(call: &mut Call) {
 /// Whether `word` chooses files, be they deleted ones.
 fn is_file(call: &mut Call, repository: &Repository, word: &str) -> bool {
     let file = call.around.absolute(&call.located(word));
-    let inside = (repository.top.as_ref()).and_then(|top| file.strip_prefix(&path::join(top, "")));
     // No branch has such a name.
     (word.starts_with(['.', ':', '/']) || word.ends_with('/') || word.contains(['*', '?', '[']))
         || call.around.file_kind(&file).is_some()
-        || inside.is_some_and(|inside| {
-            let reported = call.actions.len();
-            let index = Index::of(call, repository);
-            call.actions.truncate(reported);
-            index.is_some_and(|index| index.tracks(call, inside))
-        })
+        || Index::of(call, repository).is_some_and(|index| index.tracks(&file))
 }
 
 /// `git rebase`, which ends on the branch that it is given or was started on.

@@ -48,6 +48,14 @@ pub fn asks_for_help(call: &Call) -> bool {
     (call.options()).any(|option| matches!(option.name.as_deref(), Some("--help" | "-h")))
 }
 
+/// This call with one more option. It keeps all others, so that a rule's exceptions still meet it.
+pub fn with_option(call: &Call, option: &str) -> Vec<Text> {
+    let mut argv = prefixed(&["git"], call.scan.words);
+    let at = argv.iter().position(|word| word == call.subcommand());
+    argv.insert(at.map_or(argv.len(), |at| at + 1), option.to_owned());
+    argv
+}
+
 /// Lets `commands` patterns meet this call as `argv` too, which does the same.
 pub fn counts_as(call: &mut Call, argv: Vec<Text>) {
     call.actions.push(Action::Equivalent(argv));
@@ -67,9 +75,12 @@ fn note_skipped_hooks(call: &mut Call, given: &Config) {
         let is_off = |value: &Text| !value.is_empty() && partial::covers(off, value);
         call.around.variable(name).iter().any(is_off) && !call.around.is_inherited(name)
     });
-    let is_nowhere = |folder: &Setting| !call.is_folder(&call.located(&folder.value));
-    if is_switched_off || given.get("core.hookspath").is_some_and(is_nowhere) {
-        counts_as(call, prefixed(&["git", subcommand, "--no-verify"], &[]));
+    let is_empty = |folder: &Setting| {
+        let folder = &folder.value;
+        folder.is_empty() || call.around.names_in(&call.located(folder), 1).is_empty()
+    };
+    if is_switched_off || given.get("core.hookspath").is_some_and(is_empty) {
+        counts_as(call, with_option(call, "--no-verify"));
     }
 }
 

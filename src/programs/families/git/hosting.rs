@@ -13,15 +13,25 @@ fn contact(call: &mut Call, repository: &str) {
         call.contacts.host(server);
     } else if let [host, _, _, ..] = repository.split('/').collect::<Vec<_>>()[..] {
         // GitLab's groups nest, so there the first name is a host only if it looks like one.
-        let is_gitlab = (call.scan.rows()).any(|row| row.option("$GITLAB_HOST").is_some());
-        if !host.starts_with('.') && (!is_gitlab || host.contains('.') || host.has_open_hole()) {
+        if !host.starts_with('.')
+            && (!is_gitlab(call) || host.contains('.') || host.has_open_hole())
+        {
             call.contacts.host(host);
         }
     }
 }
 
+fn is_gitlab(call: &Call) -> bool {
+    (call.scan.rows()).any(|row| row.option("$GITLAB_HOST").is_some())
+}
+
 /// What every verb that goes online does.
 pub fn plain(call: &mut Call) {
+    call.contacts.assume_receiver(match call.subcommand() {
+        _ if is_gitlab(call) => "gitlab.com",
+        "api" => "api.github.com",
+        _ => "github.com",
+    });
     let named = call.value(opt!("gh -R")).map(Text::from);
     if let Some(repository) = named.or_else(|| call.variable("GH_REPO")) {
         contact(call, &repository);

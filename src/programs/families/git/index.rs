@@ -1,18 +1,17 @@
 //! Which files git tracks.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::checkouts::Repository;
+use super::config::Config;
 use super::*;
+use crate::formats::git_index;
 
-/// The starts of the versions of the index that spell each path in full.
-const PLAIN_INDEXES: [&str; 2] = ["DIRC\0\0\0\x02", "DIRC\0\0\0\x03"];
-
-/// The index, read as text: each path in it follows its length, and ends in a zero byte.
+/// The index as it is on disk.
 #[derive(Default)]
 pub struct Index {
-    content: Text,
-    paths: BTreeSet<Text>,
+    top: Text,
+    sizes: BTreeMap<Text, u32>,
 }
 
 impl Index {
@@ -22,36 +21,28 @@ impl Index {
         if call.around.file_kind(&file).is_none() {
             return Some(Self::default());
         }
-        let beside = call.around.names_in(&repository.own, Limit::Search.most());
-        let is_split = beside.iter().any(|name| name.starts_with("sharedindex."));
-        let content = call.read(&file).pop().filter(|_| !is_split)?;
-        (PLAIN_INDEXES.iter()).find(|start| content.starts_with(*start))?;
-        let paths = content.split('\0').filter_map(|entry| {
-            let mut chars = entry.chars();
-            (chars.next()? as usize == chars.as_str().len()).then(|| chars.as_str().to_owned())
-        });
+        let is_long = Config::load(call).value("extensions.objectformat") == Some("sha256");
+        let bytes = call.around.bytes(&file)?;
         Some(Self {
-            paths: paths.collect(),
-            content,
+            top: path::join(repository.top.as_ref()?, ""),
+            sizes: git_index::parse(&bytes, if is_long { 32 } else { 20 })?,
         })
     }
 
-    /// Whether it has the file `inside` the work tree, or anything in a folder of that name.
-    pub fn tracks(&self, call: &mut Call, inside: &str) -> bool {
-        let folder = format!("{inside}/");
-        let mut later = self.paths.range::<Text, _>(&folder..);
-        if self.paths.contains(inside) || later.next().is_some_and(|it| it.starts_with(&folder)) {
-            return true;
-        }
-        // A long path, or one in a conflict, does not follow a plain length.
-        call.around.spend(self.content.len() / 4096);
-        self.content.match_indices(inside).any(|(at, _)| {
-            let is_whole = self.content[at + inside.len()..].starts_with(['\0', '/']);
-            let before = self.content[..at].chars().rev().take(2);
-            is_whole
-                && before
-                    .into_iter()
-                    .any(|c| c == '\0' || c == '\x10' || c == ' ' || c == '\x01')
+    /// Whether it has the file at the `absolute` path, or anything in a folder there.
+    pub fn tracks(&self, absolute: &str) -> bool {
+        absolute.strip_prefix(&self.top).is_some_and(|inside| {
+            let folder = format!("{inside}/");
+            let next = self.sizes.range::<Text, _>(&folder..).next();
+            self.sizes.contains_key(inside) || next.is_some_and(|(it, _)| it.starts_with(&folder))
+        })
+    }
+
+    /// Whether it has the file as it is now, as far as the size tells.
+    pub fn is_current(&self, call: &mut Call, absolute: &str) -> bool {
+        let size = (absolute.strip_prefix(&self.top)).and_then(|inside| self.sizes.get(inside));
+        size.is_some_and(|&size| {
+            (call.around.bytes(absolute)).is_some_and(|bytes| bytes.len() == size as usize)
         })
     }
 }

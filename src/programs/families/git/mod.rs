@@ -1,7 +1,9 @@
 //! Version control.
 
+mod api;
 mod branches;
 pub mod checkouts;
+mod choice;
 mod clean;
 mod commands;
 mod config;
@@ -9,17 +11,19 @@ mod forges;
 mod heads;
 mod helpers;
 mod hosting;
-pub mod ignores;
 mod index;
 mod matching;
 mod others;
 mod pathspecs;
+mod printing;
 mod push;
 mod refs;
 mod remotes;
 mod repositories;
 mod restore;
 mod scratch;
+mod storing;
+mod uploads;
 mod verbs;
 
 use super::notation::*;

@@ -1,7 +1,6 @@
 //! The operands by which git's subcommands choose files.
 
 use super::*;
-use crate::formats::git_ignore::wildcards;
 use crate::glob::pattern::Pattern;
 
 struct Pathspec {
@@ -40,6 +39,30 @@ impl Pathspecs {
     }
 }
 
+/// Those of `words` that take in a whole folder or reach all through one, each as `FOLDER/`.
+pub fn folders_among(call: &mut Call, words: &[&str]) -> Vec<Text> {
+    let is_exclusion = |word: &str| {
+        [":!", ":^", ":(exclude"]
+            .iter()
+            .any(|it| word.starts_with(it))
+    };
+    if !words.is_empty() && words.iter().all(|word| is_exclusion(word)) {
+        return vec!["./".to_owned()];
+    }
+    let included = words.iter().filter(|word| !is_exclusion(word));
+    let folders = included.filter_map(|&word| {
+        let folder = match word.split_once('*') {
+            Some((start, end)) if start.is_empty() || end.is_empty() || end.starts_with('*') => {
+                (start.is_empty() || start.ends_with('/')).then_some(start)?
+            }
+            _ if word.ends_with('/') || matches!(path::base_name(word), "." | ".." | ":") => word,
+            _ => call.is_folder(&call.located(word)).then_some(word)?,
+        };
+        Some(path::join(if folder.is_empty() { "." } else { folder }, ""))
+    });
+    folders.collect()
+}
+
 impl Pathspec {
     fn read(call: &mut Call, word: &str, top: &str) -> Self {
         let long = word.strip_prefix(":(").and_then(|it| it.split_once(')'));
@@ -61,7 +84,7 @@ impl Pathspec {
                 true => path::absolute(top, base),
                 false => call.around.absolute(&call.located(base)),
             },
-            pattern: wild.map(|_| wildcards(&rest.replace("**/", "*"))),
+            pattern: wild.map(|_| Pattern::plain(&rest.replace("**/", "*"))),
             excludes: magic.contains("exclude") || magic.contains(['!', '^']),
         }
     }

@@ -13,27 +13,15 @@ pub fn restore(call: &mut Call) {
 /// Restores what `pathspecs` choose. A `commands` pattern cannot tell a folder from a file, so each
 /// way to restore a whole folder also counts as `git restore --worktree FOLDER/`.
 pub fn files(call: &mut Call, pathspecs: &[&str]) {
+    pathspecs.iter().for_each(|word| call.touch(word));
+    let folders = pathspecs::folders_among(call, pathspecs);
     // These leave the choice to a person, or touch only files with conflicts.
-    let is_selective = call.has(opt!("git restore -p --ours --theirs"));
-    let mut folders = Vec::new();
-    for word in pathspecs {
-        call.touch(word);
-        let is_folder = matches!(path::base_name(word), "." | ".." | "*" | ":")
-            || word.ends_with('/')
-            || call.is_folder(&call.located(word));
-        if is_folder && !is_selective && !word.starts_with(":!") {
-            folders.push(path::join(word.trim_end_matches('*'), ""));
-        }
+    if folders.is_empty() || call.has(opt!("git restore -p --ours --theirs")) {
+        return;
     }
-    if !folders.is_empty() {
-        let named = |folder: Text| {
-            if folder == "/" {
-                "./".to_owned()
-            } else {
-                folder
-            }
-        };
-        let folders = Vec::from_iter(folders.into_iter().map(named));
-        helpers::counts_as(call, prefixed(&["git", "restore", "--worktree"], &folders));
-    }
+    let argv = match call.subcommand() {
+        "restore" => helpers::with_option(call, "--worktree"),
+        _ => prefixed(&["git", "restore", "--worktree"], &[]),
+    };
+    helpers::counts_as(call, [argv, folders].concat());
 }

@@ -45,24 +45,47 @@ const FETCHES: Spec = TALK
     );
 const DIFFS: Spec = SHARED
     .options(Written, "--output")
+    .parameters("-L -U|--unified? --stat?")
     .values(
-        "-S -G -L -O -I|--ignore-matching-lines -U|--unified? -M|--find-renames? --grep --author \
-         --committer --since|--after --until|--before",
+        "-S -G -O -I|--ignore-matching-lines -M|--find-renames? --grep --author --committer \
+         --since|--after --until|--before",
     )
-    .flags("-p|--patch -w|--ignore-all-space -b|--ignore-space-change -a|--text");
+    .flags(
+        "-p|--patch|-u|--patch-with-stat --no-patch|-s --cc --numstat --shortstat --raw \
+         --summary|--compact-summary --name-only --name-status --quiet -w|--ignore-all-space \
+         -b|--ignore-space-change -a|--text",
+    );
+const MESSAGE: Spec = SHARED.parameters("-m|--message").reads("-F|--file");
 
 pub const SUBCOMMANDS: &[Spec] = &[
     local(
-        "blame annotate describe merge-base rev-list show-ref for-each-ref cat-file ls-tree \
+        "describe merge-base rev-list show-ref for-each-ref ls-tree \
          shortlog name-rev check-ignore check-attr check-mailmap check-ref-format cherry \
-         merge-tree fsck count-objects hash-object write-tree commit-tree commit-graph \
-         update-index sparse-checkout verify-commit verify-tag verify-pack show-branch show-index \
+         merge-tree fsck count-objects write-tree commit-tree commit-graph \
+         sparse-checkout verify-commit verify-tag verify-pack show-branch show-index \
          rerere maintenance interpret-trailers var version help column stripspace patch-id mktag \
          mktree pack-refs pack-objects unpack-objects index-pack multi-pack-index prune-packed \
-         update-server-info fmt-merge-msg get-tar-commit-id hook credential credential-cache \
-         credential-store",
+         update-server-info fmt-merge-msg get-tar-commit-id hook credential credential-cache",
     )
     .values("-m|--message"),
+    local("blame annotate")
+        .values("-L -S --ignore-rev --ignore-revs-file --date")
+        .options(Shown, "--contents")
+        .does(printing::blame),
+    local("cat-file")
+        .flags("-e -t -s -p")
+        .does(printing::cat_file),
+    local("hash-object")
+        .values("-t --path")
+        .flags("-w --stdin")
+        .operands(&[Read])
+        .does(storing::hash_object),
+    local("update-index")
+        .flags("--add")
+        .does(storing::update_index),
+    local("credential-store")
+        .parameters("--file")
+        .does(printing::stored_credential),
     everyday("status")
         .values("-u|--untracked-files? -M|--find-renames? --porcelain? --ignored? --column?")
         .flags("-s|--short -b|--branch -v|--verbose -z|--null"),
@@ -74,10 +97,12 @@ pub const SUBCOMMANDS: &[Spec] = &[
              -u|--update -N|--intent-to-add -A|--all|--no-ignore-removal \
              --ignore-removal|--no-all --renormalize --refresh --ignore-errors --ignore-missing \
              --sparse",
-        ),
+        )
+        .does(storing::add),
     everyday("commit")
         .sharing(PATHS)
-        .parameters("-m|--message -F|--file --reuse-message|-C --fixup")
+        .sharing(MESSAGE)
+        .parameters("--reuse-message|-C --fixup")
         .values(
             "--reedit-message|-c -t|--template --author --date --squash --trailer --cleanup \
              -S|--gpg-sign? -u|--untracked-files?",
@@ -87,7 +112,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
              -o|--only -p|--patch -z|--null --amend --reset-author --allow-empty \
              --allow-empty-message --no-edit --dry-run --interactive --status --short --branch \
              --porcelain --long",
-        ),
+        )
+        .does(storing::commit),
     everyday("checkout")
         .sharing(SWITCHES)
         .sharing(PATHS)
@@ -122,7 +148,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .does(branches::branch),
     everyday("tag")
         .sharing(LISTS_REFS)
-        .parameters("-m|--message -F|--file -u|--local-user")
+        .sharing(MESSAGE)
+        .parameters("-u|--local-user")
         .values("-n? --cleanup --trailer")
         .flags("-a|--annotate -s|--sign -e|--edit -v|--verify")
         .does(branches::tag),
@@ -139,12 +166,14 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .sharing(TALK)
         .sharing(MERGES)
         .sharing(SEQUENCE)
-        .values("-s|--strategy -m|--message -F|--file --into-name --log?")
+        .sharing(MESSAGE)
+        .values("-s|--strategy --into-name --log?")
         .flags(
             "-e|--edit -n|--no-stat --stat --squash --commit --ff --ff-only --no-ff --no-edit \
              --no-commit --no-verify --verify --verify-signatures --autostash --signoff \
              --allow-unrelated-histories",
-        ),
+        )
+        .does(storing::with_message),
     everyday("rebase")
         .sharing(MERGES)
         .sharing(SEQUENCE)
@@ -201,9 +230,11 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .flags("-q|--quiet --bare")
         .does(repositories::init),
     everyday("notes")
-        .parameters("-m|--message -F|--file --reuse-message|-C")
+        .sharing(MESSAGE)
+        .parameters("--reuse-message|-C")
         .values("--reedit-message|-c --ref -s|--strategy")
-        .flags("-f|--force -n|--dry-run -v|--verbose -q|--quiet -e|--edit"),
+        .flags("-f|--force -n|--dry-run -v|--verbose -q|--quiet -e|--edit")
+        .does(storing::with_message),
     everyday("gc prune reflog")
         .values("--prune? --expire --expire-unreachable")
         .flags("-q|--quiet -n|--dry-run -v|--verbose --force --all --auto --aggressive"),
@@ -227,19 +258,26 @@ pub const SUBCOMMANDS: &[Spec] = &[
     local("diff")
         .sharing(DIFFS)
         .options(Hook, "$GIT_EXTERNAL_DIFF")
-        .flags("--cached|--staged"),
+        .flags("--cached|--staged --no-index")
+        .does(printing::changes),
     local("log show whatchanged diff-tree diff-index diff-files range-diff")
         .sharing(DIFFS)
         .values("-n|--max-count")
-        .flags("-g|--walk-reflogs -i|--regexp-ignore-case --ext-diff"),
+        .flags("-g|--walk-reflogs -i|--regexp-ignore-case --ext-diff")
+        .does(printing::changes),
     local("grep")
         .options(Hook, "-O|--open-files-in-pager?")
-        .values("-e -f -A|--after-context -B|--before-context --context|-C -m|--max-count")
+        .parameters("-e -A|--after-context -B|--before-context --context|-C")
+        .reads("-f")
+        .values("-m|--max-count --max-depth --threads")
         .flags(
             "-i|--ignore-case -v|--invert-match -w|--word-regexp -n|--line-number \
-             -E|--extended-regexp -F|--fixed-strings -P|--perl-regexp -l|--files-with-matches \
-             --count|-c -q|--quiet",
-        ),
+             -E|--extended-regexp -F|--fixed-strings -P|--perl-regexp -o|--only-matching -h \
+             -l|--files-with-matches|--name-only -L|--files-without-match --count|-c -q|--quiet \
+             -W|--function-context --not --no-index --untracked --exclude-standard \
+             --no-exclude-standard",
+        )
+        .does(printing::grep),
     local("difftool mergetool")
         .options(Hook, "-x|--extcmd")
         .values("-t|--tool")
@@ -333,10 +371,12 @@ pub const SUBCOMMANDS: &[Spec] = &[
         ),
     remote("archive")
         .parameters("--remote")
-        .values("--format --prefix --add-file --add-virtual-file --mtime")
+        .reads("--add-file")
+        .values("--format --prefix --add-virtual-file --mtime")
         .flags("-v|--verbose -l|--list --worktree-attributes")
         .options(Hook, "--exec")
-        .options(Written, "-o|--output"),
+        .options(Written, "-o|--output")
+        .does(printing::archive),
     gnu("clone")
         .sharing(TALK)
         .options(Hook, "-u|--upload-pack")
@@ -403,6 +443,8 @@ pub const SUBCOMMANDS: &[Spec] = &[
     local("send-email")
         .options(Host, "--smtp-server")
         .options(Hook, "--sendmail-cmd --to-cmd --cc-cmd --header-cmd")
+        .credentials("--smtp-pass?")
+        .operands(&[Sent])
         .does(remotes::mail),
     local("imap-send").does(remotes::mail),
 ];

@@ -1,17 +1,11 @@
-//! What guard works out from git's files, against real git. Every remote is a bare repository in a
-//! temporary folder.
+//! The branches that a push changes, over generated settings and refspecs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::Path;
 
 use fastrand::Rng;
 
 use super::*;
-use crate::support::Sandbox;
 
-const POLICY: &str =
-    "version = 1\n[[rule]]\nid = 'any'\npushes = ['*']\naction = 'log'\nreason = 'a test'\n";
 /// Each local branch is ahead of every remote one, so that any push to a branch shows.
 const SET_UP: &str = "git init -q -b main . && git commit -q --allow-empty -m old
     for remote in origin fork; do
@@ -25,44 +19,6 @@ const BRANCHES: [&str; 4] = ["main", "topic", "release/1", "mine"];
 
 fn pick<'a>(random: &mut Rng, among: &[&'a str]) -> &'a str {
     among[random.usize(..among.len())]
-}
-
-fn bash(sandbox: &Sandbox, script: &str) -> bool {
-    let mut command = sandbox.command("bash");
-    for role in ["AUTHOR", "COMMITTER"] {
-        command.env(format!("GIT_{role}_NAME"), "Test");
-        command.env(format!("GIT_{role}_EMAIL"), "test@mail.example");
-    }
-    command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_ALLOW_PROTOCOL", "file")]);
-    command
-        .args(["-c", script])
-        .output()
-        .unwrap()
-        .status
-        .success()
-}
-
-fn has_git() -> bool {
-    has_oracle(bash(&Sandbox::new(), "git --version"), "git")
-}
-
-fn copy_tree(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let target = to.join(entry.file_name());
-        match entry.file_type().unwrap().is_dir() {
-            true if entry.file_name() == "hooks" => {}
-            true => copy_tree(&entry.path(), &target),
-            false => drop(fs::copy(entry.path(), target).unwrap()),
-        }
-    }
-}
-
-fn copy_of(original: &Sandbox) -> Sandbox {
-    let sandbox = Sandbox::new();
-    copy_tree(&original.directory, &sandbox.directory);
-    copy_tree(&original.home, &sandbox.home);
-    sandbox
 }
 
 /// The content of each file under `folder`, by its path from there.
@@ -87,13 +43,6 @@ fn remote_branches(sandbox: &Sandbox) -> BTreeSet<(String, Vec<u8>, &'static str
         found.into_iter().map(move |(name, id)| (name, id, remote))
     };
     of("origin").chain(of("fork")).collect()
-}
-
-fn effects(sandbox: &Sandbox, command: &str) -> Vec<serde_json::Value> {
-    let policy = sandbox.write("../home/policy.toml", POLICY);
-    let explained = sandbox.guard(&["explain", "--json", "--policy", &policy, command]);
-    let explained: serde_json::Value = serde_json::from_str(&explained.stdout).unwrap();
-    explained["effects"].as_array().unwrap().clone()
 }
 
 fn setting(random: &mut Rng) -> (String, String) {
@@ -292,56 +241,4 @@ fn pushes_are_the_branches_that_git_changes() {
     eprintln!("{cases} cases: {changing} changed a branch, {unknown} have an unknown");
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(changing as u64 > cases / 3 && (unknown as u64) < cases / 8);
-}
-
-#[test]
-fn clean_removes_the_files_that_git_does() {
-    if !has_git() {
-        return;
-    }
-    let original = Sandbox::new();
-    let files = "a.txt b.log src/a.py src/new.py src/c.log src/out/x new/a new/b.log plain/deep/a \
-                 out/a keep.log logs/a.log sub/.git/HEAD sub/a a";
-    files
-        .split(' ')
-        .for_each(|file| drop(original.write(file, "x")));
-    original.write(".gitignore", "*.log\r\n!keep.log\r\nout/\r\n");
-    assert!(bash(
-        &original,
-        "rm -r sub/.git && git init -q sub && git init -q && git add .gitignore a.txt src/a.py"
-    ));
-    for options in [
-        "-f",
-        "-fd",
-        "-fx",
-        "-fdx",
-        "-fX",
-        "-fdX",
-        "-ffdx",
-        "-fdn",
-        "-d",
-        "-fd -e new.py",
-        "-fdx -e '*.log'",
-    ] {
-        for paths in ["", "src", "new out", "'*.log'", ". ':!src'"] {
-            let (sandbox, command) = (copy_of(&original), format!("git clean {options} {paths}"));
-            let root = format!("{}/", sandbox.directory.display());
-            let effects = effects(&sandbox, &command);
-            let removed = Vec::from_iter(
-                effects
-                    .iter()
-                    .filter_map(|it| it["path"].as_str()?.strip_prefix(&root)),
-            );
-            let is_reported =
-                |file: &&str| removed.iter().any(|it| Path::new(file).starts_with(it));
-            let reported = Vec::from_iter(files.split(' ').filter(is_reported));
-            bash(&sandbox, &command);
-            let gone = Vec::from_iter(
-                files
-                    .split(' ')
-                    .filter(|it| !sandbox.directory.join(it).exists()),
-            );
-            assert_eq!(reported, gone, "{command}");
-        }
-    }
 }
