@@ -29,6 +29,17 @@ pub fn step(command: &str) -> Option<Step> {
             file: whole.to_owned(),
             beside,
         },
+        // The table comes last.
+        _ if name == ".import" => Step::Input((*words.iter().nth_back(1)?).to_owned()),
+        _ if is_among("\\copy", name) => {
+            let from = words.iter().rposition(|word| is_among("from", word))?;
+            let file = words
+                .get(from + 1)
+                .filter(|word| !is_among("stdin pstdin program", word));
+            Step::Input(
+                (*file.filter(|_| !words.iter().any(|word| is_among("to", word)))?).to_owned(),
+            )
+        }
         _ if matches!(name, "\\c" | "\\connect") => Step::Connect(match words[..] {
             [_, _, host, ..] if !whole.contains('=') && host != "-" => format!("host={host}"),
             _ if whole.contains(['=', ':']) => whole.to_owned(),

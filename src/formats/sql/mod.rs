@@ -44,6 +44,8 @@ pub enum Step {
         beside: bool,
     },
     Shell(Text),
+    /// Takes rows or a value from this file.
+    Input(Text),
     /// Writes to this file.
     Output(Text),
     /// Goes on with this host, or with a URL or `host=…` settings.

@@ -134,6 +134,9 @@ impl Reader<'_> {
             return;
         }
         self.steps.push(Step::Statement(statement));
+        let files = (0..tokens.len()).filter_map(|at| input_file(tokens.get(at..)?, self.dialect));
+        self.steps
+            .extend(files.map(|file| Step::Input(file.to_owned())));
         match tokens {
             [verb, later @ ..] if verb.is("DO") && self.dialect != Dialect::MySql => {
                 self.evaluate(later);
@@ -168,6 +171,25 @@ impl Reader<'_> {
         }
         add_script(self.steps, &script, self.dialect, self.depth + 1);
     }
+}
+
+/// The file on the client's machine that `tokens` start by reading.
+fn input_file<'a>(tokens: &[Token<'a>], dialect: Dialect) -> Option<&'a str> {
+    let (before, file) = match *tokens {
+        [before, Token::String(file), ..] | [before, Token::Mark('('), Token::String(file), ..] => {
+            (before, file)
+        }
+        _ => return None,
+    };
+    let reads = match dialect {
+        Dialect::DuckDb => {
+            before.is("FROM JOIN parquet_scan")
+                || before.word().to_ascii_lowercase().starts_with("read_")
+        }
+        Dialect::Sqlite => before.is("readfile"),
+        _ => before.is("INFILE"),
+    };
+    (reads && !file.contains("://")).then_some(file)
 }
 
 /// A string with a lone quote is between dollars, where a doubled quote stays one.

@@ -15,6 +15,7 @@ fn check(dialect: Dialect, cases: &str) {
                 Step::Statement(statement) => statement,
                 Step::Include { file, .. } => format!("include {file}"),
                 Step::Shell(code) => format!("shell {code}"),
+                Step::Input(file) => format!("input {file}"),
                 Step::Output(file) => format!("output {file}"),
                 Step::Connect(server) => format!("connect {server}"),
             });
@@ -85,6 +86,26 @@ fn clients_have_commands_of_their_own() {
         ".mode it's⏎a;⏎.read 'f g'⏎.shell x⏎.once -x => include f g; shell x; a",
     );
     check(SqlServer, "a⏎go 2⏎b⏎:r f⏎!! x => a; include f; shell x; b");
+}
+
+#[test]
+fn files_of_data_are_named_by_commands_and_functions() {
+    check(
+        Postgres,
+        r"\copy t (a) FROM 'f' csv⏎\copy t from stdin => input f",
+    );
+    check(
+        MySql,
+        "LOAD DATA LOCAL INFILE 'f' => LOAD DATA LOCAL INFILE ''; input f",
+    );
+    check(
+        Sqlite,
+        ".import --skip 1 f t⏎a readfile('g') => input f; a readfile ( '' ); input g",
+    );
+    check(
+        DuckDb,
+        "FROM 'f' JOIN read_csv('g') ON 'h' => FROM '' JOIN read_csv ( '' ) ON ''; input f; input g",
+    );
 }
 
 #[test]

@@ -72,3 +72,8 @@ fn infrastructure_stays_and_nothing_is_published() {
 fn each_client_has_its_context_and_server() {
     check("contexts");
 }
+
+#[test]
+fn clients_may_use_a_secret_but_not_print_or_send_it() {
+    check("secrets");
+}

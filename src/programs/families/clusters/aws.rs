@@ -107,6 +107,7 @@ pub fn connect(call: &mut Call) {
     let Some(command) = first.filter(|_| !is_local).map(|word| letters(word)) else {
         return;
     };
+    uploads::aws(call);
     let mut renamed = SERVICE_NAMES
         .split(' ')
         .filter_map(|pair| pair.split_once('='));

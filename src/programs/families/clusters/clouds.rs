@@ -114,13 +114,18 @@ pub fn bucket_copy(call: &mut Call) {
         return;
     };
     for source in sources {
-        match (is_bucket(source), is_bucket(target)) {
+        // What is not known of a copy's end may be a bucket, as the other end is none.
+        match (
+            is_bucket(source),
+            is_bucket(target) || (target.starts_with(text::is_hole) && !is_bucket(source)),
+        ) {
             (true, false) => download(call, source, target, sources.len() > 1),
-            (false, true)
-                if call.subcommand() == "mv" && !call.has(opt!("aws s3 cp --exclude")) =>
-            {
-                let tree = !is_s3(call) || call.has(opt!("aws s3 cp --recursive"));
-                call.write(source, FileChange::Remove { tree });
+            (false, true) => {
+                uploads::to_bucket(call, source, is_s3(call));
+                if call.subcommand() == "mv" && !call.has(opt!("aws s3 cp --exclude")) {
+                    let tree = !is_s3(call) || call.has(opt!("aws s3 cp --recursive"));
+                    call.write(source, FileChange::Remove { tree });
+                }
             }
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 use super::kubeconfig::Overrides;
 use super::*;
+use crate::model::action::Form;
 use crate::programs::families::files::changes::fill_folder;
 
 /// Kubernetes' resource types, with the names that are not just the first one and an `s`.
@@ -44,6 +45,7 @@ pub fn kubectl(call: &mut Call) {
     let stays_here = only_prints
         || call.only_prints_usage()
         || call.given(opt!("kubectl --local --client")).any(is_on);
+    uploads::kubectl(call, stays_here);
     match stays_here {
         true => kubeconfig::name_context(call, &given),
         false => kubeconfig::connect(call, &given),
@@ -107,6 +109,11 @@ pub fn helm(call: &mut Call) {
     if call.only_prints_usage() {
         return;
     }
+    let values = uploads::helm_values(call);
+    if call.has(opt!("helm --dry-run --debug")) {
+        call.shows_text(values.clone(), Form::Possible);
+    }
+    call.sends(values);
     let mut option_or = |option, variable| match call.value(option) {
         Some(value) if !value.is_empty() => vec![value.to_owned()],
         _ => call.variable_values(variable),
@@ -136,6 +143,9 @@ pub fn helm(call: &mut Call) {
 
 /// The commands of helm that work on charts.
 pub fn chart(call: &mut Call) {
+    // A template may or may not use a value.
+    let values = uploads::helm_values(call);
+    call.shows_text(values, Form::Possible);
     let mut dry_runs = call.values(opt!("helm --dry-run"));
     if call.has(opt!("helm template --validate")) || dry_runs.any(|how| how == "server") {
         helm(call);

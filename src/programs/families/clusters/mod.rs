@@ -7,8 +7,9 @@ pub mod google;
 mod kubeconfig;
 mod kubernetes;
 mod terraform;
+mod uploads;
 
-use super::containers::docker;
+use super::containers::files::copy_remote;
 use super::databases::hosted;
 use super::notation::*;
 pub use clouds::partly_known;
@@ -23,24 +24,28 @@ const S3_COPY: Spec = row("cp mv sync")
          --checksum-mode --checksum-algorithm",
     )
     .flags("--delete --quiet")
+    .operands(&[Parameter])
     .does(clouds::bucket_copy);
 
 const GOOGLE_COPY: Spec = row("cp mv")
     .values("-a -j -L -s -z")
     .flags("-n|--no-clobber")
+    .operands(&[Parameter])
     .does(clouds::bucket_copy);
 
 const GOOGLE_SYNC: Spec = row("rsync")
     .parameters("-x -y --exclude")
     .values("-a -j")
     .flags("--delete|-d|--delete-unmatched-destination-objects")
+    .operands(&[Parameter])
     .does(clouds::bucket_copy);
 
 const GOOGLE_SSH: Spec = row("ssh")
     .options(StartOf(Words), "--")
     .parameters("--command --ssh-flag --network")
+    .reads("--ssh-key-file")
     .values(
-        "--container --ssh-key-file --strict-host-key-checking --dest-group --ssh-key-expiration \
+        "--container --strict-host-key-checking --dest-group --ssh-key-expiration \
          --ssh-key-expire-after",
     )
     .flags(
@@ -59,14 +64,27 @@ const GOOGLE_GROUPS: [Spec; 9] = [
             GOOGLE_COPY,
             GOOGLE_SYNC.flags("--dryrun|--dry-run -n|--no-clobber"),
         ]),
-    row("compute cloud-shell").subcommands(&[GOOGLE_SSH]),
+    row("compute cloud-shell").subcommands(&[
+        GOOGLE_SSH,
+        row("scp")
+            .reads("--ssh-key-file")
+            .options(Argument, "--scp-flag")
+            .flags("--recurse --compress --internal-ip --tunnel-through-iap")
+            .operands(&[Parameter])
+            .does(copy_remote),
+    ]),
     row("container").subcommands(&[
         row("clusters").subcommands(&[text("get-credentials").does(google::get_credentials)])
     ]),
     row("secrets")
         .options(Written, "--out-file")
-        .values("--secret --data-file")
-        .operands(&[Value]),
+        .options(Sent, "--data-file")
+        .values("--secret")
+        .operands(&[Value])
+        .does(|call| {
+            call.contacts
+                .assume_receiver("secretmanager.googleapis.com")
+        }),
     row("sql spanner")
         .options(Statements, "--sql --ddl")
         .options(StatementFile, "--ddl-file")
@@ -120,13 +138,15 @@ pub const ROWS: &[Spec] = &[
         .options(Argument, "--filename|-f -k|--kustomize")
         .options(Image, "--image")
         .sharing(HELP)
-        .parameters("-s|--server --context --cluster --kubeconfig --user --dry-run?")
+        .parameters("-s|--server --context --cluster --kubeconfig --user --dry-run? -o|--output --patch-file")
+        .credentials("--token --password")
+        .reads("--certificate-authority --client-certificate --client-key")
         .values(
-            "-n|--namespace --token --username --password --as --as-group --as-uid --profile \
-             --profile-output --request-timeout --cache-dir --certificate-authority --kuberc \
-             --client-certificate --client-key --tls-server-name -v|--v --vmodule -o|--output \
+            "-n|--namespace --username --as --as-group --as-uid --profile \
+             --profile-output --request-timeout --cache-dir --kuberc \
+             --tls-server-name -v|--v --vmodule \
              --log-flush-frequency -l|--selector -c|--container --field-selector --grace-period \
-             --timeout -p|--patch --patch-file --type --replicas --template --sort-by --raw \
+             --timeout -p|--patch --type --replicas --template --sort-by --raw \
              -L|--label-columns --chunk-size --subresource --field-manager --prune-allowlist --for \
              --pod-running-timeout --pod-selector --to-revision --port",
         )
@@ -155,7 +175,7 @@ pub const ROWS: &[Spec] = &[
                 text("image").does(kubernetes::set_image),
             ]),
             text("logs").flags("-f|--follow -p|--previous"),
-            text("cp").values("--retries").does(docker::copy),
+            text("cp").values("--retries").does(copy_remote),
             text("config")
                 .network(Offline)
                 .parameters("--proxy-url --exec-command --exec-arg --exec-env")
@@ -165,10 +185,12 @@ pub const ROWS: &[Spec] = &[
             row("create")
                 .with(Elsewhere)
                 .options(StartOf(Command), "--")
+                .credentials("--from-literal --docker-password")
+                .parameters("--from-file --from-env-file --cert --key")
                 .values(
-                    "--from-literal --from-file --from-env-file --docker-server --docker-username \
-                     --docker-password --docker-email --external-name --clusterip --tcp --rule \
-                     --annotation --class --default-backend --cert --key --schedule --from",
+                    "--docker-server --docker-username \
+                     --docker-email --external-name --clusterip --tcp --rule \
+                     --annotation --class --default-backend --schedule --from",
                 )
                 .operands(&[Value]),
             row("get describe apply delete replace patch scale rollout drain cordon")
@@ -213,12 +235,17 @@ pub const ROWS: &[Spec] = &[
         .options(Argument, "-f|--values")
         .options(Hook, "--post-renderer")
         .sharing(HELP)
-        .parameters("--kube-apiserver --kube-context --kubeconfig --dry-run?")
+        .parameters(
+            "--kube-apiserver --kube-context --kubeconfig --dry-run? --set --set-string --set-json \
+             --set-file --set-literal",
+        )
+        .credentials("--kube-token -p|--password")
+        .options(AsksCredential, "--password-stdin")
+        .reads("--kube-ca-file --registry-config --repository-config")
         .values(
-            "-n|--namespace --set --set-string --set-json --set-file --set-literal -l|--labels \
-             --post-renderer-args --kube-token --kube-as-user --kube-as-group --kube-ca-file \
-             --kube-tls-server-name --registry-config --repository-config --repository-cache \
-             --version --timeout -o|--output -u|--username -p|--password --description",
+            "-n|--namespace -l|--labels --post-renderer-args --kube-as-user --kube-as-group \
+             --kube-tls-server-name --repository-cache --version --timeout -o|--output \
+             -u|--username --description",
         )
         .flags("--debug --wait -i|--install")
         .operands(&[Package])
@@ -254,7 +281,11 @@ pub const ROWS: &[Spec] = &[
         .options(Inert, "-version -help|-h")
         .values("-namespace -format -field -mount -method -path")
         .operands(&[Value])
-        .subcommands(&[text("version").network(Offline)])
+        .does(|call| {
+            call.contacts.assume_receiver("127.0.0.1");
+            uploads::marked_files(call);
+        })
+        .subcommands(&[text("version").network(Offline), text("login").operands(&[Credential])])
         .examples(&[
             "VAULT_ADDR=https://v.example vault kv get k => host v.example",
             "VAULT_ADDR=https://v.example vault read --address=https://w.example k => host \
@@ -277,6 +308,7 @@ pub const ROWS: &[Spec] = &[
         .matched(clouds::AWS)
         .network(Online)
         .with(FindsServer)
+        .with(IgnoresInput)
         .does(aws::connect)
         .options(Url, "$AWS_EC2_METADATA_SERVICE_ENDPOINT $AWS_CONTAINER_CREDENTIALS_FULL_URI")
         .options(Inert, "--version")
@@ -290,7 +322,7 @@ pub const ROWS: &[Spec] = &[
         .flags("--debug --recursive --force --dryrun --cli-auto-prompt")
         .subcommands(&[
             row("s3").subcommands(&[S3_COPY, text("presign").network(Offline)]),
-            text("s3api").subcommands(&[row("get-object")
+            text("s3api").options(Sent, "--body").subcommands(&[row("get-object")
                 .values(
                     "--range --version-id --if-match --if-none-match --if-modified-since \
                      --if-unmodified-since --part-number --request-payer --checksum-mode \
@@ -350,12 +382,13 @@ pub const ROWS: &[Spec] = &[
         .sharing(HELP)
         .first_word(Subcommand)
         .matched(clouds::AZURE)
-        .does(clouds::quiet_look_up)
+        .does(uploads::azure)
         .parameters("-n|--name")
         .values("--subscription -g|--resource-group -o|--output --query --location --tags --value")
         .flags("-y|--yes --debug --verbose --only-show-errors")
         .subcommands(&[
             row("ssh").options(Host, "--ip|--hostname"),
+            row("storage keyvault").parameters("-f|--file -s|--source").does(uploads::azure_store),
             row("aks").subcommands(&[text("get-credentials").parameters("--file|-f --context").flags("-a|--admin").does(clouds::azure_credentials)]),
             row("network").does(clouds::quiet_look_up).subcommands(&[row("dns private-dns")
                 .values("-z|--zone-name --record-set-name -a|--ipv4-address -c|--cname")]),

@@ -12,6 +12,7 @@ pub fn run(call: &mut Call) {
         .value(opt!("docker run --entrypoint"))
         .filter(|name| !name.is_empty());
     let words = call.take_rest();
+    files::reach_mounts(call, &prefixed(entrypoint.as_slice(), &words));
     match (entrypoint, words.first()) {
         (Some(entrypoint), _) => {
             let listed = serde_json::from_str::<Vec<String>>(entrypoint).ok();
@@ -55,6 +56,7 @@ pub fn field<'a>(list: &'a str, key: &str) -> Option<&'a str> {
 
 /// `docker build`, whose tags name a registry only if the image is pushed.
 pub fn build(call: &mut Call) {
+    files::open_for_build(call);
     for cache in call.values(opt!("docker build --cache-from --cache-to")) {
         let image = field(cache, "ref").or((!cache.contains('=')).then_some(cache));
         call.apply(Image, image.unwrap_or_default());
@@ -78,20 +80,6 @@ pub fn build(call: &mut Call) {
             .filter_map(|output| field(output, "name"));
         (call.values(opt!("docker build -t")).chain(names))
             .for_each(|tag| call.contacts.image(tag));
-    }
-}
-
-/// `docker cp`, out of a container.
-pub fn copy(call: &mut Call) {
-    if let [source, target] = call.operands()[..]
-        && let Some((_, inner)) = source.split_once(':')
-        && remote_host(target).is_none()
-    {
-        let file = match call.is_folder(target) {
-            true => path::join(target, path::base_name(inner)),
-            false => target.to_owned(),
-        };
-        call.touch(&file);
     }
 }
 

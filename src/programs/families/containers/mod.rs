@@ -2,7 +2,8 @@
 
 mod compose;
 mod contexts;
-pub mod docker;
+mod docker;
+pub mod files;
 
 use super::notation::*;
 
@@ -11,9 +12,9 @@ const PROCESS: Spec = SHARED
     .options(Assignment, "-e|--env")
     .options(EnvironmentFile, "--env-file|--env-from-file")
     .options(Directory, "-w|--workdir")
-    .parameters("--entrypoint")
+    .parameters("--entrypoint -v|--volume")
     .values(
-        "-u|--user --name -v|--volume -p|--publish --cap-add --cap-drop --detach-keys --index \
+        "-u|--user --name -p|--publish --cap-add --cap-drop --detach-keys --index \
          --pull",
     )
     .flags(
@@ -26,13 +27,14 @@ const RUN: Spec = row("run create")
     .with(OptionsFirst)
     .with(Elsewhere)
     .sharing(PROCESS)
-    .parameters("--health-cmd")
+    .parameters("--health-cmd --mount")
+    .reads("--label-file --authfile")
     .values(
         "-a|--attach -l|--label -h|--hostname -m|--memory -c|--cpu-shares --annotation --cgroupns \
          --cgroup-parent --cpus --cpuset-cpus --cpu-period --cpu-quota --device \
          --dns-search --dns-option --domainname --expose --gpus --group-add --health-interval \
-         --health-retries --health-start-period --health-timeout --ip --ip6 --ipc --label-file \
-         --link --log-driver --log-opt --mac-address --memory-swap --memory-reservation --mount \
+         --health-retries --health-start-period --health-timeout --ip --ip6 --ipc \
+         --link --log-driver --log-opt --mac-address --memory-swap --memory-reservation \
          --network|--net --network-alias --pid --pids-limit --platform --pod --restart --runtime \
          --secret --security-opt --shm-size --stop-signal --stop-timeout --storage-opt --sysctl \
          --tmpfs --ulimit --userns --uts --volumes-from --volume-driver --blkio-weight \
@@ -40,7 +42,7 @@ const RUN: Spec = row("run create")
          --health-start-interval --isolation --link-local-ip --memory-swappiness --oom-score-adj \
          --blkio-weight-device --cpu-count --cpu-percent --cpu-rt-period --cpu-rt-runtime \
          --device-read-iops --device-write-iops --io-maxbandwidth --io-maxiops --kernel-memory \
-         --arch --os --authfile --cgroups --uidmap --gidmap --systemd --timeout --tz --umask",
+         --arch --os --cgroups --uidmap --gidmap --systemd --timeout --tz --umask",
     )
     .options(Host, "--dns")
     .options(Written, "--cidfile")
@@ -63,13 +65,24 @@ const EXEC: Spec = row("exec")
     .operands(&[Value, StartOf(Command)]);
 
 const TRANSFER: Spec = row("pull push search")
-    .values("--platform --creds --authfile --format --filter --limit")
+    .credentials("--creds")
+    .reads("--authfile")
+    .values("--platform --format --filter --limit")
     .sharing(HELP)
     .operands(&[RemoteImage]);
 
 const INSPECT_REMOTE: Spec = TRANSFER.named("inspect");
 
-const COPY: Spec = text("cp").does(docker::copy);
+const COPY: Spec = text("cp").values("--index").does(files::copy);
+
+const LOGIN: Spec = row("login")
+    .options(AsksCredential, "--password-stdin")
+    .credentials("-p|--password")
+    .values("-u|--username")
+    .operands(&[Host])
+    .does(|call| call.contacts.assume_receiver("docker.io"));
+
+const LOAD: Spec = text("load").reads("-i|--input");
 
 const BUILD: Spec = row("build")
     .options(Argument, "--build-context")
@@ -77,9 +90,10 @@ const BUILD: Spec = row("build")
     .options(HostEntry, "--add-host")
     .options(Written, "--iidfile --metadata-file")
     .flags("--push")
-    .parameters("-t|--tag -o|--output --cache-from --cache-to")
+    .parameters("-t|--tag -o|--output --cache-from --cache-to --secret")
+    .reads("-f|--file")
     .values(
-        "-f|--file --target --platform --label --secret --ssh --progress --network --builder \
+        "--target --platform --label --ssh --progress --network --builder \
          --annotation --cgroup-parent --cpu-period --cpu-quota -c|--cpu-shares --cpuset-cpus \
          --cpuset-mems --isolation -m|--memory --memory-swap --security-opt --shm-size --ulimit",
     )
@@ -120,8 +134,9 @@ pub const ROWS: &[Spec] = &[
         .with(FindsServer)
         .does(contexts::connect)
         .parameters("--host|-H|--url --context|-c --config --connection")
+        .reads("--tlscacert --tlscert --tlskey --identity")
         .values(
-            "-l|--log-level --tlscacert --tlscert --tlskey -n|--namespace --identity \
+            "-l|--log-level -n|--namespace \
              --root --runroot --runtime --storage-driver --storage-opt --cgroup-manager --tmpdir",
         )
         .flags("-D|--debug --tls --tlsverify -r|--remote")
@@ -135,11 +150,10 @@ pub const ROWS: &[Spec] = &[
             COPY,
             SAVE,
             LIFE_CYCLE,
-            row("login")
-                .values("-u|--username -p|--password")
-                .operands(&[Host]),
+            LOGIN,
+            LOAD,
             IMPORT,
-            text("tag ps images logs inspect history load events info version"),
+            text("tag ps images logs inspect history events info version"),
             text("logout help completion").network(Offline),
             text("context")
                 .network(Offline)
@@ -158,7 +172,7 @@ pub const ROWS: &[Spec] = &[
                 LISTING,
                 text("logs"),
             ]),
-            row("image builder").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE, LISTING, IMPORT, text("tag history load")]),
+            row("image builder").subcommands(&[TRANSFER, BUILD, PRUNE, SAVE, LISTING, IMPORT, LOAD, text("tag history")]),
             row("buildx").subcommands(&[
                 BUILD,
                 PRUNE,
@@ -168,8 +182,11 @@ pub const ROWS: &[Spec] = &[
             row("manifest").network(Offline).subcommands(&[TRANSFER, PRUNE, INSPECT_REMOTE]),
             row("service").subcommands(&[RUN, SERVICE_UPDATE, PRUNE, LISTING, text("logs ps scale")]),
             row("system volume").subcommands(&[PRUNE, LISTING, row("create").values("--label").operands(&[Value])]),
- row("stack secret config node").values("-c|--compose-file").operands(&[Value]),
- row("network").subcommands(&[PRUNE, LISTING, text("create connect disconnect")]),
+            row("stack node").reads("-c|--compose-file").operands(&[Value]),
+            row("secret config").operands(&[Value]).subcommands(&[text("create")
+                .values("-d|--driver -l|--label --template-driver")
+                .operands(&[Value, Read])]),
+            row("network").subcommands(&[PRUNE, LISTING, text("create connect disconnect")]),
         ])
         .examples(&[
             "docker run --rm -ite A=1 -e B --name … img x -e C=1 => set A; remote run x -e C=1",
@@ -212,6 +229,8 @@ pub const ROWS: &[Spec] = &[
     row("skopeo crane oras")
         .subcommands(&[
             row("copy cp inspect pull push ls list-tags digest manifest delete").operands(&[Image]),
+            LOGIN,
+            row("auth").subcommands(&[LOGIN]),
         ])
         .examples(&["skopeo inspect docker://r.example/a => host r.example"]),
 ];

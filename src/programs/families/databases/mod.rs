@@ -210,6 +210,7 @@ pub const ROWS: &[Spec] = &[
         ]),
     mysql("mysqlimport mariadb-import")
         .flags("--delete|-D|-d")
+        .operands(&[DatabaseUrl, Sent])
         .does(servers::mysqlimport)
         .examples(&["mysqlimport --delete x f => sql DELETE"]),
     mysql(
@@ -266,6 +267,7 @@ pub const ROWS: &[Spec] = &[
         .examples(&["mongodump --host rs/a.example:1,b.example => host a.example; host b.example"]),
     MONGO
         .named("mongorestore mongoimport")
+        .operands(&[Parameter])
         .does(stores::mongo_load)
         .examples(&["mongorestore --drop d => sql DROP COLLECTION"]),
     MONGO

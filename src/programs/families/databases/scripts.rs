@@ -85,8 +85,7 @@ impl Session {
             return;
         }
         if depth > 0 {
-            let (path, tree) = (place.clone(), false);
-            call.actions.push(Action::Read { path, tree });
+            call.opens(file);
         }
         for script in call.read(&place) {
             self.script(call, &script, file, depth);
@@ -107,6 +106,10 @@ impl Session {
                 }
                 Step::Shell(code) if source == "-" => call.hook(&code, &[]),
                 Step::Shell(code) => call.side_job(Code::Configured(code), &[]),
+                Step::Input(file) => match self.dialect {
+                    Dialect::Sqlite | Dialect::DuckDb => call.shows(&file),
+                    _ => call.sends_file(&file),
+                },
                 Step::Output(file) => call.touch(&file),
                 Step::Connect(server) => call.contacts.connection(&server),
             }

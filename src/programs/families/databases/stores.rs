@@ -57,6 +57,20 @@ pub fn mongo(call: &mut Call) {
 
 /// The tools that load data, and may first drop what is there.
 pub fn mongo_load(call: &mut Call) {
+    for word in call
+        .operands()
+        .into_iter()
+        .chain(call.values(opt!("mongoimport -f")))
+    {
+        call.apply(
+            if word.contains("://") {
+                DatabaseUrl
+            } else {
+                Sent
+            },
+            word,
+        );
+    }
     if call.has(opt!("mongorestore --drop")) && !call.has(opt!("mongorestore --dryRun")) {
         scripts::hand_over(call, &["DROP COLLECTION".to_owned()]);
     }

@@ -1,5 +1,6 @@
 //! `docker compose`: which services a command starts, and what their containers run.
 
+mod config;
 mod project;
 mod start;
 
@@ -54,10 +55,19 @@ pub const COMPOSE: Spec = row("compose")
         text("logs").flags("-f|--follow"),
         text("config convert")
             .network(Offline)
-            .options(Written, "-o|--output"),
+            .options(Written, "-o|--output")
+            .parameters("--hash")
+            .values("--format")
+            .flags(
+                "--environment --images --lock-image-digests --models --networks --no-consistency \
+                 --no-env-resolution --no-interpolate --no-normalize --no-path-resolution --profiles \
+                 -q|--quiet --resolve-image-digests --services --variables --volumes",
+            )
+            .does(config::print),
+        COPY,
         text("version").network(Offline),
         text("attach events images kill ls pause port ps stats stop top unpause volumes wait"),
-        row("commit cp export publish push"),
+        row("commit export publish push"),
     ]);
 
 pub const STANDALONE: Spec = COMPOSE

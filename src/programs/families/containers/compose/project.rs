@@ -25,7 +25,7 @@ const OVERRIDE_NAMES: &[&str] = &[
 /// What one file says of a service.
 #[derive(Clone)]
 pub struct Layer {
-    node: Node,
+    pub node: Node,
     document: Node,
     pub file: Rc<str>,
     /// What its paths are relative to.
@@ -377,9 +377,9 @@ impl Service {
             .map(|(name, _)| name)
     }
 
-    pub fn environment(&self, reader: &mut Reader) -> Exports {
+    pub fn environment(&self, reader: &mut Reader, with_files: bool) -> Exports {
         let mut exports = Exports::default();
-        for (layer, node) in self.all("env_file") {
+        for (layer, node) in self.all("env_file").into_iter().filter(|_| with_files) {
             for file in layer.paths(reader, node.items()) {
                 for (name, value) in reader.dotenv(&file, &layer.variables) {
                     exports.set(&name, value, Reach::Task);

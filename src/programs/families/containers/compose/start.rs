@@ -132,7 +132,7 @@ pub fn exec(call: &mut Call) {
 }
 
 /// The services that are named, or else all whose profile is in force.
-fn selected(reader: &mut Reader, project: &mut Project, named: &[&str]) -> Vec<Text> {
+pub fn selected(reader: &mut Reader, project: &mut Project, named: &[&str]) -> Vec<Text> {
     if named.is_empty() || named.iter().any(|name| name.has_open_hole()) {
         let mut names: Vec<Text> = project.services.keys().cloned().collect();
         names.retain(|name| {
@@ -202,7 +202,7 @@ fn line_of(reader: &Reader, name: &str, service: &Service, keys: &[&str]) -> Tas
 }
 
 fn launch_of(reader: &mut Reader, service: &Service, names: &[Text]) -> Option<Launch> {
-    let exports = service.environment(reader);
+    let exports = service.environment(reader, true);
     reader.affords(
         names
             .iter()
