@@ -102,7 +102,11 @@ impl Survey<'_> {
         let call = match past.recorded.take_if(|recorded| recorded.hosts.is_some()) {
             Some(recorded) => recorded,
             None => {
-                let now = Recorded::of(&past.judge(self.guard));
+                let now = Recorded::of(
+                    &past.request,
+                    &past.judge(self.guard),
+                    &self.guard.policy().catalog,
+                );
                 let hosts = now.hosts.clone();
                 past.recorded.map_or(now, |then| Recorded { hosts, ..then })
             }

@@ -1,6 +1,6 @@
 //! The strings of a call to an unknown tool, each logged as `KEY=VALUE`.
 
-use super::redact;
+use super::redact::{MASK, redact};
 use crate::formats::secret_names::is_secret_name;
 use crate::programs::Catalog;
 
@@ -19,7 +19,7 @@ pub(super) fn written(arguments: &[(String, Vec<String>)]) -> Vec<String> {
 pub(super) fn redacted(pair: &str, catalog: &Catalog) -> String {
     let (key, value) = pair.split_once('=').unwrap_or_default();
     match is_secret_name(key) {
-        true => format!("{key}=REDACTED"),
+        true => format!("{key}={MASK}"),
         false => format!("{key}={}", redact(value, catalog)),
     }
 }

@@ -21,7 +21,7 @@ use crate::model::effect::{Effect, EffectKind, Unknown, UnknownSource};
 use crate::model::request::{Call, Request};
 use crate::programs::Catalog;
 use crate::verdict::{ERROR, Judgement};
-pub(super) use contacts::contacts;
+use contacts::{Spelling, contacts};
 pub(super) use file::Log;
 pub(super) use line::of_json as json_line;
 pub(super) use recorded::{Recorded, Stop, host_in_cause};
@@ -87,6 +87,8 @@ pub(super) struct Record {
     cut: BTreeSet<String>,
     #[serde(skip)]
     is_observing: bool,
+    #[serde(skip)]
+    spelling: Spelling,
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -167,6 +169,7 @@ impl Record {
         // Redacting megabytes would use up the hook's time, and so leave no record. The margin
         // goes later, with any secret that this cuts in two.
         record.cut_to_size(2);
+        let whole = record.text();
         let is_fetch = matches!(request.call, Call::Fetch(_));
         let urls = record.targets.iter_mut().filter(|_| is_fetch);
         for text in record.command.iter_mut().chain(urls) {
@@ -175,7 +178,13 @@ impl Record {
         for argument in &mut record.arguments {
             *argument = arguments::redacted(argument, catalog);
         }
+        record.spelling = Spelling::new(&whole, &record.text());
         record
+    }
+
+    fn text(&self) -> String {
+        let parts = (self.command.iter().chain(&self.targets)).chain(&self.arguments);
+        Vec::from_iter(parts.map(String::as_str)).join(" ")
     }
 
     /// Names the agent's session, as its payload does.
@@ -217,7 +226,16 @@ impl Record {
         self.logged = Vec::from_iter(logged_rules(judgement).into_iter().map(String::from));
         let limits = judgement.effects.iter().filter_map(limit_passed);
         self.gave_up = limits.map(|limit| limit.to_string()).collect();
-        self.hosts = Some(contacts(&judgement.effects));
+        let hosts = self.hosts.insert(contacts(&judgement.effects));
+        // Each host is looked for in the command, so there must not be too many.
+        if line::cut_list(hosts, 1) {
+            self.cut.insert("hosts".to_owned());
+        }
+        for secret in self.spelling.hide(hosts) {
+            let hidden =
+                |it: &str| it.replace(&format!(" {secret} "), &format!(" {} ", redact::MASK));
+            self.cause = self.cause.as_deref().map(hidden);
+        }
         self.source = denial.and_then(|denial| denial.source.clone());
         self.ask = denial.is_some_and(|denial| denial.ask);
         self.excused.clone_from(&judgement.excused);
@@ -249,7 +267,6 @@ impl Record {
             ("shown", &mut self.shown),
             ("arguments", &mut self.arguments),
             ("logged", &mut self.logged),
-            ("hosts", self.hosts.get_or_insert_default()),
             ("excused", &mut self.excused),
         ] {
             if line::cut_list(list, times) {

@@ -1,6 +1,8 @@
 //! What became of a call, as a log or a new judgement tells it.
 
-use super::contacts;
+use super::{Spelling, call_text, contacts, redact};
+use crate::model::request::Request;
+use crate::programs::Catalog;
 use crate::verdict::{Denial, Judgement};
 
 pub(in crate::cli) struct Recorded {
@@ -22,11 +24,16 @@ pub(in crate::cli) struct Stop {
 }
 
 impl Recorded {
-    pub(in crate::cli) fn of(judgement: &Judgement) -> Self {
+    pub(in crate::cli) fn of(request: &Request, judgement: &Judgement, catalog: &Catalog) -> Self {
+        let mut hosts = contacts(&judgement.effects);
+        if !hosts.is_empty() {
+            let text = call_text(&request.call);
+            Spelling::new(&text, &redact(&text, catalog)).hide(&mut hosts);
+        }
         Self {
             stop: judgement.denial.as_ref().map(Stop::of),
             observed: false,
-            hosts: Some(contacts(&judgement.effects)),
+            hosts: Some(hosts),
             user: None,
         }
     }

@@ -66,9 +66,9 @@ impl Options {
     fn report(&self, summary: &Summary) -> Result<ExitCode, String> {
         let output = match self.json {
             true => summary.to_json(),
-            false => summary.to_text(Palette::of_stdout()),
+            false => summary.to_text(Palette::of_stdout()).into_bytes(),
         };
-        terminal::print(output.as_bytes())?;
+        terminal::print(&output)?;
         if summary.commands == 0 && summary.unreadable.unreadable_lines > 0 {
             return Err(NOTHING_READ.to_owned());
         }

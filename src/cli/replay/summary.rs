@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use clap::builder::styling::Style;
 use serde::Serialize;
 
-use crate::cli::audit::{Stop, call_text, redact, traced};
+use crate::cli::audit::{Stop, call_text, json_line, redact, traced};
 use crate::cli::logged_rules;
 use crate::cli::stream::{Place, Unreadable};
 use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip, count, escape};
@@ -101,9 +101,9 @@ impl Summary {
         }
     }
 
-    pub(super) fn to_json(&self) -> String {
+    pub(super) fn to_json(&self) -> Vec<u8> {
         // Strings and numbers always serialise.
-        serde_json::to_string(self).unwrap_or_default() + "\n"
+        json_line(&serde_json::to_string(self).unwrap_or_default())
     }
 
     pub(super) fn to_text(&self, palette: Palette) -> String {

@@ -244,3 +244,36 @@ fn a_credential_in_a_known_place_is_not_kept() {
         );
     }
 }
+
+#[test]
+fn a_misplaced_credential_is_not_kept_as_a_host() {
+    let sandbox =
+        logging("[[rule]]\nid = 'egress'\nhosts = ['*']\nexcept = ['*.example']\nreason = 'r'");
+    sandbox.write("token", "sample1234value");
+    sandbox.write("ci.sh", "curl a.example db2.example");
+    let commands = [
+        "curl a.example -H Authorization: Bearer Sample",
+        "API_TOKEN=sample; curl a.example -H Authorization: $API_TOKEN",
+        "curl a.example -H Authorization: $(cat token)",
+        "API_TOKEN=sample sh ci.sh",
+    ];
+    send(&sandbox, &commands);
+    let log = read(&sandbox, "log");
+    assert!(!log.to_lowercase().contains("sample"), "{log}");
+    assert_eq!(
+        log.matches(r#""a.example","#).count(),
+        commands.len(),
+        "{log}"
+    );
+    assert_eq!(
+        last_record(&sandbox)["hosts"],
+        json!(["a.example", "db2.example"])
+    );
+
+    sandbox.write("history", commands.join("\n"));
+    let suggested = sandbox.guard(&["suggest", "history"]).stdout;
+    assert!(
+        suggested.contains("a.example") && !suggested.contains("sample"),
+        "{suggested}"
+    );
+}

@@ -14,7 +14,7 @@ use crate::model::effect::{Effect, EffectKind};
 use crate::model::text::{Partial, has_word};
 use crate::programs::Catalog;
 
-const MASK: &str = "REDACTED";
+pub(super) const MASK: &str = "REDACTED";
 /// A shorter value would be found in innocent words too.
 const SHORTEST_TRACED: usize = 4;
 const MOST_TRACED: usize = 64;
