@@ -35,8 +35,20 @@ fn without_prose(words: &[Text]) -> impl Iterator<Item = (usize, &str)> {
     let all = words.iter().map(Text::as_str).enumerate();
     all.filter(move |&(at, word)| {
         let option = word.split_once('=').map_or("", |(option, _)| option);
-        !is_prose(option) && words[..at].last().is_none_or(|before| !is_prose(before))
+        let before = words[..at].last().map_or("", Text::as_str);
+        !(is_prose(option) || is_prose(before) || (before == "-m" && is_sentence(word)))
     })
+}
+
+/// Whether `text` is several words, with no option or operator, of which the last is only letters.
+fn is_sentence(text: &str) -> bool {
+    let words: Vec<&str> = text
+        .trim_end_matches(['.', '!', '?'])
+        .split_whitespace()
+        .collect();
+    matches!(words[..], [_, _, .., last] if last.chars().all(char::is_alphabetic))
+        && !words.iter().any(|word| word.starts_with('-'))
+        && !text.contains(['|', '&', ';', '<', '>', '$', '`', '='])
 }
 
 impl Catalog {

@@ -145,7 +145,7 @@ fn add_by_convention(found: &mut Credentials, words: &[Text], is_http: bool) {
         }
         let name = word.rsplit(['/', ':']).next().unwrap_or(word);
         let may_name = match is_option {
-            true => !has_word(HARMLESS_OPTIONS, word),
+            true => !has_word(HARMLESS_OPTIONS, word) && (word.starts_with("--") || name == word),
             false => has_word("set config setenv", verb),
         };
         is_named = may_name && !word.contains(['=', ' ']) && is_secret_name(name);

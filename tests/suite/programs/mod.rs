@@ -2,6 +2,7 @@
 
 mod client_cases;
 mod clients;
+mod contents;
 mod data_words;
 mod find;
 mod forges;

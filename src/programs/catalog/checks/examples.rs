@@ -235,6 +235,9 @@ fn the_words_of_a_program_with_no_row_are_unexplained() {
         "cat https://a.example => host a.example; maybe run cat https://a.example",
         "origin=a,to=a.example => maybe set origin; maybe set to; maybe host a.example",
         "'-k a.example' =>",
+        "-m 'ping a.example fails' =>",
+        "-m 'ping a.example' => maybe shell ping a.example",
+        "-c 'ssh a.example uptime' => maybe shell ssh a.example uptime",
         "--do='cd a && b' 'A=1 rm c' => maybe shell cd a && b; maybe shell A=1 rm c",
     ] {
         let (words, expected) = example.split_once(" =>").unwrap();

@@ -147,6 +147,16 @@ pub const ROWS: &[Spec] = &[
         .credentials("-w")
         .reads("-y -f")
         .examples(&["ldapsearch -h a.example => host a.example"]),
+    text("mail mailx sendmail mutt")
+        .note(Verb, "mail")
+        .options(Sent, "-a -A|--attach")
+        .options(Argument, "-S")
+        .values("-b -c -f -r -s|--subject")
+        .does(|call| {
+            call.sends_file("-");
+            call.sends(secret_words(call.scan.words));
+        })
+        .examples(&["mail -s a.example me@b.example => maybe nothing"]),
     direct("kcat kafkacat")
         .options(Host, "-b")
         .values("-t -X")

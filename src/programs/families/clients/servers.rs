@@ -9,6 +9,13 @@ pub fn netcat(call: &mut Call) {
         call.contacts.host(host);
         let reply = call.around.download();
         call.print(reply);
+    } else if call.has(opt!("nc -l")) && !call.has(opt!("nc -U")) {
+        // Whoever connects gets the input. An address to listen on says where they are.
+        if let [address, _port] = call.operands()[..] {
+            call.contacts.assume_receiver(address);
+        } else {
+            call.sends_file("-");
+        }
     }
 }
 

@@ -123,10 +123,11 @@ pub fn tar(call: &mut Call) {
     }
 }
 
-fn within(folder: &str, member: &str) -> Text {
-    match folder {
-        "" => member.to_owned(),
-        _ => path::join(folder, member),
+/// `member` in `folder`, of which either may be missing.
+pub fn within(folder: &str, member: &str) -> Text {
+    match folder.is_empty() || member.is_empty() {
+        true => [folder, member].concat(),
+        false => path::join(folder, member),
     }
 }
 

@@ -86,12 +86,25 @@ pub const ROWS: &[Spec] = &[
         .does(changes::shred)
         .examples(&["shred -n 3 a => write a", "shred -u a => write a; remove a"]),
     writer(
-        "wipefs blkdiscard mkswap mkfs mke2fs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat \
+        "blkdiscard mkswap mkfs mke2fs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat \
          fallocate mkfifo",
     )
     .values("-n -s|--size -t|--type -L -l|--length -o|--offset -m|--mode")
     .operands(&[Written])
     .examples(&["mkfs.ext4 -L x /dev/sdz => write /dev/sdz"]),
+    text("wipefs")
+        .with(Prefixes)
+        .first_word(Operand)
+        .options(Inert, "-n|--no-act")
+        .parameters("-o|--offset")
+        .values("-t|--types -O|--output")
+        .flags("-a|--all")
+        .does(|call| {
+            if call.has(opt!("wipefs -a -o")) {
+                call.write_all(&call.operands(), &FileChange::Touch);
+            }
+        })
+        .examples(&["wipefs -af /dev/sdz => write /dev/sdz", "wipefs /dev/sdz =>"]),
     writer("touch")
         .values("-d|--date -r|--reference -t --time")
         .operands(&[Written])
@@ -147,6 +160,7 @@ pub const ROWS: &[Spec] = &[
             "sed -e '$a\\' -e x <<< 'a⏎b' => print a⏎b⏎x",
             "sed '1,2 c x' <<< 'a⏎b⏎c' => print x⏎c",
             "sed '/a/!d;2q' <<< 'b⏎a⏎a' => print a",
+            "sed -n '/b/,/c/{/c/!p;}' <<< 'a⏎b⏎x⏎c⏎d' => print b⏎x",
             "sed y/a/b/ <<< a =>",
             "sed -n '/a/,$!{w f⏎s/b/c/gw g⏎}' => write f; write g",
             "sed -e '1e x y' -e 2d => shell x y",
@@ -261,6 +275,7 @@ pub const ROWS: &[Spec] = &[
         .options(Written, "-r|--reject-file")
         .values("-F|--fuzz -B|--prefix -D|--ifdef -V|--version-control -z|--suffix -Y -g")
         .flags("-R|--reverse")
+        .operands(&[Read])
         .does(patches::patch)
         .examples(&[
             "patch -p1 <<< '--- a/d/f⏎+++ b/d/f' => write d/f",

@@ -24,6 +24,7 @@ pub const ROWS: &[Spec] = &[text("find gfind")
     .examples(&[
         "find d -name '*.py' -exec x {} + -exec y ';' => run x d/….py; run y",
         "find d -name f -delete => remove d/…/f",
+        "find d -name f -execdir x ';' => in d/…; run x",
         "find d -delete => remove d",
         "find d -type l -delete => remove d/…",
         "find -L d -newerat t -delete => remove d/…",
@@ -32,9 +33,14 @@ pub const ROWS: &[Spec] = &[text("find gfind")
     ])];
 
 fn find(call: &mut Call) {
-    let commands: Vec<Vec<Text>> = (call.options())
+    let commands: Vec<(Vec<Text>, bool)> = (call.options())
         .filter(|option| option.role == Role::Terminated)
-        .map(|option| prefixed(option.value.as_slice(), option.more))
+        .map(|it| {
+            (
+                prefixed(it.value.as_slice(), it.more),
+                it.is(opt!("find -execdir -okdir")),
+            )
+        })
         .collect();
     call.values(opt!("find -fprintf"))
         .for_each(|file| call.touch(file));
@@ -50,11 +56,15 @@ fn find(call: &mut Call) {
         let at_top = name.map(|name| format!("{}/{name}", start.trim_end_matches('/')));
         let at_top = at_top.filter(|path| call.around.file_kind(path).is_some());
         for found in at_top.iter().chain([&below]) {
-            for command in &commands {
+            for (command, is_beside) in &commands {
                 if !call.affords(command, "{}", found.len()) {
                     return;
                 }
+                // A result is known only by its path from here, so a command that takes it stays here.
+                let moves = *is_beside && !command.iter().any(|word| word.contains("{}"));
+                call.launch.directory = path::parent(found).filter(|_| moves).map(Text::from);
                 call.run(command.iter().map(|w| w.replace("{}", found)).collect());
+                call.launch.directory = None;
             }
         }
         if call.has(opt!("find -delete")) {

@@ -1,6 +1,7 @@
 //! The files that HTTP clients send, and what they print of a request.
 
 use super::*;
+use crate::glob::braces::alternatives;
 
 /// The file that one of curl's options names with `@` or `<`, if it does.
 fn file_of<'a>(item: &Item<'a>) -> Option<&'a str> {
@@ -31,6 +32,13 @@ pub fn curl(call: &mut Call, urls: &[Text]) {
     for item in call.options() {
         let value = item.value.unwrap_or_default();
         let mut text = match file_of(item) {
+            Some(glob) if item.is(opt!("curl -T")) && !call.has(opt!("curl -g")) => {
+                let files = alternatives(glob).unwrap_or_else(|| vec![text::OVERFLOW.to_string()]);
+                files
+                    .iter()
+                    .map(|file| call.secrets_in(file, |_, _| false))
+                    .collect()
+            }
             Some(file) => call.secrets_in(file, |_, _| false),
             None => Text::new(),
         };

@@ -2,6 +2,7 @@
 //!
 //! Where they share a meaning, the main name of an option is grep's, whatever the program calls it.
 
+mod fd;
 pub mod lines;
 mod places;
 mod tools;
@@ -113,8 +114,8 @@ pub const ROWS: &[Spec] = &[
         )
         .flags(
             "--hidden|-H --no-ignore|-I --no-ignore-vcs --no-ignore-parent -u|--unrestricted \
-             --glob|-g -0|--print0",
+             --glob|-g -0|--print0 -F|--fixed-strings -i|--ignore-case -s|--case-sensitive",
         )
-        .does(tools::fd)
-        .examples(&["fd -e py . d -x x => run x d/…"]),
+        .does(fd::fd)
+        .examples(&["fd -e py . d -x x => run x d/….py"]),
 ];

@@ -5,7 +5,6 @@ use super::places::{Places, is_included};
 use super::*;
 use crate::formats::ignore::steps;
 use crate::formats::regex::compile;
-use crate::glob::pattern::Pattern;
 
 /// What a search prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -284,7 +283,6 @@ pub fn ripgrep(call: &mut Call) {
     });
 }
 
-/// The options of rg, and those that fd has under the same names.
 fn ripgrep_places(call: &Call) -> Places {
     let freedom = call.given(opt!("rg -u")).count();
     let obeys = freedom == 0 && !call.has(opt!("rg --no-ignore"));
@@ -399,65 +397,4 @@ fn search_by_types(call: &mut Call, mut search: Search, mut places: Places) {
     search.run(call, |call, folder, below| {
         places.takes(call, folder, below)
     });
-}
-
-/// The files that a rule is about among those that fd finds.
-fn found_by_fd(call: &mut Call) -> Vec<Text> {
-    if !call.follows_files() || call.values(opt!("fd --type")).any(|it| it.starts_with('d')) {
-        return Vec::new();
-    }
-    let operands = call.operands();
-    let (&pattern, folders) = operands.split_first().unwrap_or((&"", &[]));
-    let mut places = ripgrep_places(call);
-    places.skips_hidden &= !call.has(opt!("fd -u"));
-    (call.values(opt!("fd --exclude"))).for_each(|glob| places.add_glob(&format!("!{glob}")));
-    let name = compile(pattern, !pattern.contains(char::is_uppercase)).ok();
-    let endings: Vec<Text> = call
-        .values(opt!("fd -e"))
-        .map(|it| format!(".{}", it.trim_start_matches('.')))
-        .collect();
-    let is_glob = call.has(opt!("fd --glob"));
-    let fits = |own: &str| {
-        let is_named = match is_glob {
-            true => Pattern::plain(pattern).matches(own),
-            false => name.as_ref().is_some_and(|name| name.is_match(own)),
-        };
-        is_named && (endings.is_empty() || endings.iter().any(|it| own.ends_with(it)))
-    };
-    let mut found = Vec::new();
-    for &folder in if folders.is_empty() { &["."] } else { folders } {
-        for (file, below) in call.covered_in(folder) {
-            if !below.is_empty()
-                && fits(path::base_name(&below))
-                && places.takes(call, folder, &below)
-            {
-                found.push(file);
-            }
-        }
-    }
-    found
-}
-
-/// fd, which lists what it finds or runs a command for each.
-pub fn fd(call: &mut Call) {
-    let (mut command, mut found) = (call.take_rest(), found_by_fd(call));
-    if command.is_empty() {
-        return print_among_others(call, &found);
-    }
-    command.truncate(command.iter().take_while(|word| *word != ";").count());
-    let start = call.operands().get(1).copied().unwrap_or(".");
-    found.push([start.trim_end_matches('/'), &call.around.unknown_output()].join("/"));
-    let forms = ["{}", "{.}", "{/}", "{//}", "{/.}"];
-    if !(command.iter()).any(|word| forms.iter().any(|form| word.contains(form))) {
-        command.push("{}".to_owned());
-    }
-    for file in found {
-        if !call.affords(&command, "{", file.len()) {
-            break;
-        }
-        let filled =
-            |word: &Text| (forms.iter()).fold(word.clone(), |word, form| word.replace(form, &file));
-        call.run(command.iter().map(filled).collect());
-    }
-    call.noisy = true;
 }

@@ -134,15 +134,18 @@ fn write_local_copies<'a>(call: &mut Call<'a>, slash_means_content: bool) {
         let is_content = slash_means_content && source.ends_with('/');
         let folder = paths.last().copied().filter(|_| is_content);
         let target = folder.unwrap_or(&target);
-        let change = match remote_place(word) {
-            Some(_) => FileChange::Replace(call.around.download()),
-            None => files::copied(call, source),
-        };
         if call.has(opt!(
             "rsync --delete --del --delete-before --delete-delay --delete-after --delete-excluded"
         )) {
             call.write(target, FileChange::Remove { tree: true });
         }
-        call.write(target, change);
+        if remote_place(word).is_some() {
+            let content = call.around.download();
+            call.write(target, FileChange::Replace(content));
+        } else if slash_means_content && call.follows_files() {
+            Filters::of(call).copy(call, source, target);
+        } else {
+            call.write(target, files::copied(call, source));
+        }
     }
 }

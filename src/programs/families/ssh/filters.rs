@@ -1,8 +1,11 @@
 //! Which files rsync takes from a source.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::formats::ignore::{Rules, steps};
-use crate::programs::families::files::archives::listed_in;
+use crate::programs::families::files::archives::{listed_in, within};
+use crate::programs::families::files::changes::copied;
 
 #[derive(Default)]
 pub struct Filters {
@@ -73,6 +76,35 @@ impl Filters {
         match call.is_folder(source) || self.takes(call, source, "") {
             true => call.secrets_in(source, |call, below| self.takes(call, source, below)),
             false => Text::new(),
+        }
+    }
+
+    /// Copies `source` to `target`, in parts if a file that a rule is about is left out.
+    pub fn copy(&mut self, call: &mut Call, source: &str, target: &str) {
+        let mut left_out: BTreeSet<Text> =
+            call.covered_in(source).into_iter().map(|it| it.1).collect();
+        left_out.retain(|below| !self.takes(call, source, below));
+        let folders: BTreeSet<&str> = left_out
+            .iter()
+            .flat_map(|it| steps(it))
+            .filter(|it| it.1)
+            .map(|it| it.0)
+            .collect();
+        let mut pending = vec![Text::new()];
+        while let Some(below) = pending.pop() {
+            let [from, to] = [source, target].map(|root| within(root, &below));
+            if left_out.contains(&below) {
+                continue;
+            } else if left_out.is_empty() || !(below.is_empty() || folders.contains(&*below)) {
+                call.write(&to, copied(call, &from));
+                continue;
+            }
+            let names = call.around.names_in(&from, Limit::Search.most());
+            if names.len() >= Limit::Search.most() {
+                call.give_up(Limit::Search);
+            }
+            call.write(&to, FileChange::MakeFolder);
+            pending.extend(names.iter().map(|name| within(&below, name)));
         }
     }
 

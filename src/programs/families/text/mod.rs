@@ -173,8 +173,13 @@ pub const ROWS: &[Spec] = &[
         .operands(&[Read, Value])
         .does(|call| outputs::pieces(call, call.value(opt!("csplit -f")).unwrap_or("xx")))
         .examples(&["csplit -f d/p f 9 => write d/p…"]),
-    text("ls kill pkill")
+    text("kill pkill")
         .first_word(Operand)
+        .examples(&["pkill -f https://a.example =>"]),
+    text("ls")
+        .first_word(Operand)
+        .flags("-d")
+        .does(outputs::listed_files)
         .examples(&["ls https://a.example =>"]),
     text("sleep sync true false")
         .note(Verb, "sync true false")

@@ -123,6 +123,21 @@ pub fn realpath(call: &mut Call) {
     }
 }
 
+/// `ls` of files that exist prints them as they were given.
+pub fn listed_files(call: &mut Call) {
+    let (mut files, takes_folders) = (call.operands(), call.has(opt!("ls -d")));
+    if files.is_empty() || !call.has_only(opt!("ls -d -NUMBER")) {
+        return;
+    }
+    let mut kinds = files
+        .iter()
+        .map(|file| call.around.file_kind(file).filter(|_| file.is_known()));
+    if kinds.all(|kind| kind == Some(FileKind::File) || (takes_folders && kind.is_some())) {
+        files.sort_unstable();
+        print_lines(call, files.into_iter().map(Text::from));
+    }
+}
+
 pub fn which(call: &mut Call) {
     let (names, is_any) = (call.operands().into_iter(), call.has(opt!("which -a")));
     let found = names.map(|name| match name.contains('/') {

@@ -11,11 +11,7 @@ const FACTS: &str = "keys keys_unsorted length type empty paths leaf_paths";
 pub fn query(call: &mut Call, filter: Option<&str>, files: &[&str], is_in_place: bool) {
     files.iter().for_each(|file| call.opens(file));
     let filter = filter.unwrap_or(".");
-    let last = filter.rsplit('|').next().unwrap_or(filter).trim();
-    let is_test = last.starts_with("has(") && last.ends_with(')') && last.matches('(').count() == 1;
-    let is_fact = (has_word(FACTS, last.trim_end_matches("[]")) || is_test)
-        && (!filter.contains(',') || filter.ends_with(last) && !last.contains(','));
-    if is_fact || !call.follows_secrets() {
+    if !call.follows_secrets() || gives_facts(filter) {
         return;
     }
     let mut shown = secret_words(call.scan.words);
@@ -37,6 +33,35 @@ pub fn query(call: &mut Call, filter: Option<&str>, files: &[&str], is_in_place:
         shown += &call.secrets_of(files);
     }
     call.shows_text(shown, Form::Changed);
+}
+
+/// Whether a stage of the filter leaves only a fact, and no later one brings a value back.
+fn gives_facts(filter: &str) -> bool {
+    let (mut depth, mut in_string) = (0, false);
+    let mut stages = filter.split(|c| {
+        in_string ^= c == '"';
+        depth +=
+            i32::from(!in_string && "([{".contains(c)) - i32::from(!in_string && ")]}".contains(c));
+        c == '|' && depth == 0 && !in_string
+    });
+    let is_path = |text: &str| {
+        text.chars()
+            .all(|c| c.is_alphanumeric() || "._-[]\"? ".contains(c))
+    };
+    let is_fact = |stage: &str| {
+        let stage = stage.trim();
+        let asked = stage
+            .strip_prefix("has(")
+            .and_then(|it| it.strip_suffix(')'));
+        let compared = stage.split_once("==").or(stage.split_once("!="));
+        has_word(FACTS, stage.trim_end_matches("[]"))
+            || asked.is_some_and(is_path)
+            || compared.is_some_and(|(left, right)| {
+                left.starts_with('.') && is_path(left) && is_path(right)
+            })
+    };
+    let is_source = |stage: &str| ["$", "env", "input"].iter().any(|it| stage.contains(it));
+    !filter.contains("if ") && stages.any(is_fact) && !stages.any(is_source)
 }
 
 /// The variables that `env.X`, `$ENV.X` and `strenv(X)` name. An empty name is all of them.

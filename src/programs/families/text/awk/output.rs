@@ -55,6 +55,15 @@ fn regex(pattern: &str) -> Option<regex_lite::Regex> {
     compile(&from_posix(pattern, true)?, false).ok()
 }
 
+fn split(text: &str, separator: &str) -> Option<Vec<Text>> {
+    Some(match separator {
+        _ if text.is_empty() => Vec::new(),
+        " " => text.split_whitespace().map(Text::from).collect(),
+        one if one.len() == 1 => text.split(one).map(Text::from).collect(),
+        pattern => regex(pattern)?.split(text).map(Text::from).collect(),
+    })
+}
+
 impl Run {
     fn get(&self, name: &str) -> Text {
         match name {
@@ -68,15 +77,14 @@ impl Run {
     }
 
     fn set_line(&mut self, line: Text) -> Option<()> {
-        let separator = self.get("FS");
-        let fields: Vec<Text> = match separator.as_str() {
-            _ if line.is_empty() => Vec::new(),
-            " " => line.split_whitespace().map(Text::from).collect(),
-            one if one.len() == 1 => line.split(one).map(Text::from).collect(),
-            pattern => regex(pattern)?.split(&line).map(Text::from).collect(),
-        };
+        let fields = split(&line, &self.get("FS"))?;
         self.fields = [vec![line], fields].concat();
         Some(())
+    }
+
+    /// The name under which an element of an array is kept.
+    fn element(&mut self, array: &str, index: &Expression) -> Option<Text> {
+        Some(format!("{array}[{}", self.value(index)?))
     }
 
     fn all(&mut self, statements: &[Statement]) -> Option<()> {
@@ -112,6 +120,10 @@ impl Run {
             Expression::Variable(name) if name != "NF" => {
                 drop(self.variables.insert(name.clone(), value.clone()))
             }
+            Expression::Element(array, index) => {
+                let name = self.element(array, index)?;
+                self.variables.insert(name, value.clone());
+            }
             Expression::Field(at) => match number(&self.value(at)?) as usize {
                 0 => self.set_line(value.clone())?,
                 at => {
@@ -135,6 +147,10 @@ impl Run {
             Expression::Number(number) => number.to_string(),
             Expression::Pattern(pattern) => flag(pattern.is_match(&self.field(0))),
             Expression::Variable(name) => self.get(name),
+            Expression::Element(array, index) => {
+                let name = self.element(array, index)?;
+                self.get(&name)
+            }
             Expression::Field(at) => {
                 let at = number(&self.value(at)?);
                 self.field(at as usize)
@@ -165,6 +181,18 @@ impl Run {
             ("+=", [place, _]) => {
                 let sum = self.apply("+", arguments)?;
                 self.assign(place, sum)?
+            }
+            ("split", [text, Expression::Variable(array), separator @ ..]) => {
+                let separator = match separator.first() {
+                    Some(Expression::Pattern(pattern)) => pattern.as_str().to_owned(),
+                    Some(other) => self.value(other)?,
+                    None => self.get("FS"),
+                };
+                let (parts, start) = (split(&self.value(text)?, &separator)?, format!("{array}["));
+                self.variables.retain(|name, _| !name.starts_with(&start));
+                let count = parts.len().to_string();
+                (self.variables).extend((1..).map(|at| format!("{start}{at}")).zip(parts));
+                count
             }
             ("sub" | "gsub", [pattern, with, place @ ..]) => {
                 let line = Expression::Field(Expression::Number(0.0).into());
@@ -260,6 +288,10 @@ mod tests {
     fn programs_print_what_awk_prints() {
         let fields = [("FS".to_owned(), "=".to_owned())];
         for (source, expected) in [
+            (
+                "!seen[NF]++ { split($0, a, \" \"); print a[2] }",
+                "c\ny\n\n",
+            ),
             ("{print $1}", "# c\nA\n\nB\n"),
             (
                 "!/^#/ && NF { print $1 \"=\" ($2 == \"\" ? \"empty\" : \"set\") }",
@@ -297,7 +329,7 @@ mod tests {
         for source in [
             "{ print > \"f\" }",
             "{ print | \"x\" }",
-            "{ a[$1] }",
+            "{ for (k in a) x }",
             "{ for (;;) x }",
             "{ f($1) }",
             "{",

@@ -1,4 +1,4 @@
-//! The part of awk that picks and prints fields. It has no loops, arrays, functions or redirections.
+//! The part of awk that picks and prints fields. It has no loops, functions or redirections.
 
 use regex_lite::Regex;
 
@@ -10,6 +10,7 @@ pub enum Expression {
     Number(f64),
     Pattern(Regex),
     Variable(Text),
+    Element(Text, Box<Expression>),
     Field(Box<Expression>),
     /// An operator or a built-in function, and its arguments. A blank joins texts.
     Apply(Text, Vec<Expression>),
@@ -165,7 +166,10 @@ impl Parser<'_> {
         let Some(operators) = LEVELS.get(level) else {
             let value = self.primary()?;
             return Some(match self.eat("++") {
-                true => apply("+=", [value, Expression::Number(1.0)]),
+                true => {
+                    let raised = apply("+=", [value, Expression::Number(1.0)]);
+                    apply("-", [raised, Expression::Number(1.0)])
+                }
                 false => value,
             });
         };
@@ -188,7 +192,7 @@ impl Parser<'_> {
         if self.eat("$") {
             return Some(Expression::Field(self.primary()?.into()));
         } else if self.eat("!") {
-            return Some(apply("!", [self.primary()?]));
+            return Some(apply("!", [self.binary(LEVELS.len())?]));
         } else if self.eat("\"") {
             let value;
             (value, self.rest) = string(self.rest);
@@ -202,6 +206,8 @@ impl Parser<'_> {
         }
         let word = take_while(&mut self.rest, is_name);
         if let Some(rest) = self.rest.strip_prefix('(') {
+            // Each pair of brackets takes a frame of the stack for every level of operators.
+            self.room = self.room.checked_sub(LEVELS.len())?;
             let was_printing = std::mem::take(&mut self.is_printing);
             self.rest = rest;
             let arguments = self.list()?;
@@ -210,6 +216,12 @@ impl Parser<'_> {
             return self
                 .eat(")")
                 .then(|| Expression::Apply(name.into(), arguments));
+        }
+        if self.eat("[") {
+            let index = self.expression()?;
+            return self
+                .eat("]")
+                .then(|| Expression::Element(word.into(), index.into()));
         }
         match word {
             "length" => Some(apply(word, [])),

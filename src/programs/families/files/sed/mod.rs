@@ -1,10 +1,9 @@
-//! sed: what a script runs and writes, and the output of its common part, which is `s`, `d`, `p`,
-//! `q`, `i`, `a` and `c` with line numbers or one pattern as the address, or the opposite of that.
+//! sed: what a script runs and writes, and its output as far as [`editing`] follows that.
+
+mod editing;
 
 use super::*;
 use crate::formats::regex::{self, Substitution, take_char, take_while};
-
-use regex_lite::Regex;
 
 pub fn sed(call: &mut Call) {
     let mut files = call.operands();
@@ -16,7 +15,7 @@ pub fn sed(call: &mut Call) {
     }
     let mut sides = Sides::default();
     side_effects(call, &script, &mut sides);
-    files.iter().for_each(|file| call.opens(file));
+    (files.iter().copied().chain(call.values(opt!("sed -f")))).for_each(|file| call.opens(file));
     let is_simple = call.has_only(opt!("sed -e -E -n -i -u")) && script.is_known();
     let (extended, quiet, in_place) = (
         call.has(opt!("sed -E")),
@@ -25,7 +24,7 @@ pub fn sed(call: &mut Call) {
     );
     let appended = appended_text(&script).filter(|_| is_simple && !quiet);
     let transform = move |text: &str| match is_simple {
-        true => edit(&parse(&script, extended)?, text, quiet),
+        true => editing::parse(&script, extended)?.edit(text, quiet),
         false => Err(unmodelled()),
     };
     if in_place {
@@ -160,63 +159,6 @@ fn appended_text(script: &str) -> Option<Text> {
     rest.trim().is_empty().then_some(text)
 }
 
-enum Address {
-    Every,
-    Last,
-    Lines(usize, usize),
-    Matching(Regex),
-    Not(Box<Address>),
-}
-
-impl Address {
-    fn applies(&self, line: &str, number: usize, count: usize) -> bool {
-        match self {
-            Self::Every => true,
-            Self::Last => number == count,
-            Self::Lines(first, last) => (*first..=*last.max(first)).contains(&number),
-            Self::Matching(pattern) => pattern.is_match(line),
-            Self::Not(other) => !other.applies(line, number, count),
-        }
-    }
-}
-
-enum Operation {
-    Delete,
-    Print,
-    Quit,
-    Insert(Text),
-    Append(Text),
-    Change(Text),
-    /// With whether a changed line is printed.
-    Substitute(Substitution, bool),
-}
-
-fn parse(mut script: &str, extended: bool) -> Result<Vec<(Address, Operation)>, Unknown> {
-    let mut commands = Vec::new();
-    while commands.len() <= Limit::EditCommands.most() {
-        script = script.trim_start_matches([' ', ';', '\n']);
-        if script.is_empty() {
-            return Ok(commands);
-        }
-        let mut address = address(&mut script, extended).ok_or_else(unmodelled)??;
-        if take_while(&mut script, |c| c == ' ' || c == '!').contains('!') {
-            address = Address::Not(address.into());
-        }
-        let operation = match take_char(&mut script) {
-            Some('d') => Operation::Delete,
-            Some('p') => Operation::Print,
-            Some('q') => Operation::Quit,
-            Some('i') => Operation::Insert(take_text(&mut script)),
-            Some('a') => Operation::Append(take_text(&mut script)),
-            Some('c') => Operation::Change(take_text(&mut script)),
-            Some('s') => substitution(&mut script, extended).ok_or_else(unmodelled)??,
-            _ => return Err(unmodelled()),
-        };
-        commands.push((address, operation));
-    }
-    Err(Unknown::Limit(Limit::EditCommands))
-}
-
 /// The text up to an unescaped `delimiter`.
 fn take_delimited(script: &mut &str, delimiter: char) -> Option<String> {
     let mut taken = String::new();
@@ -250,79 +192,4 @@ fn take_text(script: &mut &str) -> Text {
         });
     }
     text + "\n"
-}
-
-fn address(script: &mut &str, extended: bool) -> Option<Result<Address, Unknown>> {
-    if script.starts_with('/') {
-        take_char(script);
-        let pattern = regex::from_posix(&take_delimited(script, '/')?, extended)?;
-        return Some(regex::compile(&pattern, false).map(Address::Matching));
-    }
-    let range = take_while(script, |c| c.is_ascii_digit() || c == ',' || c == '$');
-    Some(Ok(match range.split_once(',') {
-        None if range.is_empty() => Address::Every,
-        None if range == "$" => Address::Last,
-        None => Address::Lines(range.parse().ok()?, range.parse().ok()?),
-        Some((first, "$")) => Address::Lines(first.parse().ok()?, usize::MAX),
-        Some((first, last)) => Address::Lines(first.parse().ok()?, last.parse().ok()?),
-    }))
-}
-
-fn substitution(script: &mut &str, extended: bool) -> Option<Result<Operation, Unknown>> {
-    let delimiter = take_char(script)?;
-    let pattern = take_delimited(script, delimiter).filter(|pattern| !pattern.is_empty())?;
-    let replacement = regex::sed_replacement(&take_delimited(script, delimiter)?)?;
-    let flags = take_while(script, |c| c.is_ascii_alphanumeric());
-    flags.chars().all(|c| "gpiI".contains(c)).then_some(())?;
-    let compiled = Substitution::new(&regex::from_posix(&pattern, extended)?, replacement, flags);
-    Some(compiled.map(|compiled| Operation::Substitute(compiled, flags.contains('p'))))
-}
-
-fn edit(commands: &[(Address, Operation)], text: &str, quiet: bool) -> Result<Text, Unknown> {
-    let mut output = Text::new();
-    let count = text.split_terminator('\n').count();
-    for (number, line) in (1..).zip(text.split_terminator('\n')) {
-        let mut line = line.to_owned();
-        let (mut shown, mut appended) = (!quiet, Text::new());
-        for (address, operation) in commands {
-            match operation {
-                _ if !address.applies(&line, number, count) => {}
-                Operation::Quit => {
-                    output.extend(shown.then(|| line + "\n"));
-                    return Ok(output + &appended);
-                }
-                Operation::Delete => {
-                    shown = false;
-                    break;
-                }
-                Operation::Insert(added) => output.push_str(added),
-                Operation::Append(added) => appended.push_str(added),
-                Operation::Change(added) => {
-                    // A range is changed as a whole, at its end.
-                    if !matches!(address, Address::Lines(_, last) if number < count.min(*last)) {
-                        output.push_str(added);
-                    }
-                    shown = false;
-                    break;
-                }
-                Operation::Print => output.extend([&line, "\n"]),
-                Operation::Substitute(substitution, prints) => {
-                    let is_printed = *prints && substitution.pattern.is_match(&line);
-                    line = substitution.apply(&line)?;
-                    if is_printed {
-                        output.extend([&line, "\n"]);
-                    }
-                }
-            }
-        }
-        if shown {
-            output.extend([&line, "\n"]);
-        }
-        output.push_str(&appended);
-        regex::check_size(output.len())?;
-    }
-    if !text.ends_with('\n') {
-        output.pop();
-    }
-    Ok(output)
 }
