@@ -15,7 +15,7 @@ SECTIONS {
 
   /* With lld, data in between gives the cold code a segment of its own, which no fault maps past. */
   .rodata.cold : {
-    *libtree_sitter_python*:*(.rodata .rodata.*) *libtree_sitter_javascript*:*(.rodata .rodata.*)
+    *libtree_sitter_python*:*(.rodata .rodata.*)
   }
   .eh_frame_hdr : { *(.eh_frame_hdr) }
   .eh_frame : { KEEP(*(.eh_frame)) }
@@ -34,7 +34,7 @@ SECTIONS {
     *(.text.*guard*report* .text.*guard*suggest* .text.*guard*cli*import* .text.*flate2* .text.*crc32*)
     *(.text.*guard*replay* .text.*guard*judging* .text.*guard*lint*)
     /* What only some commands or policies need. */
-    *libtree_sitter_python*:*(.text*) *libtree_sitter_javascript*:*(.text*) *(.text.*guard*inline*)
+    *libtree_sitter_python*:*(.text*) *(.text.*guard*inline*)
     *(.text.*idna* .text.*icu_* .text.*regex_lite* .text.*globset* .text.*slice*sort*)
     *(.text.*granit* .text.*indexmap* .text.*4toml*)
     *(.text.*toml_parser* .text.*sha2* .text.*guard*audit*)

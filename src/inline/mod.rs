@@ -1,8 +1,8 @@
 //! What Python and JavaScript source would do.
 //!
-//! Each grammar's tree is lowered to one small language (`tree`), whose evaluator follows
+//! Both are read into one small language (`tree`), whose evaluator follows
 //! constants and names into the library calls that `table` lists. The strings given to any other
-//! library call are `unexplained`, unless they are data (`inert`). Source that can have neither kind
+//! library call are `unexplained`, unless they are data (`inert`). Python that can have neither kind
 //! of effect is not parsed at all (`scan`), and neither are statements unconnected to one (`prune`).
 
 mod data;
@@ -56,7 +56,11 @@ pub(crate) fn actions(
         _ => head,
     };
     around.spend(source.len() / SOURCE_BYTES_PER_STEP);
-    let mut actions = match scan::relevant(language, source, around) {
+    let relevant = match language {
+        Language::Python => scan::relevant(source, around),
+        _ => Relevant::All,
+    };
+    let mut actions = match relevant {
         Relevant::Imports(modules) => modules.into_iter().map(Action::Module).collect(),
         Relevant::Part(part) => evaluate(language, &[&part, source], argv, time, around),
         Relevant::All => evaluate(language, &[source], argv, time, around),
@@ -77,7 +81,10 @@ fn evaluate(
     let time_left = || time.saturating_sub(started.elapsed());
     let (mut program, mut problem) = (tree::Expr::Unknown, None);
     for source in versions {
-        (program, problem) = tree::parse(language, source, time_left());
+        (program, problem) = match language {
+            Language::Python => python::parse(source, time_left()),
+            _ => javascript::parse(source),
+        };
         if !matches!(problem, Some(Unknown::Invalid(_))) {
             break;
         }

@@ -1,14 +1,13 @@
-//! Telling cheaply how much of the source can matter.
+//! Telling cheaply how much of Python source can matter.
 //!
-//! Parsing a kilobyte costs more than the rest of a judgement. Every effect other than a Python
+//! Parsing a kilobyte costs more than the rest of a judgement. Every effect other than an
 //! import starts at a name in the table, or at a telling string in source that imports a foreign
 //! library. Source with neither needs no parse. Whatever is in doubt is parsed.
 
 use std::collections::BTreeSet;
 
 use super::table::{self, Constant, File, Role};
-use super::tokens::{in_word, tokenise};
-use super::unexplained::RUNTIMES;
+use super::tokens::tokenise;
 use super::{inert, literals, prune};
 use crate::model::action::{Language, Surroundings};
 use crate::model::text::Text;
@@ -28,25 +27,13 @@ pub(super) enum Relevant {
     All,
 }
 
-pub(super) fn relevant(
-    language: Language,
-    source: &str,
-    around: &mut dyn Surroundings,
-) -> Relevant {
-    if language == Language::Python {
-        of_python(source, around)
-    } else {
-        of_javascript(source)
-    }
-}
-
-fn of_python(source: &str, around: &mut dyn Surroundings) -> Relevant {
+pub(super) fn relevant(source: &str, around: &mut dyn Surroundings) -> Relevant {
     let mut tokens = Vec::with_capacity(source.len() / 4);
     if tokenise(source, &mut tokens).is_none() {
         return Relevant::All;
     }
     let has_pair = |first, second| tokens.windows(2).any(|pair| pair == [first, second]);
-    let mut triggers = Names::of_python(&tokens).triggers(Language::Python);
+    let mut triggers = Names::of(&tokens).triggers();
     if triggers.is_empty()
         && let Some(modules) = imports(&tokens)
     {
@@ -62,52 +49,6 @@ fn of_python(source: &str, around: &mut dyn Surroundings) -> Relevant {
     }
     triggers.extend(["import", "getattr"]);
     Relevant::Part(prune::connected(&tokens, &triggers))
-}
-
-/// Words in strings and comments count too, as only a parser can tell where those end.
-fn of_javascript(source: &str) -> Relevant {
-    let words = source.split(|c: char| c.is_ascii() && !in_word(c as u8));
-    let mut names = Names {
-        computes_members: true,
-        ..Names::default()
-    };
-    words
-        .filter(|word| !word.is_empty())
-        .for_each(|word| names.words.insert(word));
-    let triggers = names.triggers(Language::JavaScript);
-    // `export … from` imports too.
-    if (RUNTIMES.split(' ').chain(["export"])).any(|word| names.words.contains(word)) {
-        Relevant::All
-    } else if triggers.is_empty() {
-        Relevant::Imports(Vec::new())
-    } else if triggers.iter().eq(&["require"]) {
-        through_last_require(source).map_or(Relevant::All, |head| Relevant::Part(head.to_owned()))
-    } else {
-        Relevant::All
-    }
-}
-
-/// The start of `source` that holds every `require`, if each is of a literal and in no function,
-/// and no other string can reach a foreign library.
-fn through_last_require(source: &str) -> Option<&str> {
-    let (mut end, mut quotes, mut has_foreign) = (0, 0, false);
-    for (at, word) in source.match_indices("require") {
-        let call = source[at + word.len()..].strip_prefix('(')?;
-        let (name, rest) = call
-            .strip_prefix(['\'', '"'])?
-            .split_once(['\'', '"', '\\'])?;
-        rest.strip_prefix(')')?;
-        end = at + word.len() + "('')".len() + name.len();
-        quotes += 2;
-        has_foreign |= !name.ends_with(".json")
-            && !inert::is_module(Language::JavaScript, name.trim_start_matches("node:"));
-    }
-    if has_foreign && (source.matches(['\'', '"', '`']).count() > quotes || source.contains("argv"))
-    {
-        return None;
-    }
-    let head = source.get(..end)?;
-    (!head.contains("=>") && !head.contains("function")).then_some(head)
 }
 
 /// A set of words. Ordering them by length first spares most comparisons of their bytes.
@@ -139,7 +80,7 @@ struct Names<'s> {
 }
 
 impl<'s> Names<'s> {
-    fn of_python(tokens: &[&'s str]) -> Self {
+    fn of(tokens: &[&'s str]) -> Self {
         let mut names = Self {
             only_reads: true,
             only_replaces_text: true,
@@ -173,9 +114,9 @@ impl<'s> Names<'s> {
     }
 
     /// The words at which an effect may start.
-    fn triggers(&self, language: Language) -> BTreeSet<&'static str> {
+    fn triggers(&self) -> BTreeSet<&'static str> {
         let mut triggers = BTreeSet::new();
-        table::rows(language, &mut |role, owners, members| {
+        table::rows(Language::Python, &mut |role, owners, members| {
             let has_effect = match role {
                 Role::Constant(constant) => {
                     matches!(constant, Constant::Environment | Constant::Globals)

@@ -183,7 +183,7 @@ print(f"{rows[0].get('name', '}'):>10} {{eval}}", '''exec(''')
 "#;
     let modules = ["json", "os", "sys", "pathlib", "pathlib.Path"].map(Text::from);
     assert_eq!(
-        scan::relevant(Language::Python, source, &mut Fixed),
+        scan::relevant(source, &mut Fixed),
         Relevant::Imports(modules.into())
     );
 }
@@ -195,7 +195,7 @@ fn strings_that_cannot_reach_a_library_or_tell_nothing_are_not_parsed() {
         "import lib\nr = lib.go('fast', 'out/a.json', open('a.json'))\nprint('done: a.example', r['a.b'])",
         "import lib\nfor p in (lib.root() / 'a.json').glob('*.b'): lib.go(p, 'c.d' in p, p == 'e.f', '\\n')",
     ] {
-        let relevant = scan::relevant(Language::Python, source, &mut Fixed);
+        let relevant = scan::relevant(source, &mut Fixed);
         assert!(matches!(relevant, Relevant::Imports(_)), "{source}");
     }
 }
@@ -205,13 +205,7 @@ fn only_what_is_connected_to_an_effect_is_parsed() {
     let python = "c = 'a'  # one\n\nprint(1)\nfor x in y:\n  print(x)\nd = c\nprint(os.system(d))";
     let part = "c = 'a'\nd = c\nprint(os.system(d))";
     assert_eq!(
-        scan::relevant(Language::Python, python, &mut Fixed),
-        Relevant::Part(part.into())
-    );
-    let javascript = "const a = require('a'); a.b()";
-    let part = "const a = require('a')";
-    assert_eq!(
-        scan::relevant(Language::JavaScript, javascript, &mut Fixed),
+        scan::relevant(python, &mut Fixed),
         Relevant::Part(part.into())
     );
 }

@@ -11,7 +11,7 @@ use crate::model::path;
 use crate::model::text::{Partial, Text, has_word};
 
 /// The globals of JavaScript that are libraries of their own.
-pub(super) const RUNTIMES: &str = "Bun Deno navigator";
+const RUNTIMES: &str = "Bun Deno navigator";
 /// Keys whose value is a map of variables.
 pub(super) const ENVIRONMENTS: &str = "env environment";
 

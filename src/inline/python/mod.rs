@@ -1,12 +1,16 @@
 //! Lowering Python.
 
+mod grammar;
+
 use tree_sitter::Node;
 
+pub(super) use self::grammar::parse;
+use self::grammar::{Lowering, children};
 use super::strings::unescape;
-use super::tree::{Expr, Function, Lowering, Operator, WITHOUT, children};
+use super::tree::{Expr, Function, Operator, WITHOUT};
 use crate::model::action::Language;
 
-pub(super) fn lower(source: &mut Lowering, node: Node) -> Expr {
+fn lower(source: &mut Lowering, node: Node) -> Expr {
     match node.kind() {
         "identifier" => Expr::name(source.text(node)),
         "integer" | "unary_operator" if source.text(node).parse::<i64>().is_ok() => {
