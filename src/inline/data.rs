@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::eval::{ENVIRONMENT, Evaluator, PROXIES};
+use super::eval::{ENVIRONMENT, Evaluator, HEADERS, PROXIES};
 use super::inert;
 use super::strings::{Piece, percent_pieces};
 use super::table::{CLIENT, PATH};
@@ -12,7 +12,7 @@ use crate::limits::Limit;
 use crate::model::action::Action;
 use crate::model::effect::VariableChange;
 use crate::model::path;
-use crate::model::text::{OVERFLOW, Partial, Text, UNKNOWN};
+use crate::model::text::{OVERFLOW, Partial, Text, UNKNOWN, has_secret};
 
 /// Copying this many bytes costs about as much as evaluating one expression.
 pub(super) const BYTES_PER_STEP: usize = 64;
@@ -43,7 +43,7 @@ impl Evaluator<'_> {
             Value::Download => {
                 (self.download.get_or_insert_with(|| self.around.download())).clone()
             }
-            _ => UNKNOWN.into(),
+            other => self.stand_in(other),
         };
         value.alternatives().iter().map(text).collect()
     }
@@ -88,7 +88,14 @@ impl Evaluator<'_> {
                     items.extend_from_slice(&self.lists[list]);
                 }
                 Value::Map(map) => items.extend(self.entries(map).into_iter().map(|[key, _]| key)),
-                Value::Content(_) => items.push(value.clone()),
+                Value::Content(_) => match self.secret_text(value) {
+                    Some(text) => {
+                        let texts = self.texts(&text);
+                        items.extend(texts.iter().flat_map(|text| text.lines()).map(Value::text));
+                    }
+                    None => items.push(value.clone()),
+                },
+                Value::Text(ref text) if has_secret(text) => items.push(value.clone()),
                 _ => items.push(value.derived()),
             }
         }
@@ -100,6 +107,7 @@ impl Evaluator<'_> {
         if !self.afford(self.maps[map].entries.len()) {
             return vec![Default::default()];
         }
+        let secrets = self.secret_variables(map);
         let map = &self.maps[map];
         let present = map
             .entries
@@ -107,6 +115,7 @@ impl Evaluator<'_> {
             .filter(|(_, value)| **value != Value::Nothing);
         let known = present.map(|(key, value)| [Value::Text(key.clone()), value.clone()]);
         known
+            .chain(secrets)
             .chain((map.inherits || map.is_open).then(Default::default))
             .collect()
     }
@@ -175,9 +184,19 @@ impl Evaluator<'_> {
                 (Value::Object(CLIENT, _), Value::Text(name)) if &**name == "proxies" => {
                     Value::Map(PROXIES)
                 }
+                (Value::Object(CLIENT, _), Value::Text(name))
+                    if self.follows_secrets && &**name == "headers" =>
+                {
+                    Value::Map(HEADERS)
+                }
                 (Value::Library(_), Value::TooMany) => Value::TooMany,
                 (Value::Text(_), Value::Text(name)) if &**name == "href" => owner.clone(),
                 (Value::Foreign, Value::Text(name)) if inert::is_key(name) => Value::Unknown,
+                (Value::Text(_) | Value::Content(_), _)
+                    if let Some(part) = self.secret_part(owner, key) =>
+                {
+                    part
+                }
                 (Value::Content(_), Value::Text(_)) => owner.clone(),
                 _ => owner.derived(),
             })
@@ -216,6 +235,9 @@ impl Evaluator<'_> {
                     if let Some(item) = items.get_mut(at) {
                         *item = value.clone();
                     }
+                }
+                (Value::Object(CLIENT, _), _) if self.secrets_in([value]).is_some() => {
+                    self.attach(None, &Arguments::of(vec![value.clone()]));
                 }
                 (Value::TooMany, _) => self.leave_unread(Limit::Values),
                 _ => match self.member(owner, key) {
@@ -289,6 +311,9 @@ impl Evaluator<'_> {
     }
 
     pub fn operate(&mut self, left: &Value, operator: Operator, right: &Value) -> Value {
+        if let Some(decided) = self.decided_operation(left, operator, right) {
+            return decided;
+        }
         let both = |left: &Value| vec![left.clone(), right.clone()];
         let is_text = |value: &Value| {
             value
@@ -301,7 +326,9 @@ impl Evaluator<'_> {
                 left.clone()
             }
             (Value::Nothing, Operator::Or, _) => right.clone(),
-            (_, Operator::Or | Operator::Either, _) => Value::one_of(both(left)),
+            (Value::Text(text), Operator::And, _) if has_secret(text) => right.clone(),
+            (_, Operator::Or | Operator::And, _) => Value::one_of(both(left)),
+            (_, Operator::In | Operator::Equals | Operator::Not, _) => Value::Unknown,
             (Value::Text(text), Operator::Add, Value::Content(_)) if text.is_empty() => {
                 right.clone()
             }

@@ -1,12 +1,13 @@
 //! Calls that read or change files.
 
 use super::eval::Evaluator;
-use super::table::{FILE, File};
+use super::table::{ARCHIVE, FILE, File};
 use super::value::{Arguments, Value};
-use crate::model::action::{Action, FileChange};
+use crate::model::action::{Action, FileChange, Outlet};
 use crate::model::path;
 use crate::model::path::FileKind;
 use crate::model::text::{Partial, Text, has_word};
+use crate::model::trust::Topic;
 
 impl Evaluator<'_> {
     /// The paths that `value` may be, from where the program started.
@@ -27,8 +28,18 @@ impl Evaluator<'_> {
         if matches!(path, Value::Number(0) | Value::Content(None)) {
             return Value::Content(None);
         }
+        let paths = self.paths(path);
+        if self.around.asks(Topic::Reads) {
+            let read = |path| Action::Read { path, tree: false };
+            self.actions.extend(paths.iter().cloned().map(read));
+        }
         let content = |path: Text| Value::Content((path != "/dev/stdin").then(|| path.into()));
-        Value::one_of(self.paths(path).into_iter().map(content))
+        Value::one_of(paths.into_iter().map(content))
+    }
+
+    /// Lazy text for what a file holds, or with no path standard input.
+    pub fn lazy_content(&mut self, path: Option<&str>) -> Text {
+        self.around.content(path.unwrap_or("/dev/stdin"))
     }
 
     pub fn file(&mut self, file: File, name: &str, arguments: &Arguments) -> Value {
@@ -41,7 +52,15 @@ impl Evaluator<'_> {
         let change = match file {
             File::Open => {
                 let mode = arguments.get(1, "mode flags").unwrap_or(Value::Nothing);
-                return self.open(&first, &mode);
+                let is_archive = name.starts_with("tarfile.") || name.starts_with("zipfile.");
+                return self.open(&first, &mode).map(|opened| match opened {
+                    Value::Object(FILE, path) if is_archive => Value::Object(ARCHIVE, path.clone()),
+                    other => other.clone(),
+                });
+            }
+            File::Pack => {
+                self.pack(&first, &second);
+                return Value::Unknown;
             }
             File::Create => {
                 let mode = self
@@ -65,13 +84,16 @@ impl Evaluator<'_> {
             File::Write | File::Append => self.written(&second, FileChange::Append),
             File::Touch => FileChange::Touch,
             File::Filter => {
+                let files = arguments.get(0, "files").unwrap_or_default();
+                let files = Value::one_of(self.flatten(&[files]));
+                let content = self.content(&files);
                 if is_on(arguments.get(1, "inplace")) {
-                    let files = arguments.get(0, "files").unwrap_or_default();
-                    for file in self.flatten(&[files]) {
-                        self.change_files(&file, &FileChange::Touch);
-                    }
+                    self.change_files(&files, &FileChange::Touch);
+                    return Value::Unknown;
                 }
-                return Value::Unknown;
+                return self
+                    .secret_part(&content, &Value::Unknown)
+                    .unwrap_or_default();
             }
             File::Remove | File::RemoveTree => FileChange::Remove {
                 tree: recursive || file == File::RemoveTree,
@@ -108,7 +130,23 @@ impl Evaluator<'_> {
             }
         };
         self.change_files(&first, &change);
+        if matches!(file, File::Write | File::Append) && self.secrets_in([&second]).is_some() {
+            for path in self.paths(&first) {
+                self.disclose([&second], Outlet::File(path));
+            }
+        }
         Value::Unknown
+    }
+
+    fn pack(&mut self, archive: &Value, added: &Value) {
+        let mut files = self.paths(added);
+        for folder in files.clone() {
+            files.extend(self.around.visit(&folder, &|_| true));
+        }
+        let content = self.content(&Value::one_of(files.into_iter().map(Value::text)));
+        if let Value::Object(_, path) = archive {
+            self.disclose([&content], Outlet::File(path.to_string()));
+        }
     }
 
     /// With `enters`, a destination that is a folder receives the file under its own name.
@@ -147,6 +185,9 @@ impl Evaluator<'_> {
         if !has("wax+") {
             return self.content(path);
         }
+        if has("+") && !has("wx") {
+            self.content(path);
+        }
         self.change_files(path, &FileChange::Touch);
         let paths = self.paths(path);
         if has("wx") {
@@ -163,8 +204,11 @@ impl Evaluator<'_> {
         } else {
             self.written(content, FileChange::Append)
         };
-        let path = path.to_owned();
-        self.actions.push(Action::Write { path, change });
+        self.actions.push(Action::Write {
+            path: path.to_owned(),
+            change,
+        });
+        self.disclose([content], Outlet::File(path.to_owned()));
     }
 
     /// `change` for content that is known or downloaded, and otherwise just a touch.

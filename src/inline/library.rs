@@ -13,6 +13,11 @@ use crate::model::action::Language;
 use crate::model::path;
 use crate::model::text::{NUMBER, Text, UNKNOWN};
 
+/// The last part of a dotted name.
+pub(super) fn member(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
 impl Evaluator<'_> {
     fn role(&mut self, name: &str) -> Option<Role> {
         if let Some(role) = self.roles.get(name) {
@@ -127,7 +132,8 @@ impl Evaluator<'_> {
             Role::Network(network) => self.network(network, name, arguments),
             Role::File(file) => self.file(file, name, arguments),
         };
-        if matches!(result, Value::Download | Value::Content(_)) {
+        let is_output = matches!(role, Role::Process(_)) && self.secrets_in([&result]).is_some();
+        if is_output || matches!(result, Value::Download | Value::Content(_)) {
             self.call_back(&result, arguments);
         }
         result
@@ -140,10 +146,27 @@ impl Evaluator<'_> {
             self.leave_unread(Limit::Values);
             return Value::TooMany;
         }
-        let member = name.rsplit('.').next().unwrap_or(name);
+        let member = member(name);
         if member == "wrap_socket" {
             return Value::Object(SOCKET, "".into());
         }
+        if let Some(decided) = self.decided_method(owner, name, arguments) {
+            return decided;
+        }
+        if *owner == Value::Download {
+            self.execute(member, arguments);
+        }
+        let is_download = arguments
+            .all()
+            .chain([owner])
+            .any(|value| value.derived() == Value::Download);
+        for argument in arguments.all() {
+            if let Value::Object(FILE, path) = argument {
+                let written = is_download.then_some(Value::Download);
+                self.put(path, &written.unwrap_or_default());
+            }
+        }
+        let secret = self.pass_secrets(owner, name, arguments);
         let mut made = Value::Unknown;
         if !self.call_through(member, arguments) {
             if self.hand_over(owner, name, arguments) {
@@ -151,21 +174,11 @@ impl Evaluator<'_> {
             }
             let given = match owner {
                 Value::Content(_) | Value::Download => owner,
-                _ => &made,
+                _ => secret.as_ref().unwrap_or(&made),
             };
             self.call_back(given, arguments);
         }
-        let is_download = arguments
-            .all()
-            .chain([owner])
-            .any(|value| value.derived() == Value::Download);
-        let result = if is_download { Value::Download } else { made };
-        for argument in arguments.all() {
-            if let Value::Object(FILE, path) = argument {
-                self.put(path, &result);
-            }
-        }
-        result
+        secret.unwrap_or(if is_download { Value::Download } else { made })
     }
 
     /// Follows a call that only passes its arguments on to a function, as pools and threads do.
@@ -225,18 +238,29 @@ impl Evaluator<'_> {
             other => other.clone(),
         };
         match pure {
-            Pure::Same => first,
+            Pure::Items
+                if matches!(first, Value::Map(_)) && self.secrets_in([&first]).is_some() =>
+            {
+                self.method(&first, "keys", &Arguments::default())
+            }
+            Pure::Same | Pure::Items => first,
+            Pure::Request => {
+                self.attach(Some(&first), arguments);
+                first
+            }
             Pure::Text if matches!(first, Value::Content(_)) => first,
             Pure::Text => self.map_text(&first, str::to_owned),
             Pure::Map if matches!(first, Value::List(_)) && name.starts_with("copy") => {
                 self.method(&first, "copy", &Arguments::default())
             }
+            Pure::Map | Pure::MapView
+                if matches!(first, Value::Text(_) | Value::Content(_))
+                    && let Some(part) = self.secret_part(&first, &Value::text(member(name))) =>
+            {
+                part
+            }
             Pure::Map => self.merged(arguments),
-            Pure::MapView => self.method(
-                &first,
-                name.trim_start_matches("Object."),
-                &Arguments::default(),
-            ),
+            Pure::MapView => self.method(&first, member(name), &Arguments::default()),
             Pure::Attribute => self.member(&first, &arguments.at(1)),
             Pure::Variable => self.method(&Value::Map(ENVIRONMENT), "get", arguments),
             Pure::Path => self.path_object(&arguments.positional),
@@ -292,14 +316,23 @@ impl Evaluator<'_> {
             }
             Pure::Buffer if arguments.at(1) != Value::text("base64") => first,
             Pure::Base64 | Pure::Buffer => first.map(|encoded| match encoded {
+                _ if self.secrets_in([encoded]).is_some() => Value::text(self.stand_in(encoded)),
                 Value::Text(_) => self.map_text(encoded, decode_base64),
                 other => other.derived(),
             }),
             Pure::Range => self.new_list(vec![Value::text(Text::from(NUMBER))]),
             Pure::Read if name == "input" => Value::Content(None),
             Pure::Read => self.content(&first),
+            Pure::Settings => self.load_secrets(&self.dotenv_path(arguments), false),
             Pure::Require => Value::Library("require".into()),
         }
+    }
+
+    pub fn dotenv_path(&self, arguments: &Arguments) -> Value {
+        let given = arguments.get(0, "dotenv_path");
+        let given = self.option(arguments, "path").or(given);
+        let is_path = |path: &Value| matches!(path, Value::Text(_) | Value::Object(PATH, _));
+        given.filter(is_path).unwrap_or_else(|| Value::text(".env"))
     }
 
     fn homes(&mut self) -> Vec<Text> {

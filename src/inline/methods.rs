@@ -6,7 +6,7 @@ use super::strings::brace_pieces;
 use super::tree::WITHOUT;
 use super::value::{Arguments, Value};
 use crate::model::action::Language;
-use crate::model::text::{OVERFLOW, Partial, Text, has_word};
+use crate::model::text::{OVERFLOW, Partial, Text, has_secret, has_word};
 
 impl Evaluator<'_> {
     pub fn method(&mut self, owner: &Value, name: &str, arguments: &Arguments) -> Value {
@@ -14,6 +14,9 @@ impl Evaluator<'_> {
             let result = match owner {
                 _ if name == "then" => {
                     Some(self.call(&arguments.at(0), &Arguments::of(vec![owner.clone()])))
+                }
+                _ if let Some(decided) = self.decided_method(owner, name, arguments) => {
+                    Some(decided)
                 }
                 Value::Text(text) => self.text_method(text, name, arguments),
                 Value::List(list) => self.list_method(*list, name, arguments),
@@ -25,6 +28,10 @@ impl Evaluator<'_> {
                 }
                 Value::Content(_) if has_word("read readline decode strip trim toString", name) => {
                     Some(owner.clone())
+                }
+                Value::Content(_) if has_word("split splitlines readlines", name) => {
+                    let text = self.secret_text(owner);
+                    text.map(|text| self.method(&text, name, arguments))
                 }
                 _ => None,
             };
@@ -63,11 +70,18 @@ impl Evaluator<'_> {
                 Value::one_of(news.iter().map(|new| self.concatenate(&pieces, new)))
             }
             ("split" | "splitlines" | "slice", _) if text.contains(OVERFLOW) => Value::TooMany,
+            ("split" | "partition", [Value::Text(mark), ..])
+                if has_secret(text) && !mark.is_empty() && &**mark != "\n" =>
+            {
+                // The secret may hold the mark too.
+                let rest = self.stand_in(&Value::text(text));
+                self.text_list(text.split(&**mark).chain([rest.as_str(); 3]))?
+            }
             ("split", []) => self.text_list(text.split_whitespace())?,
             ("split", [Value::Text(mark)]) if !mark.is_empty() => {
                 self.text_list(text.split(&**mark))?
             }
-            ("splitlines", []) => self.text_list(text.lines())?,
+            ("splitlines" | "readlines", []) => self.text_list(text.lines())?,
             ("slice", _) if text.is_known() => Value::text(
                 slice(text.chars().collect(), given)?
                     .into_iter()
@@ -170,7 +184,10 @@ impl Evaluator<'_> {
 
     fn map_view(&mut self, map: usize, view: &str) -> Value {
         // The environment's items cannot be listed, but a copy made from them inherits it.
-        if matches!(view, "copy" | "toObject") || view == "items" && self.maps[map].inherits {
+        let is_unlisted = view == "items" && self.maps[map].inherits;
+        if matches!(view, "copy" | "toObject")
+            || is_unlisted && self.secret_variables(map).is_empty()
+        {
             return self.merged(&Arguments::of(vec![Value::Map(map)]));
         }
         let items = (self.entries(map).into_iter()).map(|[key, value]| match view {

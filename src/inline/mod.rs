@@ -14,10 +14,12 @@ mod library;
 mod literals;
 mod methods;
 mod network;
+mod picking;
 mod process;
 mod prune;
 mod python;
 mod scan;
+mod secrets;
 mod strings;
 mod table;
 #[cfg(test)]

@@ -3,9 +3,12 @@
 use super::eval::{ENVIRONMENT, Evaluator};
 use super::table::{CLIENT, Network, SOCKET};
 use super::value::{Arguments, Value};
+use crate::formats::sql;
 use crate::model::action::{Action, FileChange, Language};
 use crate::model::host;
+use crate::model::situation::Whereabouts;
 use crate::model::text::{Text, has_word, is_hole};
+use crate::model::trust::Topic;
 
 /// The options that name where a client connects.
 const TARGETS: &str =
@@ -15,8 +18,26 @@ const PROXY_OPTIONS: &str = "proxies proxy proxy_url";
 /// The options that say who connects, and to what on the server.
 const LOGINS: &str = "user username password auth database dbname db";
 
+/// The methods by which a connection runs SQL.
+const EXECUTORS: &str = "execute executemany exec_driver_sql query";
+
 impl Evaluator<'_> {
     pub fn network(&mut self, network: Network, name: &str, arguments: &Arguments) -> Value {
+        let first = self.actions.len();
+        let result = self.connect(network, name, arguments);
+        match network {
+            Network::Client => self.attach(self.option(arguments, BASES).as_ref(), arguments),
+            Network::Socket | Network::Proxies => {}
+            _ => self.send(
+                first,
+                arguments,
+                matches!(network, Network::ClientContact(_)),
+            ),
+        }
+        result
+    }
+
+    fn connect(&mut self, network: Network, name: &str, arguments: &Arguments) -> Value {
         let mut others = arguments.keywords.clone();
         let lists = [TARGETS, BASES, PROXY_OPTIONS, LOGINS];
         (others.entries).retain(|key, _| !lists.iter().any(|list| has_word(list, key)));
@@ -56,7 +77,10 @@ impl Evaluator<'_> {
                 return Value::one_of(bases.into_iter().map(client));
             }
             Network::Load if !self.texts(&first).iter().any(|text| host::is_url(text)) => {
-                return Value::Unknown;
+                let content = self.content(&first);
+                return self
+                    .secret_part(&content, &Value::Unknown)
+                    .unwrap_or_default();
             }
             Network::Load | Network::Retrieve => self.request(0, None, arguments),
             Network::Contact(position) => {
@@ -125,6 +149,22 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Hands a statement to the database of the latest connection, if `method` does that.
+    pub fn execute(&mut self, method: &str, arguments: &Arguments) {
+        if !has_word(EXECUTORS, method) || !self.around.asks(Topic::Sql) {
+            return;
+        }
+        let server = Vec::from_iter(self.peers.iter().cloned().map(Some));
+        self.actions.push(Action::Situated(Whereabouts {
+            server,
+            ..Whereabouts::default()
+        }));
+        for script in self.texts(&arguments.at(0)) {
+            let statements = Vec::from_iter(sql::statements(&script));
+            self.actions.push(Action::Sql(statements.join(sql::BREAK)));
+        }
+    }
+
     /// Contacts a URL, a host, a `(host, port)` pair or each of a list of URLs.
     pub fn contact(&mut self, target: &Value) {
         for (position, target) in self.flatten(target.alternatives()).iter().enumerate() {
@@ -132,7 +172,7 @@ impl Evaluator<'_> {
                 Value::Number(_) | Value::Nothing => continue,
                 Value::Unknown | Value::Foreign | Value::Library(_) if position > 0 => continue,
                 Value::Content(path) => {
-                    let lazy = self.around.content(path.as_deref().unwrap_or("/dev/stdin"));
+                    let lazy = self.lazy_content(path.as_deref());
                     let contents = self.around.settle(&lazy);
                     contents
                         .iter()
@@ -149,7 +189,7 @@ impl Evaluator<'_> {
 }
 
 /// The hosts in a URL, a bare name or a connection string such as `host=db dbname=app`.
-fn hosts(target: &str) -> Vec<Text> {
+pub(super) fn hosts(target: &str) -> Vec<Text> {
     if target.chars().all(|c| c.is_ascii_digit()) && target.len() <= "65535".len() {
         return Vec::new();
     }

@@ -1,6 +1,7 @@
 //! Calls that start programs, run code, import modules or change the environment.
 
 use super::eval::{ENVIRONMENT, Evaluator};
+use super::library::member;
 use super::table::Process;
 use super::value::{Arguments, Value};
 use crate::model::action::{Action, Code, Language, Launch};
@@ -10,6 +11,27 @@ use crate::model::{host, path};
 
 impl Evaluator<'_> {
     pub fn process(&mut self, process: Process, name: &str, arguments: &Arguments) -> Value {
+        let first = self.actions.len();
+        let result = self.act(process, name, arguments);
+        let starts = matches!(process, Process::Spawn | Process::Shell);
+        match starts && result == Value::Unknown && self.takes_output(name, arguments) {
+            true => self.capture(first),
+            false => result,
+        }
+    }
+
+    /// Whether the output of a child that `name` starts comes back to the program.
+    fn takes_output(&self, name: &str, arguments: &Arguments) -> bool {
+        if self.language != Language::Python {
+            return name.starts_with("child_process.") && self.option(arguments, "stdio").is_none();
+        }
+        let is_piped = |to: Value| matches!(to, Value::Library(name) if !name.starts_with("sys."));
+        has_word("check_output getoutput getstatusoutput popen", member(name))
+            || self.option(arguments, "capture_output").is_some()
+            || self.option(arguments, "stdout").is_some_and(is_piped)
+    }
+
+    fn act(&mut self, process: Process, name: &str, arguments: &Arguments) -> Value {
         let first = arguments.get(0, "args argv cmd command name mod_name path path_name");
         let first = first.unwrap_or_default();
         let environment = Value::Map(ENVIRONMENT);
@@ -60,6 +82,15 @@ impl Evaluator<'_> {
                     .unwrap_or_else(|| Value::text(".env"));
                 let [node, option, eval, code] = ["node", "--env-file", "-e", "0"].map(Value::text);
                 self.run_program(&[node, option, file, eval, code], &Arguments::default());
+                self.load_secrets(&self.dotenv_path(arguments), true);
+            }
+            Process::LoadSecrets => {
+                let parsed = self.load_secrets(&self.dotenv_path(arguments), true);
+                if self.language != Language::Python {
+                    let result = self.merged(&Arguments::default());
+                    self.set_member(&result, &Value::text("parsed"), &parsed);
+                    return result;
+                }
             }
             Process::Script(_) if self.option(arguments, "eval").is_some() => self.run_here(&first),
             Process::Eval => {
@@ -338,7 +369,13 @@ impl Evaluator<'_> {
         }
         let package = match name.rsplit_once("node_modules/") {
             Some((_, package)) => package,
-            None if is_path && name.ends_with(".json") => return Value::Unknown,
+            None if is_path && name.ends_with(".json") => {
+                let file = path::absolute(&self.script_folder(), name);
+                let content = self.content(&Value::text(file));
+                return Some(content)
+                    .filter(|_| self.follows_secrets)
+                    .unwrap_or_default();
+            }
             None if is_path => return Value::Foreign,
             None => match name.split_once(':') {
                 Some((registry, package)) if has_word("node npm jsr", registry) => package,
@@ -347,6 +384,9 @@ impl Evaluator<'_> {
         };
         let package = without_version(package);
         self.import(&package);
+        if package == "dotenv/config" {
+            self.load_secrets(&Value::text(".env"), true);
+        }
         match package
             .trim_end_matches("/promises")
             .trim_end_matches("/promise")

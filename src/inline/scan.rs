@@ -6,11 +6,12 @@
 
 use std::collections::BTreeSet;
 
-use super::table::{self, Constant, File, Role};
+use super::table::{self, Constant, File, Pure, Role};
 use super::tokens::tokenise;
 use super::{inert, literals, prune};
 use crate::model::action::{Language, Surroundings};
-use crate::model::text::Text;
+use crate::model::text::{Text, has_secret};
+use crate::model::trust::Topic;
 
 /// How many tokens of a call are read before it counts as doubtful, and so is parsed.
 const LOOKAHEAD: usize = 96;
@@ -29,17 +30,18 @@ pub(super) enum Relevant {
 
 pub(super) fn relevant(source: &str, around: &mut dyn Surroundings) -> Relevant {
     let mut tokens = Vec::with_capacity(source.len() / 4);
-    if tokenise(source, &mut tokens).is_none() {
+    if has_secret(source) || tokenise(source, &mut tokens).is_none() {
         return Relevant::All;
     }
     let has_pair = |first, second| tokens.windows(2).any(|pair| pair == [first, second]);
-    let mut triggers = Names::of(&tokens).triggers();
+    let reads_count = around.asks(Topic::Reads) || around.asks(Topic::Secrets);
+    let mut triggers = Names::of(&tokens).triggers(reads_count);
     if triggers.is_empty()
         && let Some(modules) = imports(&tokens)
     {
         let is_foreign = |module: &Text| !inert::is_module(Language::Python, module);
         let has_foreign = modules.iter().any(is_foreign) || has_pair("from", ".");
-        if !has_foreign || !literals::in_python(&tokens, around) {
+        if !has_foreign || !around.asks(Topic::Reads) && !literals::in_python(&tokens, around) {
             return Relevant::Imports(modules);
         }
     }
@@ -114,15 +116,15 @@ impl<'s> Names<'s> {
     }
 
     /// The words at which an effect may start.
-    fn triggers(&self) -> BTreeSet<&'static str> {
+    fn triggers(&self, reads_count: bool) -> BTreeSet<&'static str> {
         let mut triggers = BTreeSet::new();
         table::rows(Language::Python, &mut |role, owners, members| {
             let has_effect = match role {
-                Role::Constant(constant) => {
-                    matches!(constant, Constant::Environment | Constant::Globals)
-                }
-                Role::Pure(_) => false,
-                Role::File(File::Open) if members == "open" => !self.only_reads,
+                Role::Constant(Constant::Environment | Constant::Globals) => true,
+                Role::Constant(Constant::Stdin | Constant::Arguments)
+                | Role::Pure(Pure::Read | Pure::Settings | Pure::Variable) => reads_count,
+                Role::Constant(_) | Role::Pure(_) => false,
+                Role::File(File::Open) if members == "open" => reads_count || !self.only_reads,
                 _ => true,
             };
             for owner in owners.split(' ').filter(|_| has_effect) {

@@ -12,6 +12,7 @@ pub(super) const PATH: &str = "<path>";
 pub(super) const CLIENT: &str = "<client>";
 pub(super) const SOCKET: &str = "<socket>";
 pub(super) const FILE: &str = "<file>";
+pub(super) const ARCHIVE: &str = "<archive>";
 
 /// The position of an argument that is only ever given as a keyword.
 const ONLY_BY_NAME: usize = usize::MAX;
@@ -46,6 +47,10 @@ pub(super) enum Constant {
 pub(super) enum Pure {
     /// Gives its first argument, as far as any rule cares.
     Same,
+    /// The same, but of a map only the keys.
+    Items,
+    /// Gives its URL, for which its other arguments are meant.
+    Request,
     Text,
     Map,
     /// `Object.keys` and its kin, which are methods in Python.
@@ -67,6 +72,8 @@ pub(super) enum Pure {
     Buffer,
     Range,
     Read,
+    /// Gives the variables in a dotenv file.
+    Settings,
     Require,
 }
 
@@ -84,6 +91,8 @@ pub(super) enum Process {
     Eval,
     /// Sets the variables in a dotenv file.
     LoadVariables,
+    /// The same, by a library, of which only the secrets are followed.
+    LoadSecrets,
     Script(usize),
     Import,
     SetVariable,
@@ -129,6 +138,8 @@ pub(super) enum File {
     Remove,
     RemoveTree,
     MakeFolder,
+    /// Adds a file or a folder to an open archive.
+    Pack,
     /// Takes an archive and the folder to fill.
     Unpack,
     Copy,
@@ -175,9 +186,11 @@ fn python_values(row: Row) {
     row(C(Script), "", "__file__");
     row(C(Globals), "", "builtins __builtins__");
     row(C(Globals), "sys", "modules");
-    row(P(Same), "", "list tuple set sorted iter bytes compile");
+    row(P(Same), "", "bytes compile");
+    row(P(Items), "", "list tuple set sorted iter");
     row(P(Same), "textwrap os.path shutil", "dedent abspath realpath normpath which");
-    row(P(Same), "urllib.request urllib2 contextlib", "Request closing");
+    row(P(Same), "contextlib sqlalchemy", "closing text");
+    row(P(Request), "urllib.request urllib2", "Request");
     row(P(Same), PATH, "resolve absolute");
     row(P(Text), "", "str");
     row(P(Text), "os <path>", "fspath as_posix");
@@ -200,6 +213,8 @@ fn python_values(row: Row) {
     row(P(Range), "", "range");
     row(P(Read), PATH, "read_text read_bytes");
     row(P(Read), "", "input");
+    row(P(Read), "linecache numpy openpyxl docx", "getline getlines load loadtxt genfromtxt fromfile load_workbook Document");
+    row(P(Settings), "dotenv", "dotenv_values");
 }
 
 #[rustfmt::skip]
@@ -220,6 +235,7 @@ fn python_effects(row: Row) {
     row(P(Import), "importlib runpy pkgutil pydoc", "import_module __import__ run_module _run_module_as_main resolve_name locate");
     row(P(SetVariable), "os posix", "putenv");
     row(P(UnsetVariable), "os posix", "unsetenv");
+    row(P(LoadSecrets), "dotenv", "load_dotenv");
     row(P(Merge), "unittest.mock.patch mock.patch", "dict");
     row(P(ChangeDirectory), "os contextlib", "chdir");
     row(P(ChangeDirectory), "nox.Session", "chdir cd");
@@ -256,6 +272,7 @@ fn python_effects(row: Row) {
     row(F(Write), PATH, "write_text write_bytes");
     row(F(Touch), "os shutil <path>", "chmod lchmod chown lchown truncate utime touch mkfifo");
     row(F(Touch), "logging logging.handlers", "FileHandler RotatingFileHandler TimedRotatingFileHandler WatchedFileHandler");
+    row(F(Pack), ARCHIVE, "add write");
     row(F(Unpack), "shutil", "unpack_archive");
     row(F(Remove), "os <path>", "remove unlink rmdir removedirs");
     row(F(RemoveTree), "shutil", "rmtree");
@@ -280,7 +297,8 @@ fn javascript_values(row: Row) {
     row(C(Globals), "", "globalThis global window");
     row(C(Globals), "process require", "mainModule main");
     row(P(Same), "util String Array Promise Object", "promisify raw from resolve all freeze");
-    row(P(Same), "", "Request Set");
+    row(P(Same), "", "Set");
+    row(P(Request), "", "Request");
     row(P(Text), "", "String");
     row(P(Map), " Object", "structuredClone fromEntries");
     row(P(MapView), "Object", "keys values entries");
@@ -292,7 +310,8 @@ fn javascript_values(row: Row) {
     row(P(JoinUrl(1)), " url", "URL");
     row(P(Base64), "", "atob");
     row(P(Buffer), "Buffer", "from");
-    row(P(Read), "fs Deno", "readFile readFileSync readTextFile readTextFileSync");
+    row(P(Read), "fs Deno", "readFile readFileSync readTextFile readTextFileSync createReadStream readJson readJsonSync");
+    row(P(Read), "Bun", "file");
     row(P(Require), "module", "createRequire");
 }
 
@@ -306,6 +325,7 @@ fn javascript_effects(row: Row) {
     row(P(Exec(0)), "process", "execve");
     row(P(Fork), "child_process execa", "fork execaNode");
     row(P(LoadVariables), "process", "loadEnvFile");
+    row(P(LoadSecrets), "dotenv", "config");
     row(P(Eval), "", "eval Function");
     row(P(Eval), "vm", "runInThisContext runInNewContext runInContext Script compileFunction");
     row(P(Script(0)), "worker_threads", "Worker");

@@ -138,10 +138,10 @@ fn outline(language: Language, source: &str, with_modules: bool) -> Text {
     let shown = found
         .iter()
         .filter(|action| with_modules || !matches!(action, Action::Module(_)));
-    Vec::from_iter(shown.filter_map(describe))
-        .join("; ")
-        .shown()
-        .into_owned()
+    let mut described = Vec::from_iter(shown.filter_map(describe));
+    // One for each value that a variable may get.
+    described.dedup_by(|one, other| one == other && one.starts_with("Set "));
+    described.join("; ").shown().into_owned()
 }
 
 /// Each case is source, `=>` and its actions. `⏎` is a line break. Modules are shown if expected.

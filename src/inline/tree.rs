@@ -51,7 +51,9 @@ pub(super) enum Expr {
     Foreign,
     /// A loop's target, items and body. Its value is the list of its body's values.
     For(Box<[Expr; 3]>),
-    /// Parts of which each may or may not run.
+    /// A test, and the value for each of its outcomes.
+    Choice(Box<[Expr; 3]>),
+    /// Parts of which each may or may not run. If the first is a test, the second depends on it.
     Branches(Vec<Expr>),
     /// Parts that run in order, with the last one's value.
     Block(Vec<Expr>),
@@ -70,8 +72,12 @@ pub(super) enum Operator {
     Merge,
     /// The left value, or the right if that may be empty.
     Or,
-    /// Either value.
-    Either,
+    /// The right value, or the left if that may be empty.
+    And,
+    In,
+    Equals,
+    /// It ignores its right operand.
+    Not,
     Other,
 }
 
@@ -83,7 +89,9 @@ impl Operator {
             "%" => Self::Percent,
             "|" => Self::Merge,
             "or" | "||" | "??" => Self::Or,
-            "and" | "&&" => Self::Either,
+            "and" | "&&" => Self::And,
+            "in" => Self::In,
+            "==" | "===" => Self::Equals,
             _ => Self::Other,
         }
     }
@@ -121,6 +129,10 @@ impl Expr {
 
     pub fn apply(self, operator: Operator, operand: Self) -> Self {
         Self::Operation(self.into(), vec![(operator, operand)])
+    }
+
+    pub fn negated(self) -> Self {
+        self.apply(Operator::Not, Self::Unknown)
     }
 
     pub fn assign(self, value: Self, local: bool) -> Self {

@@ -9,6 +9,7 @@ use super::value::{Arguments, Map, Value};
 use crate::model::action::{Action, Language};
 use crate::model::path;
 use crate::model::text::{Partial, Text, has_word};
+use crate::model::trust::Topic;
 
 /// The globals of JavaScript that are libraries of their own.
 const RUNTIMES: &str = "Bun Deno navigator";
@@ -49,7 +50,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether `value` is such a library or one of its objects.
-    fn is_foreign_value(&self, value: &Value) -> bool {
+    pub fn is_foreign_value(&self, value: &Value) -> bool {
         match value {
             Value::Library(name) => self.is_foreign(name),
             Value::Foreign | Value::Object(CLIENT | SOCKET, _) => true,
@@ -126,6 +127,7 @@ impl Evaluator<'_> {
         for words in lines {
             let mut before_last = words.iter().rev().skip(1);
             let may_matter = words.iter().any(|word| may_tell(word))
+                || words.iter().any(|word| word.contains('/')) && self.around.asks(Topic::Reads)
                 || before_last.any(|word| self.around.knows_program(path::base_name(word)));
             if may_matter && self.reported.insert(words.clone()) {
                 let taker = Some(if taker.is_empty() { "a library" } else { taker }.to_owned());

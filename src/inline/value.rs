@@ -16,6 +16,8 @@ pub(super) enum Value {
     /// `None`, `null`, `undefined` or false; in a map, an entry that is removed.
     Nothing,
     Number(i64),
+    /// The outcome of a test that is decided.
+    Truth(bool),
     Text(Rc<str>),
     List(usize),
     Map(usize),
@@ -91,6 +93,13 @@ impl Value {
     pub fn derived(&self) -> Self {
         let mut lasting = [Self::Download, Self::TooMany, Self::Foreign].into_iter();
         (lasting.find(|value| self.alternatives().contains(value))).unwrap_or_default()
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        match self {
+            Self::Truth(truth) => Some(*truth),
+            _ => None,
+        }
     }
 
     /// Whether this is a flag that may be on.

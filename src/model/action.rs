@@ -112,7 +112,7 @@ impl Action {
 pub(crate) enum Language {
     Shell,
     Python,
-    /// TypeScript too, as far as the JavaScript grammar reads it.
+    /// TypeScript too.
     JavaScript,
     /// A language that is not read, such as Ruby: known code passes, downloaded code does not.
     Other,

@@ -1,4 +1,4 @@
-//! Following names, branches, loops and calls. Every path counts; no condition is decided.
+//! Following names, branches, loops and calls. Every path counts, but for the tests in `picking`.
 
 mod functions;
 
@@ -12,9 +12,10 @@ use super::table::Role;
 use super::tree::{Expr, WITHOUT};
 use super::value::{Arguments, Map, Value, product};
 use crate::limits::Limit;
-use crate::model::action::{Action, Language, Surroundings};
+use crate::model::action::{Action, Language, Outlet, Surroundings};
 use crate::model::effect::Unknown;
-use crate::model::text::{Partial, Text};
+use crate::model::text::{Partial, Text, has_secret};
+use crate::model::trust::Topic;
 
 /// The map that stands for `os.environ` or `process.env`.
 pub(super) const ENVIRONMENT: usize = 0;
@@ -22,6 +23,11 @@ pub(super) const ENVIRONMENT: usize = 0;
 pub(super) const SELF: usize = 1;
 /// The map that stands for the `proxies` of every session.
 pub(super) const PROXIES: usize = 2;
+/// The map that stands for all that any client sends with each request.
+pub(super) const HEADERS: usize = 3;
+
+/// What stands for the script's name where the value of the code is printed.
+const PRINTS_RESULT: &str = "-p";
 
 /// How many steps here take as long as one of the shell's.
 const STEPS_PER_SHELL_STEP: usize = 2;
@@ -57,6 +63,11 @@ pub(super) struct Evaluator<'a> {
     /// The unexplained words so far.
     pub reported: BTreeSet<Vec<Text>>,
     pub roles: BTreeMap<Rc<str>, Option<Role>>,
+    pub follows_secrets: bool,
+    /// Whether secrets have been listed, so that the program may pick among them.
+    pub decides_tests: bool,
+    /// The hosts of the latest connection.
+    pub peers: Vec<Text>,
     scopes: Vec<Scope<'a>>,
     scope: usize,
     closures: Vec<Closure<'a>>,
@@ -82,7 +93,7 @@ impl<'a> Evaluator<'a> {
         around: &'a mut dyn Surroundings,
         deadline: Instant,
     ) -> Self {
-        let mut maps = vec![Map::default(); 3];
+        let mut maps = vec![Map::default(); 4];
         maps[ENVIRONMENT].inherits = true;
         let mut globals = Scope::default();
         globals
@@ -93,6 +104,9 @@ impl<'a> Evaluator<'a> {
         Self {
             language,
             argv,
+            follows_secrets: around.asks(Topic::Secrets),
+            decides_tests: false,
+            peers: Vec::new(),
             around,
             actions: Vec::new(),
             lists: Vec::new(),
@@ -121,7 +135,14 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn run(mut self, program: &'a Expr) -> Vec<Action> {
-        self.eval(program);
+        let last = self.eval(program);
+        if self
+            .argv
+            .first()
+            .is_some_and(|option| option == PRINTS_RESULT)
+        {
+            self.disclose([&last], Outlet::Output);
+        }
         self.call_pending();
         // What children print is only a part of this program's output.
         let starts = |action: &Action| matches!(action, Action::Run { .. } | Action::Code { .. });
@@ -228,6 +249,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Function(function) => self.define(function),
             Expr::For(parts) => self.repeat(parts),
+            Expr::Choice(parts) => self.choose(parts),
             Expr::Block(parts) => parts.iter().fold(Value::Unknown, |_, part| self.eval(part)),
             statement => {
                 self.statement(statement);
@@ -259,7 +281,7 @@ impl<'a> Evaluator<'a> {
                     };
                 }
             }
-            Expr::Branches(parts) => parts.iter().for_each(|part| self.branch(part)),
+            Expr::Branches(parts) => self.branches(parts),
             Expr::Opaque(parts) => parts.iter().for_each(|part| drop(self.eval(part))),
             Expr::Pair(key, value) => drop([key, value].map(|part| self.eval(part))),
             Expr::Spread(inner) => drop(self.eval(inner)),
@@ -267,10 +289,32 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn choose(&mut self, [test, yes, no]: &'a [Expr; 3]) -> Value {
+        match self.eval(test).truth() {
+            Some(holds) => self.eval(if holds { yes } else { no }),
+            // A filter gives no value in place of what it leaves out.
+            None if matches!(no, Expr::Opaque(parts) if parts.is_empty()) => self.eval(yes),
+            None => Value::one_of([self.eval(yes), self.eval(no)]),
+        }
+    }
+
+    fn branches(&mut self, parts: &'a [Expr]) {
+        let Some((first, rest)) = parts.split_first() else {
+            return;
+        };
+        let (then, otherwise) = rest.split_at(rest.len().min(1));
+        let open = match self.branch(first).truth() {
+            Some(true) => then,
+            Some(false) => otherwise,
+            None => rest,
+        };
+        open.iter().for_each(|part| drop(self.branch(part)));
+    }
+
     /// Afterwards, each name that `part` changed has either value.
-    fn branch(&mut self, part: &'a Expr) {
+    fn branch(&mut self, part: &'a Expr) -> Value {
         let outer = mem::take(&mut self.overwritten);
-        self.eval(part);
+        let value = self.eval(part);
         let mut merged = BTreeSet::new();
         for (scope, name, old) in mem::replace(&mut self.overwritten, outer) {
             if merged.insert((scope, name))
@@ -279,6 +323,7 @@ impl<'a> Evaluator<'a> {
                 *new = Value::one_of([mem::take(new), old]);
             }
         }
+        value
     }
 
     fn repeat(&mut self, [target, items, body]: &'a [Expr; 3]) -> Value {
@@ -306,10 +351,10 @@ impl<'a> Evaluator<'a> {
 
     fn look_up(&mut self, name: &str) -> Value {
         let Some(scope) = self.scope_of(name) else {
-            return if name.is_known() {
-                self.global(name)
-            } else {
-                Value::Unknown
+            return match name {
+                _ if name.is_known() => self.global(name),
+                _ if has_secret(name) => Value::text(name),
+                _ => Value::Unknown,
             };
         };
         let value = self.scopes[scope].names[name].clone();

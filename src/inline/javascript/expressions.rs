@@ -62,7 +62,7 @@ impl Reader<'_> {
         self.advance();
         let yes = self.expression();
         self.expect(":");
-        Expr::Block(vec![test, yes.apply(Operator::Either, self.expression())])
+        Expr::Choice([test, yes, self.expression()].into())
     }
 
     /// Operators that bind more tightly than `outer`, made flat so that a long chain is not a deep one.
@@ -97,7 +97,8 @@ impl Reader<'_> {
                 Expr::Number(number) => Expr::Number(number.saturating_neg()),
                 other => Expr::Opaque(vec![other]),
             },
-            "!" | "~" | "+" | "typeof" | "void" => |operand| Expr::Opaque(vec![operand]),
+            "!" => Expr::negated,
+            "~" | "+" | "typeof" | "void" => |operand| Expr::Opaque(vec![operand]),
             _ => return self.chain(),
         };
         self.advance();

@@ -36,9 +36,11 @@ fn lower(source: &mut Lowering, node: Node) -> Expr {
         "dictionary_splat_pattern" => Expr::Unknown.pair(source.inner(node)),
         "binary_operator" | "boolean_operator" => source.operation(node),
         "conditional_expression" => match <[Expr; 3]>::try_from(source.parts(node)) {
-            Ok([yes, test, no]) => Expr::Block(vec![test, yes.apply(Operator::Either, no)]),
+            Ok([yes, test, no]) => Expr::Choice([test, yes, no].into()),
             Err(parts) => Expr::Opaque(parts),
         },
+        "not_operator" => source.inner(node).negated(),
+        "comparison_operator" => comparison(source, node),
         "list_comprehension" | "set_comprehension" | "generator_expression" => {
             comprehension(source, node)
         }
@@ -49,6 +51,7 @@ fn lower(source: &mut Lowering, node: Node) -> Expr {
         | "expression_statement"
         | "parenthesized_expression"
         | "await"
+        | "if_clause"
         | "as_pattern_target" => source.inner(node),
         _ => statement(source, node),
     }
@@ -98,6 +101,20 @@ fn statement(source: &mut Lowering, node: Node) -> Expr {
         }
         _ => Expr::Opaque(source.parts(node)),
     }
+}
+
+fn comparison(source: &mut Lowering, node: Node) -> Expr {
+    let [left, right] = children(node)[..] else {
+        return Expr::Opaque(source.parts(node));
+    };
+    let (operator, is_negated) = match source.between(left.end_byte(), right.start_byte()).trim() {
+        "not in" => (Operator::In, true),
+        "!=" => (Operator::Equals, true),
+        relation @ ("in" | "==") => (Operator::spelt(relation), false),
+        _ => return Expr::Opaque(source.parts(node)),
+    };
+    let test = source.node(left).apply(operator, source.node(right));
+    if is_negated { test.negated() } else { test }
 }
 
 fn string(source: &mut Lowering, node: Node) -> Expr {
@@ -151,7 +168,7 @@ fn comprehension(source: &mut Lowering, node: Node) -> Expr {
         let mut is_loop = false;
         for &clause in clauses.iter().skip(1).rev() {
             if clause.kind() != "for_in_clause" {
-                body = Expr::Block(vec![source.node(clause), body]);
+                body = Expr::Choice([source.node(clause), body, Expr::Opaque(Vec::new())].into());
                 continue;
             }
             let [target, items] = ["left", "right"].map(|part| source.field(clause, part));
