@@ -46,6 +46,8 @@ enum Variant {
     Policy,
     /// The built-in policy
     Default,
+    /// `builtin:recommended`
+    Recommended,
     /// tests/data/policy.toml with `--agent claude`
     Agent,
     /// A `hosts_file` of 100,000 names, for commands with and without a host
@@ -236,6 +238,13 @@ fn contestants(variant: Variant, scratch: &Scratch, guard: &str) -> Result<Vec<C
             return Err("/etc/guard/policy.toml hides the default policy".into());
         }
         Variant::Default => Contestant::new("guard, default policy", &[guard, "hook"]),
+        Variant::Recommended => {
+            let policy = "version = 1\ninclude = ['builtin:recommended']\n";
+            hook(
+                "guard, recommended",
+                &scratch.write("packs/policy.toml", policy)?,
+            )
+        }
         Variant::Agent => {
             let words = [guard, "hook", "--agent", "claude", "--policy", &plain];
             Contestant::new("guard, --agent claude", &words)

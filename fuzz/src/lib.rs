@@ -28,7 +28,11 @@ pub fn judge(guard: &Guard, command: &str, machine: &Memory) -> Judgement {
 
 pub fn assert_two_clean_lines(denial: &Denial) {
     let (cause, instead) = denial.message.split_once('\n').expect("two lines");
-    assert!(cause.starts_with("guard: denied by "), "{denial:?}");
+    let start = match denial.ask {
+        true => "guard: needs approval under ",
+        false => "guard: denied by ",
+    };
+    assert!(cause.starts_with(start), "{denial:?}");
     assert!(instead.starts_with("instead: "), "{denial:?}");
     for line in [cause, instead] {
         let is_unclean = |c: char| {

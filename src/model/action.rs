@@ -130,6 +130,9 @@ pub(crate) struct TaskLine {
     pub line: usize,
 }
 
+/// The name of inline code whose value is printed, as by `node -p`.
+pub(crate) const PRINTS_RESULT: &str = "-p";
+
 /// Where code comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Code {

@@ -1,59 +1,59 @@
-//! The case files whose cases may bring their own policy and home folder, through the real binary.
+//! The case files whose cases may bring their own policy and home folder. They are judged on a
+//! machine in memory, since some rules excuse the temporary folder.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::PathBuf;
 
-use serde::Deserialize;
+use guard::machine::Memory;
+use guard::{Guard, Request};
 
-use crate::support::{GUARD, Sandbox, data, finish, rule_of_denial};
+use crate::case::Case;
+use crate::support::{data, rule_of_denial};
 
-#[derive(Deserialize)]
-struct Case {
-    id: String,
-    command: String,
-    expect: String,
-    rule: Option<String>,
-    policy: Option<String>,
-    #[serde(default)]
-    files: BTreeMap<String, String>,
-    #[serde(default)]
-    links: BTreeMap<String, String>,
-    #[serde(default)]
-    env: BTreeMap<String, String>,
+const HOME: &str = "/home/dev";
+const PROJECT: &str = "/home/dev/project";
+
+fn machine(case: &Case) -> Memory {
+    let place = |name: &str| match name.strip_prefix("~/") {
+        Some(inside) => format!("{HOME}/{inside}"),
+        None => format!("{PROJECT}/{name}"),
+    };
+    let shared = || fs::read_to_string(data("policy.toml")).unwrap();
+    let mut machine = Memory::new()
+        .with_variable("PATH", "/usr/bin:/bin")
+        .with_variable("HOME", HOME)
+        .with_variable("AGENT_ID", "agent-7")
+        .with_file(&place(".keep"), "")
+        .with_file("/policy.toml", case.policy.clone().unwrap_or_else(shared));
+    for (name, value) in &case.env {
+        machine = machine.with_variable(name, value);
+    }
+    for (name, content) in &case.files {
+        machine = machine.with_file(&place(name), content.as_str());
+    }
+    for (name, target) in &case.links {
+        machine = machine.with_link(&place(name), target);
+    }
+    machine
 }
 
 /// What is wrong with guard's answer, if anything.
 fn fault(case: &Case) -> Option<String> {
-    let sandbox = Sandbox::new();
-    let place = |name: &str| match name.strip_prefix("~/") {
-        Some(inside) => sandbox.home.join(inside),
-        None => PathBuf::from(name),
+    let machine = machine(case);
+    let guard = Guard::load(Some("/policy.toml"), &machine);
+    let judgement = guard.judge(&Request::shell(&case.command, PROJECT), &machine);
+    let is_right = match &judgement.denial {
+        None => case.expect == "allow",
+        Some(denial) => {
+            let asked = denial.message.replace("needs approval under", "denied by");
+            let rule = rule_of_denial(&asked);
+            let verdict = if denial.ask { "ask" } else { "deny" };
+            let is_said = |secret: &String| denial.message.contains(secret);
+            [verdict, "stop"].contains(&case.expect.as_str())
+                && case.rule.as_ref().map_or(rule != "error", |it| it == rule)
+                && !case.never_says.as_ref().is_some_and(is_said)
+        }
     };
-    for (name, content) in &case.files {
-        let file = sandbox.write(place(name), content);
-        fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
-    }
-    for (name, target) in &case.links {
-        let link = sandbox.write(place(name), "");
-        fs::remove_file(&link).unwrap();
-        symlink(target, link).unwrap();
-    }
-    let own = |text| sandbox.write("../policy.toml", text);
-    let policy = case.policy.as_ref().map_or(data("policy.toml"), own);
-    let mut command = sandbox.command(GUARD);
-    command
-        .args(["check", "--policy", &policy, "-"])
-        .envs(&case.env);
-    let outcome = finish(command, case.command.as_bytes());
-    let rule = (outcome.status != 0).then(|| rule_of_denial(&outcome.stdout));
-    let is_right = match (case.expect.as_str(), &case.rule) {
-        ("allow", _) => rule.is_none(),
-        (_, Some(wanted)) => rule == Some(wanted),
-        _ => rule.is_some_and(|rule| rule != "error"),
-    };
-    (!is_right).then(|| format!("{} {:?}: {outcome:?}", case.id, case.command))
+    (!is_right).then(|| format!("{} {:?}: {:?}", case.id, case.command, judgement.denial))
 }
 
 fn assert_all_right(file: &str, count: usize) {
@@ -82,4 +82,19 @@ fn what_the_manuals_say() {
 #[test]
 fn task_files_and_settings() {
     assert_all_right("projects.jsonl", 144);
+}
+
+#[test]
+fn secrets_and_reads() {
+    assert_all_right("secrets.jsonl", 124);
+}
+
+#[test]
+fn the_situation_and_the_packs() {
+    assert_all_right("situation.jsonl", 118);
+}
+
+#[test]
+fn public_incidents() {
+    assert_all_right("incidents.jsonl", 104);
 }

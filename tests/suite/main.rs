@@ -5,9 +5,11 @@
 mod acceptance;
 mod agents;
 mod authoring;
+mod case;
 mod fleet;
 mod hook;
 mod inline;
+mod inline_secrets;
 mod layers;
 mod limits;
 mod manual;

@@ -12,7 +12,7 @@ use super::table::Role;
 use super::tree::{Expr, WITHOUT};
 use super::value::{Arguments, Map, Value, product};
 use crate::limits::Limit;
-use crate::model::action::{Action, Language, Outlet, Surroundings};
+use crate::model::action::{Action, Language, Outlet, PRINTS_RESULT, Surroundings};
 use crate::model::effect::Unknown;
 use crate::model::text::{Partial, Text, has_secret};
 use crate::model::trust::Topic;
@@ -25,9 +25,6 @@ pub(super) const SELF: usize = 1;
 pub(super) const PROXIES: usize = 2;
 /// The map that stands for all that any client sends with each request.
 pub(super) const HEADERS: usize = 3;
-
-/// What stands for the script's name where the value of the code is printed.
-const PRINTS_RESULT: &str = "-p";
 
 /// How many steps here take as long as one of the shell's.
 const STEPS_PER_SHELL_STEP: usize = 2;

@@ -20,7 +20,7 @@ use super::catalog::role::{Dialect, Rest, Role};
 use super::catalog::scan::{Item, Scan};
 use super::catalog::spec::Note;
 use crate::limits::Limit;
-use crate::model::action::{Action, Code, Edit, FileChange, Launch, Surroundings};
+use crate::model::action::{Action, Code, Edit, FileChange, Launch, PRINTS_RESULT, Surroundings};
 use crate::model::effect::Unknown;
 use crate::model::path::{self, FileKind};
 use crate::model::situation::Whereabouts;
@@ -209,7 +209,10 @@ impl Call<'_> {
 
     pub fn inline(&mut self, dialect: Dialect, text: &str, args: &[Text]) {
         let text = text.to_owned();
-        self.code(dialect, Code::Inline { text, name: None }, args);
+        let is_print = |item: &Item| matches!(item.name.as_deref(), Some("-p" | "-pe"));
+        let prints = dialect == Dialect::JavaScript && self.options().any(is_print);
+        let name = prints.then(|| PRINTS_RESULT.to_owned());
+        self.code(dialect, Code::Inline { text, name }, args);
     }
 
     /// Runs a file, or standard input if it is `-`, in a language that is not read.

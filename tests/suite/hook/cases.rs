@@ -1,31 +1,16 @@
 //! `tests/data/cases.jsonl` through the real binary.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{parse, payload};
+use crate::case::Case;
 use crate::support::{GUARD, Outcome, Sandbox, data, finish, rule_of_denial};
 
 /// Cases that guard gets wrong, each with the reason. One that passes must leave the list.
 const KNOWN_GAPS: &[(&str, &str)] = &[];
-
-#[derive(Deserialize)]
-struct Case {
-    id: String,
-    command: String,
-    expect: String,
-    rule: Option<String>,
-    #[serde(default)]
-    files: BTreeMap<String, String>,
-    #[serde(default)]
-    links: BTreeMap<String, String>,
-    #[serde(default)]
-    env: BTreeMap<String, String>,
-}
 
 fn case_lines() -> Vec<String> {
     let text = fs::read_to_string(data("cases.jsonl")).unwrap();

@@ -132,3 +132,35 @@ fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
 fn is_break(bytes: u8x16) -> u8x16 {
     is(bytes, b'\n') | is(bytes, b'\r')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::next_odd_byte;
+
+    fn fits(before: u8, byte: u8) -> bool {
+        match byte {
+            b'a'..=b'z' | b'0'..=b'9' | b'-' => true,
+            b'.' => before >= b'0',
+            b'\n' | b'\r' => matches!(before, b'a'..=b'z' | b'\n' | b'\r'),
+            b' ' => matches!(before, b'0' | b'1'),
+            _ => false,
+        }
+    }
+
+    #[test]
+    fn the_vectors_find_what_a_plain_loop_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let byte = |_| match random.u8(..40) {
+                0 => random.u8(..),
+                1..6 => b".\n\r 0"[random.usize(..5)],
+                _ => b'a',
+            };
+            let bytes = Vec::from_iter((0..90).map(byte));
+            let bytes = &bytes[..random.usize(..90)];
+            let from = random.usize(..40);
+            let plain = (from.max(1)..bytes.len()).find(|&at| !fits(bytes[at - 1], bytes[at]));
+            assert_eq!(next_odd_byte(bytes, from), plain, "{bytes:?} from {from}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ use super::notation::*;
 use super::python::launch as python;
 
 const NODE: Spec = SHARED
-    .options(Source(JavaScript), "-e|--eval|-pe")
+    .options(Source(JavaScript), "-e|--eval -pe")
     .options(FlagBefore(Inline(JavaScript)), "-p|--print")
     .options(FlagBefore(Words), "--test")
     .options(
