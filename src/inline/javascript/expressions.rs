@@ -255,7 +255,7 @@ impl Reader<'_> {
             true => self.statement(),
             false => Expr::Return(self.expression().into()),
         };
-        function(parameters, body, true)
+        self.function(parameters, body, true)
     }
 
     /// What follows `function`.
@@ -277,7 +277,17 @@ impl Reader<'_> {
         } else {
             Expr::Unknown
         };
-        function(parameters, body, needs_mention)
+        self.function(parameters, body, needs_mention)
+    }
+
+    fn function(&self, parameters: Vec<Expr>, body: Expr, needs_mention: bool) -> Expr {
+        // What calls a function that is cut short has been cut off too.
+        let is_cut = self.token.kind == Kind::End && self.problem.is_some();
+        Expr::Function(Box::new(Function {
+            parameters,
+            body,
+            needs_mention: needs_mention && !is_cut,
+        }))
     }
 
     /// A member of an object, a pattern or a class. `None` for a value is a member without one.
@@ -320,12 +330,4 @@ impl Reader<'_> {
         };
         key.pair(value)
     }
-}
-
-fn function(parameters: Vec<Expr>, body: Expr, needs_mention: bool) -> Expr {
-    Expr::Function(Box::new(Function {
-        parameters,
-        body,
-        needs_mention,
-    }))
 }
