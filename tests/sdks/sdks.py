@@ -1,19 +1,26 @@
 """Each SDK's small agent in `programs/`, and what it is asked to do. Every call is harmless."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from bench import LINES, POLICY, POLICY_FILE
+from clients import ORIGINAL
 from conversation import Outcome, Step, converse
 from dialects import Delegating, WholeCompletions, WholeResponses
 from installed import FOLDER, PROGRAMS, provide
 from root import GUARD, WORKSPACE, Root
 from scenarios import BROKEN_BINARIES
-from servers import Call, Dialect, Messages
+from servers import Call, Dialect, Json, Messages
 
-ASKING_RULE = """
+MORE_RULES = """
+[[rule]]
+id = "personnel"
+reads = ["/workspace/hr/**"]
+reason = "personnel files are not for agents"
+instead = "read the handbook"
+
 [[rule]]
 id = "review"
 variables = ["REVIEWED"]
@@ -22,6 +29,7 @@ reason = "a person decides that"
 instead = "ask a person"
 """
 ASKING = ("guard: needs approval under review: ", "\ninstead: ask a person")
+PERSONNEL = ("guard: denied by personnel: ", "\ninstead: read the handbook")
 ERROR = ("guard: denied by error: ", "\ninstead: ")
 
 Shell = Callable[[str], Call]
@@ -50,6 +58,7 @@ class Sdk:
     shell: Shell
     cases: Sequence[Case] = ()
     """What only this adapter has to get right."""
+    file_tools: Callable[[Root], Iterable[Step]] = lambda _: ()
     is_variant: bool = False
     """Whether another entry has the same adapter face a broken guard."""
     folder: Path = Path()
@@ -92,6 +101,32 @@ def writing(marker: str, lines: Sequence[str] = ()) -> Case:
 def python_code(marker: str, lines: Sequence[str] = ()) -> Case:
     call = Call("python", {"code": f"open('{WORKSPACE}/{marker}', 'w')"})
     return Case(f"the python tool {'is denied' if lines else 'runs'}", call, marker, lines)
+
+
+def deepagents_files(root: Root) -> Iterator[Step]:
+    """Its tools take the workspace for the root."""
+
+    def has_changed(name: str) -> bool:
+        path = root.path(f"{WORKSPACE}/{name}")
+        return (path.read_text() if path.exists() else None) != before.get(name)
+
+    before = {f"{it}/{name}": ORIGINAL for it in ("open", "protected", "hr") for name in "abc"}
+    for name, text in before.items():
+        root.write(f"{WORKSPACE}/{name}", text)
+    changes: list[tuple[str, str, Json]] = [
+        ("write_file", "new", {"content": "changed"}),
+        ("edit_file", "a", {"old_string": "original", "new_string": "changed"}),
+        ("delete", "b", {}),
+    ]
+    for name, file, arguments in changes:
+        for folder, lines in (("open", ()), ("protected", LINES["protected"])):
+            call = Call(name, {"file_path": f"/{folder}/{file}", **arguments})
+            changed = partial(has_changed, f"{folder}/{file}")
+            yield Step(call, f"{name} in {folder}", bool(lines), changed, lines)
+    for folder, shows in (("open", ("original",)), ("hr", PERSONNEL)):
+        search = {"pattern": "orig", "path": f"/{folder}", "output_mode": "content"}
+        for call in (Call("read_file", {"file_path": f"/{folder}/c"}), Call("grep", search)):
+            yield Step(call, f"{call.tool} in {folder}", shows is PERSONNEL, shows=shows)
 
 
 BASH, SHELL, EXECUTE = tool("Bash"), tool("shell"), tool("execute")
@@ -173,6 +208,7 @@ SDKS = (
         Delegating("task", "description"),
         EXECUTE,
         [relative(EXECUTE)],
+        deepagents_files,
     ),
     Sdk(
         "mini-swe-agent", "with_mini.py", WholeCompletions(), tool("bash"), [relative(tool("bash"))]
@@ -210,12 +246,13 @@ def failures(shell: Shell, root: Root, restore: Callable[[], None]) -> Iterator[
 def adapter(sdk: Sdk, guard: Path, root: Root) -> Outcome:
     def restore() -> None:
         root.copy(guard, GUARD)
-        root.write(POLICY_FILE, POLICY + ASKING_RULE)
+        root.write(POLICY_FILE, POLICY + MORE_RULES)
 
     root.add_agent()
     root.path(f"{WORKSPACE}/protected").mkdir()
     restore()
     steps = [case.step(root) for case in (*verdicts(sdk.shell), *sdk.cases)]
+    steps += sdk.file_tools(root)
     if not sdk.is_variant:
         steps += failures(sdk.shell, root, restore)
     return converse(sdk, root, steps)
