@@ -88,13 +88,16 @@ impl Gate {
             None => judge(),
             Some(path) => {
                 let (log, catalog) = (Log::at(path), &guard.policy().catalog);
-                let digest = guard.digest(&System);
-                let mut record = Record::new(agent, request.as_ref().ok(), digest, catalog);
-                record.set_session(session);
+                let mut record = Record::new(agent, session, guard.digest(&System));
                 record.set_observing(guard.is_observing());
                 let crash = "guard crashed, was stopped, or ran out of time or memory";
-                let crash = record.line(&refusal(Denial::error(crash, "")), catalog);
-                let log = log.map(|log| backstop::log_as(log, crash));
+                let crash = refusal(Denial::error(crash, ""));
+                // Redacting the request takes time too, so a record without it stands ready first.
+                let log = log.map(|log| backstop::log_as(log, record.line(&crash, catalog)));
+                if let Ok(request) = request {
+                    record.set_request(request, catalog);
+                    backstop::log_instead(record.line(&crash, catalog));
+                }
                 let judgement = judge();
                 let line = record.line(&judgement, catalog);
                 backstop::decided();

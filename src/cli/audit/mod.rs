@@ -109,28 +109,25 @@ enum CallKind {
 }
 
 impl Record {
-    /// The redacted record of a request, or of a payload that held none. It has no verdict yet.
-    pub(super) fn new(
-        agent: Option<Agent>,
-        request: Option<&Request>,
-        digest: Option<&str>,
-        catalog: &Catalog,
-    ) -> Self {
+    /// A record that has no request and no verdict yet.
+    pub(super) fn new(agent: Option<Agent>, session: Option<&str>, digest: Option<&str>) -> Self {
         let now = SystemTime::now().max(UNIX_EPOCH);
-        let mut record = Self {
+        Self {
             version: VERSION,
             time: humantime::format_rfc3339_millis(now).to_string(),
             agent: agent.map(|agent| agent.name().to_owned()),
+            session: session.map(str::to_owned),
             digest: digest.map(str::to_owned),
             user: System.user(),
             machine: Some(rustix::system::uname().nodename().to_string_lossy().into()),
             ..Self::default()
-        };
-        let Some(request) = request else {
-            return record;
-        };
-        record.directory = Some(request.directory.clone());
-        record.call = Some(match &request.call {
+        }
+    }
+
+    /// Adds the request, redacted.
+    pub(super) fn set_request(&mut self, request: &Request, catalog: &Catalog) {
+        self.directory = Some(request.directory.clone());
+        self.call = Some(match &request.call {
             Call::Shell(_) => CallKind::Shell,
             Call::Argv(_) => CallKind::Argv,
             Call::Fetch(_) => CallKind::Fetch,
@@ -139,57 +136,51 @@ impl Record {
             Call::Search { .. } => CallKind::Search,
             Call::Tool { .. } => CallKind::Tool,
             Call::ForeignShell { language, .. } => {
-                record.language = Some(language.clone());
+                self.language = Some(language.clone());
                 CallKind::ForeignShell
             }
         });
         match &request.call {
             Call::Fetch(targets) | Call::Write(targets) | Call::Read(targets) => {
-                record.targets.clone_from(targets);
+                self.targets.clone_from(targets);
             }
             Call::Edit {
                 files,
                 removed,
                 shown,
             } => {
-                record.targets.clone_from(files);
-                record.removed.clone_from(removed);
-                record.shown.clone_from(shown);
+                self.targets.clone_from(files);
+                self.removed.clone_from(removed);
+                self.shown.clone_from(shown);
             }
             Call::Search { options, paths } => {
-                record.command = Some(shell_words::join(options));
-                record.targets.clone_from(paths);
+                self.command = Some(shell_words::join(options));
+                self.targets.clone_from(paths);
             }
             Call::Tool { name, arguments } => {
-                record.tool = Some(name.clone());
-                record.arguments = arguments::written(arguments);
+                self.tool = Some(name.clone());
+                self.arguments = arguments::written(arguments);
             }
-            call => record.command = Some(call_text(call).into_owned()),
+            call => self.command = Some(call_text(call).into_owned()),
         }
-        // Redacting megabytes would use up the hook's time, and so leave no record. The margin
+        // Redacting megabytes would use up the hook's time, and so leave no self. The margin
         // goes later, with any secret that this cuts in two.
-        record.cut_to_size(2);
-        let whole = record.text();
+        self.cut_to_size(2);
+        let whole = self.text();
         let is_fetch = matches!(request.call, Call::Fetch(_));
-        let urls = record.targets.iter_mut().filter(|_| is_fetch);
-        for text in record.command.iter_mut().chain(urls) {
+        let urls = self.targets.iter_mut().filter(|_| is_fetch);
+        for text in self.command.iter_mut().chain(urls) {
             *text = redact(text, catalog);
         }
-        for argument in &mut record.arguments {
+        for argument in &mut self.arguments {
             *argument = arguments::redacted(argument, catalog);
         }
-        record.spelling = Spelling::new(&whole, &record.text());
-        record
+        self.spelling = Spelling::new(&whole, &self.text());
     }
 
     fn text(&self) -> String {
         let parts = (self.command.iter().chain(&self.targets)).chain(&self.arguments);
         Vec::from_iter(parts.map(String::as_str)).join(" ")
-    }
-
-    /// Names the agent's session, as its payload does.
-    pub(super) fn set_session(&mut self, session: Option<&str>) {
-        self.session = session.map(str::to_owned);
     }
 
     /// Says whether the hook lets everything through but an `error`.
@@ -360,8 +351,9 @@ mod tests {
         ] {
             let request = Request::new(call, "/app");
             let catalog = &Catalog::default();
-            let line = Record::new(None, Some(&request), None, catalog)
-                .line(&Judgement::default(), catalog);
+            let mut record = Record::new(None, None, None);
+            record.set_request(&request, catalog);
+            let line = record.line(&Judgement::default(), catalog);
             let record: Record = serde_json::from_slice(&line).unwrap();
             assert_eq!(record.into_request().unwrap().0, request);
         }

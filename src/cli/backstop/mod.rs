@@ -47,6 +47,7 @@ const SIMPLIFY: &str = "split the command into shorter, simpler ones";
 static mut SIGNAL_STACK: MaybeUninit<[u8; SIGNAL_STACK_BYTES]> = MaybeUninit::uninit();
 static TEMPLATE: OnceLock<Reply> = OnceLock::new();
 static LOG_ENTRY: OnceLock<(Log, Vec<u8>)> = OnceLock::new();
+static FULLER_LINE: OnceLock<Vec<u8>> = OnceLock::new();
 static STDERR: AtomicI32 = AtomicI32::new(STDERR_FILENO);
 static PLAIN_STATUS: AtomicU8 = AtomicU8::new(BLOCKING_STATUS);
 /// How start-up found the process. Where Rust's own comes first, that cannot be known.
@@ -141,6 +142,11 @@ pub(super) fn reply_as(reply: impl FnOnce(&Denial) -> Reply) {
 /// Has `line` appended to `log` if the backstop denies, and lends the log back.
 pub(super) fn log_as(log: Log, line: Vec<u8>) -> &'static Log {
     &LOG_ENTRY.get_or_init(|| (log, line)).0
+}
+
+/// Replaces that line, once.
+pub(super) fn log_instead(line: Vec<u8>) {
+    FULLER_LINE.get_or_init(|| line);
 }
 
 /// Runs `read`, during which a missed deadline is the input's fault.
@@ -253,7 +259,7 @@ fn deny_and_exit(cause: &str, instead: &str) -> ! {
     };
     print(STDERR.load(SeqCst), stderr);
     if undecided && let Some((log, line)) = LOG_ENTRY.get() {
-        let _ = log.append(line);
+        let _ = log.append(FULLER_LINE.get().unwrap_or(line));
     }
     exit(status)
 }

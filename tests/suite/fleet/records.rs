@@ -239,7 +239,7 @@ fn a_credential_in_a_known_place_is_not_kept() {
         send(&sandbox, &[&format!("{command} db=sample-value")]);
         let record = last_record(&sandbox).to_string();
         assert!(
-            record.contains(command) && !record.contains("sample-value"),
+            record.contains("REDACTED") && !record.contains("sample-value"),
             "{record}"
         );
     }

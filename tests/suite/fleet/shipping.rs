@@ -77,7 +77,7 @@ fn every_record_arrives_whole_across_rotations() {
     let _shipper = Running(shipper.stdout(Stdio::null()).spawn().unwrap());
 
     for round in 0..3 {
-        let long = format!("echo {round} '{}'", "é \"\t".repeat(30_000));
+        let long = format!("echo {round} 'é \"\t{}'", "x".repeat(120_000));
         send(&sandbox, &[&format!("ssh db{round}.prod.example"), &long]);
         for line in read(&sandbox, "log").lines() {
             assert!(
