@@ -14,7 +14,7 @@ const PARTS: &[(&str, &str)] = &[
     ("formats", "limits model glob"),
     ("syntax", "limits model"),
     ("programs", "limits model machine glob formats"),
-    ("inline", "limits model"),
+    ("inline", "limits model formats"),
     (
         "shell",
         "limits model machine glob formats syntax programs inline",
