@@ -38,7 +38,7 @@ pub(super) enum Tool {
     Search(Searcher),
     /// Shows only the names of files.
     List,
-    /// Takes nothing but data, such as the words of a web search. Only its name is judged.
+    /// Takes nothing but data, such as a web search or a question to the user. Only its name is judged.
     Inert,
     /// A tool that guard does not know.
     Unknown,

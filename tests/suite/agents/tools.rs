@@ -59,6 +59,8 @@ fn a_command_and_a_whole_address_are_possible_effects_and_all_else_is_data() {
         mcp__db__ping {"servers":["a.example","DB.prod.example:5432"]} => production
         mcp__mail__send {"to":"ops@db.prod.example","body":"curl db.prod.example"} =>
         mcp__notes__add {"path":"db.prod.example/notes","text":"AGENT_ID=x"} =>
+        AskUserQuestion {"questions":[{"options":[{"label":"db.prod.example"}]}]} =>
+        {"tool":"task","args":{"prompt":"Look","command":"curl db.prod.example"}} =>
         {"toolName":"shell-run","toolArgs":{"command":"curl db.prod.example"}} => production
         {"tool":"shell_run","args":{"command":"curl db.prod.example"}} => production
     "#;
