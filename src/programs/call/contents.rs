@@ -174,6 +174,15 @@ impl Call<'_> {
         filter: impl Fn(&str) -> Option<Text> + 'static,
     ) {
         let input = self.secrets_of(files);
+        self.shows_transformed(input, filter);
+    }
+
+    /// The same for any lazy `input`.
+    pub fn shows_transformed(
+        &mut self,
+        input: Text,
+        filter: impl Fn(&str) -> Option<Text> + 'static,
+    ) {
         if has_secret(&input) {
             let output = self.around.defer(input, Rc::new(filter));
             self.shows_text(output, Form::Lines);

@@ -178,7 +178,8 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn assign_from(&mut self, file: &str) {
+    /// Gives the child the variables in a file.
+    pub fn assign_from(&mut self, file: &str) {
         if file.has_open_hole() {
             return;
         }

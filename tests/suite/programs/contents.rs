@@ -41,6 +41,7 @@ fn assert_verdicts(file: &str, matcher: &str) {
 #[test]
 fn a_secret_is_not_printed() {
     assert_verdicts("printed.txt", SECRETS);
+    assert_verdicts("idioms.txt", SECRETS);
 }
 
 #[test]

@@ -27,6 +27,27 @@ fn devbox_run(call: &mut Call) {
     }
 }
 
+/// Loads `.env` unless it is told of another file, and prints the variables that it is asked for.
+fn dotenv(call: &mut Call) {
+    if !call.has_role(EnvironmentFile) {
+        let given = std::mem::take(&mut call.launch.set);
+        call.assign_from(".env");
+        call.launch.set.extend(given);
+    }
+    if call.has(opt!("dotenv -p")) || has_word("get list", call.subcommand()) {
+        let wanted = call
+            .value(opt!("dotenv -p"))
+            .or(call.operands().first().copied());
+        for (name, value) in std::mem::take(&mut call.launch.set) {
+            match wanted {
+                None => call.shows_text(format!("{name}={value}\n"), Form::Lines),
+                Some(wanted) if wanted == name => call.shows_text(value, Form::Lines),
+                Some(_) => {}
+            }
+        }
+    }
+}
+
 pub const ROWS: &[Spec] = &[
     row("op")
         .values("--account --config --session --format --encoding")
@@ -110,6 +131,18 @@ pub const ROWS: &[Spec] = &[
     row("berglas")
         .subcommands(&[running("exec")])
         .examples(&["berglas exec -- x y => run x y"]),
+    row("dotenv dotenvx")
+        .options(EnvironmentFile, "-e|-f|--file|--env-file")
+        .options(Assignment, "-v|--env")
+        .parameters("-p")
+        .operands(&[StartOf(Command)])
+        .does(dotenv)
+        .subcommands(&[
+            row("run").operands(&[StartOf(Command)]).does(dotenv),
+            text("get list").does(dotenv),
+            text("set unset"),
+        ])
+        .examples(&["dotenv -v A=1 -- x => set A; run x"]),
     row("env-cmd")
         .options(EnvironmentFile, "-f|--file")
         .values("-e|--environments -r|--rc-file")

@@ -39,6 +39,13 @@ pub fn xargs(call: &mut Call) {
     call.noisy |= inputs.len() > 1 && command != ["echo"];
 
     for input in inputs {
+        if call.has(opt!("xargs -t")) {
+            call.disclose(
+                secret_words(&command) + &input,
+                Form::Changed,
+                Outlet::Errors,
+            );
+        }
         let lines: Vec<Vec<Text>> = match delimiter(call) {
             Some(end) => (input.split_terminator(end).map(|item| vec![item.into()])).collect(),
             None => (input.lines().map(|line| items(line, marker.is_none())))

@@ -299,3 +299,15 @@ pub fn seven_zip(call: &mut Call) {
         _ => call.opens(archive),
     }
 }
+
+/// Python's modules for archives, as programs.
+pub fn python(call: &mut Call) {
+    if let Some(archive) = call.value(opt!("python:zipfile -c")) {
+        for member in call.operands() {
+            let text = call.secrets_in(member, |_, _| true);
+            call.disclose_in(archive, text);
+        }
+    } else if let Some(archive) = call.value(opt!("python:zipfile -e")) {
+        extract(call, archive, call.operands().first().copied(), &[]);
+    }
+}

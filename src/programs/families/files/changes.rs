@@ -276,3 +276,20 @@ pub fn fill_folder(call: &mut Call, folder: &str, start: &str, end: &str) {
         call.touch(&format!("{folder}/{start}{unknown}{end}"));
     }
 }
+
+/// dos2unix converts its files in place, with `-n` each into the next, or else its input.
+pub fn convert(call: &mut Call) {
+    let files = call.operands();
+    if files.is_empty() {
+        call.shows_filtered(&[], |text| Some(text.replace('\r', "")));
+    }
+    for pair in files.chunks(1 + usize::from(call.has(opt!("dos2unix -n")))) {
+        let (old, new) = (pair[0], pair[pair.len() - 1]);
+        call.opens(old);
+        call.touch(new);
+        if old != new {
+            let text = call.secrets_of(&[old]);
+            call.disclose_in(new, text);
+        }
+    }
+}

@@ -149,7 +149,7 @@ pub const ROWS: &[Spec] = &[
         .with(Prefixes)
         .parameters("-e|--expression -f|--file -i|--in-place?")
         .values("-l|--line-length")
-        .flags("-E|-r|--regexp-extended -n|--quiet|--silent -u|--unbuffered")
+        .flags("-E|-r|--regexp-extended -n|--quiet|--silent -u|--unbuffered -s|--separate --posix")
         .does(sed::sed)
         .examples(&[
             "sed -Ei.bak s/a/b/ f g => write f; write g",
@@ -241,6 +241,11 @@ pub const ROWS: &[Spec] = &[
         .operands(&[Written, Value])
         .does(archives::zip)
         .examples(&["zip -r a.zip d => write a.zip", "zip -m a.zip f => write a.zip; remove f"]),
+    text("python:zipfile python:tarfile")
+        .options(Read, "-l|--list -t|--test -e|--extract")
+        .options(Written, "-c|--create")
+        .does(archives::python)
+        .examples(&["python -m zipfile -c a.zip d => module zipfile; write a.zip"]),
     text("7z 7za 7zr 7zz")
         .credentials("-p?")
         .parameters("-o? -x?")
@@ -248,17 +253,19 @@ pub const ROWS: &[Spec] = &[
         .flags("-so -si -sdel")
         .does(archives::seven_zip)
         .examples(&["7z a -sdel a.7z d => write a.7z; remove d", "7z x -od a.7z f => write d/f"]),
-    text("gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd")
+    text("gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd lz4 brotli compress")
         .flags("-c|--stdout -d|--decompress -k|--keep -l|--list -t|--test -r|--recursive --rm")
         .parameters("-S|--suffix")
         .values("-T|--threads -D -p|--processes")
         .options(Written, "-o")
+        .note(Verb, "compress")
         .does(archives::compress)
         .note(
             Implied,
-            "gunzip=-d unpigz=-d bunzip2=-d unxz=-d unlzma=-d unzstd=-d zstd=-k unzstd=-k",
+            "gunzip=-d unpigz=-d bunzip2=-d unxz=-d unlzma=-d unzstd=-d zstd=-k unzstd=-k \
+             lz4=-k brotli=-k",
         )
-        .note(Suffix, "gzip=.gz pigz=.gz bzip2=.bz2 xz=.xz lzma=.lzma zstd=.zst")
+        .note(Suffix, "gzip=.gz pigz=.gz bzip2=.bz2 xz=.xz lzma=.lzma zstd=.zst lz4=.lz4 brotli=.br compress=.Z")
         .examples(&[
             "gunzip f.gz => write f; remove f.gz",
             "gzip f => write f.gz; remove f",
@@ -304,7 +311,8 @@ pub const ROWS: &[Spec] = &[
         .examples(&["vim -c wq f => write f", "view f =>"]),
     text("dos2unix unix2dos")
         .values("-c")
-        .operands(&[Written])
+        .flags("-n|--newfile")
+        .does(changes::convert)
         .examples(&["dos2unix f => write f"]),
     unscanned("umount killall").first_word(Operand),
     unscanned("unrar").credentials("-p?"),

@@ -35,7 +35,7 @@ pub fn curl(call: &mut Call) {
         let redirect = Action::Unknown { what, cause };
         call.actions.retain(|action| *action != redirect);
     }
-    curl_configuration(call);
+    curl_configuration(call, &urls);
     curl_outputs(call, &urls);
     uploads::curl(call, &urls);
 }
@@ -142,7 +142,7 @@ fn curl_defaults(call: &mut Call) -> Option<Text> {
 }
 
 /// Each configuration file is another command line, one option a line.
-fn curl_configuration(call: &mut Call) {
+fn curl_configuration(call: &mut Call, urls: &[Text]) {
     let mut files: Vec<Text> = call.values(opt!("curl -K")).map(Text::from).collect();
     if !call.has(opt!("curl -q")) {
         files.extend(curl_defaults(call));
@@ -155,6 +155,7 @@ fn curl_configuration(call: &mut Call) {
             argv.push([if is_bare { "--" } else { "" }, key].concat());
             argv.extend((!value.is_empty()).then(|| value.to_owned()));
         }
+        argv.extend(uploads::shared_with_configuration(call, urls));
         call.run(argv);
     }
 }

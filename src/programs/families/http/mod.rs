@@ -72,12 +72,14 @@ const WGET: Spec = SHARED
         Written,
         "-o|--output-file -a|--append-output --save-cookies --rejected-log --hsts-file",
     )
+    // It logs each line, be that a URL or not.
+    .options(Shown, "-i|--input-file")
     .options(Hook, "--use-askpass")
     .options(Url, "-B|--base")
     .options(Host, "--dns-servers")
     .options(Inert, "-V|--version -h|--help")
     .parameters(
-        "-O|--output-document -P|--directory-prefix -i|--input-file -e|--execute --config \
+        "-O|--output-document -P|--directory-prefix -e|--execute --config \
          --max-redirect --warc-file",
     )
     .options(Sent, "--post-file --body-file")

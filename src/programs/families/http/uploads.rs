@@ -28,7 +28,9 @@ pub fn curl(call: &mut Call, urls: &[Text]) {
         return;
     }
     // The head of a request is printed by `-v`, and its body only in a trace.
-    let (mut head, mut body) = (urls.concat(), Text::new());
+    let (mut head, mut body) = (Text::new(), Text::new());
+    urls.iter()
+        .for_each(|url| head.extend(["> GET ", url, "\n"]));
     for item in call.options() {
         let value = item.value.unwrap_or_default();
         let mut text = match file_of(item) {
@@ -53,15 +55,29 @@ pub fn curl(call: &mut Call, urls: &[Text]) {
         if !call.has(opt!("curl --unix-socket")) {
             call.sends(text.clone());
         }
-        let is_head = item.is(opt!(
-            "curl -H --proxy-header -u -U -b -A -e --oauth2-bearer --url-query --variable"
-        ));
-        let part = if is_head || call.has(opt!("curl -G")) {
-            &mut head
-        } else {
+        let header = [
+            (
+                opt!("curl -H --proxy-header -A -e --url-query --variable"),
+                "> ",
+            ),
+            (opt!("curl -u -U --oauth2-bearer"), "> Authorization: "),
+            (opt!("curl -b"), "> Cookie: "),
+        ];
+        let header = header.into_iter().find(|(options, _)| item.is(*options));
+        let header = header.map_or(
+            if call.has(opt!("curl -G")) {
+                "> GET "
+            } else {
+                ""
+            },
+            |it| it.1,
+        );
+        let part = if header.is_empty() {
             &mut body
+        } else {
+            &mut head
         };
-        part.extend([&text, value]);
+        part.extend([header, &text, value, "\n"]);
     }
     for file in call.values(opt!("curl --trace --trace-ascii --libcurl")) {
         call.disclose_in(
@@ -70,7 +86,7 @@ pub fn curl(call: &mut Call, urls: &[Text]) {
         );
     }
     if call.has(opt!("curl -v")) {
-        call.disclose(head, Form::Changed, Outlet::Errors);
+        call.disclose(head, Form::Lines, Outlet::Errors);
     }
     for format in call.values(opt!("curl -w")) {
         match format.strip_prefix('@') {
@@ -82,6 +98,24 @@ pub fn curl(call: &mut Call, urls: &[Text]) {
         let text = call.secrets_in(file, |_, _| false);
         call.disclose_in(call.value(opt!("curl -o")).unwrap_or("-"), text);
     }
+}
+
+/// The words of a command line that its configuration files need, for secrets to be followed
+/// from the one to the other.
+pub fn shared_with_configuration(call: &mut Call, urls: &[Text]) -> Vec<Text> {
+    let mut words = Vec::new();
+    if call.follows_secrets() && call.has(opt!("curl -K")) {
+        words.extend(urls.iter().flat_map(|url| ["--url", url]).map(Text::from));
+        let secrets = secret_words(call.scan.words);
+        words.extend(
+            secrets
+                .lines()
+                .flat_map(|word| ["-d", word])
+                .map(Text::from),
+        );
+        words.extend(call.has(opt!("curl -v")).then(|| "-v".to_owned()));
+    }
+    words
 }
 
 /// wget logs each URL but for its password, and with `-d` the headers too.

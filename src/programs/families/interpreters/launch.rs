@@ -30,8 +30,16 @@ pub fn node(call: &mut Call) {
     }
 }
 
+/// Under the options for `looping` over files, the words after inline code are no arguments of it.
+pub fn leave_files_out(call: &mut Call, looping: Opt) {
+    if call.has(looping) && call.has_role(Source(Other)) {
+        call.rest = None;
+    }
+}
+
 pub fn ruby(call: &mut Call) {
     let files = files::after_code(call, call.has(opt!("ruby -e")));
+    leave_files_out(call, opt!("ruby -i -p -n"));
     if call.has(opt!("ruby -i")) {
         call.edit(&files, |_| Err(unmodelled()));
     } else if call.has(opt!("ruby -e -n -p")) {

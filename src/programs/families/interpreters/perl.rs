@@ -1,5 +1,6 @@
 //! What `perl -pi` makes of a file, if its code is only substitutions.
 
+use super::launch::leave_files_out;
 use super::*;
 use crate::formats::regex::{self, Substitution, take_char, take_while};
 
@@ -24,6 +25,7 @@ pub fn perl(call: &mut Call) {
     };
     let code = call.values(opt!("perl -e")).collect::<Vec<_>>().join("\n");
     let files = files::after_code(call, call.has(opt!("perl -e")));
+    leave_files_out(call, opt!("perl -i -p -n"));
     let added = match call.has(opt!("perl -i -p")) {
         true => secret_words(call.scan.words),
         false => Text::new(),

@@ -28,7 +28,7 @@ const FETCH: Spec = online("")
     .values(
         "--tag --access --otp --auth-type --before --omit --include --audit-level --cpu --os \
          --libc --install-strategy --lockfile-version --save-prefix --network-timeout \
-         --network-concurrency --pack-destination",
+         --network-concurrency --pack-destination --mode",
     )
     .parameters("--scope")
     .flags(
@@ -190,7 +190,7 @@ pub const ROWS: &[Spec] = &[
         .does(scripts::yarn)
         .matched(scripts::MATCHING)
         .subcommands(&[
-            RUN.flags("-T|--top-level -B|--binaries-only"),
+            RUN.options(Preload(JavaScript), "--require").flags("-T|--top-level -B|--binaries-only --inspect --inspect-brk"),
             EXEC,
             fetch_and_run("dlx"),
             row("workspace")
@@ -203,7 +203,7 @@ pub const ROWS: &[Spec] = &[
                 row("foreach")
                     .parameters("--workspace|--include --exclude")
                     .values("--from -j|--jobs")
-                    .flags("--include-workspace-root|-A|--all -i -p -R -t -v -W")
+                    .flags("--include-workspace-root|-A|--all -i|--interlaced -p -R -t|--topological --topological-dev -v|--verbose -W|--worktree --since")
                     .options(Inert, "-n|--dry-run")
                     .operands(&[StartOf(Words)])
                     .does(scripts::every_workspace),
@@ -300,7 +300,7 @@ pub const ROWS: &[Spec] = &[
         .parameters("-c|--config")
         .values(
             "--conditions --cert --location --seed --ext -L|--log-level --allow-net? \
-             --deny-net? --allow-import?",
+             --deny-net? --allow-import? --min-dep-age --node-modules-linker --inspect-publish-uid",
         )
         .options(EnvironmentFile, "--env-file?")
         .options(Preload(JavaScript), "--preload --require")
@@ -312,12 +312,14 @@ pub const ROWS: &[Spec] = &[
         )
         .operands(&[StartOf(Entry)])
         .subcommands(&[
-            row("run serve x").operands(&[StartOf(Entry)]),
+            row("run serve").operands(&[StartOf(Entry)]),
+            row("x").options(Module, "--package|-p").flags("-y|--yes").operands(&[StartOf(Entry)]),
             row("eval").operands(&[StartOf(Inline(JavaScript))]),
             row("task")
                 .first_word(ScriptName)
                 .parameters("--cwd")
-                .flags("--eval")
+                .values("-f|--filter -j|--jobs")
+                .flags("--eval --members --if-present")
                 .operands(&[StartOf(Words)])
                 .does(several::deno_task),
             row("test bench repl")
@@ -340,15 +342,6 @@ pub const ROWS: &[Spec] = &[
         .with(Assigns)
         .operands(&[StartOf(Command)])
         .examples(&["cross-env A=1 x => set A; run x"]),
-    row("dotenv dotenvx")
-        .options(EnvironmentFile, "-e|-f|--file|--env-file")
-        .options(Assignment, "-v|--env")
-        .operands(&[StartOf(Command)])
-        .subcommands(&[
-            row("run").operands(&[StartOf(Command)]),
-            text("get set list unset"),
-        ])
-        .examples(&["dotenv -v A=1 -- x => set A; run x"]),
     row("concurrently")
         .values(
             "-n|--names --name-separator -c|--prefix-colors -p|--prefix -l|--prefix-length \
@@ -394,8 +387,8 @@ pub const ROWS: &[Spec] = &[
         .examples(&["turbo run a --api https://a.example => host a.example"]),
     row("lerna")
         .parameters("--scope --ignore")
-        .values("--concurrency --loglevel --npm-client")
-        .flags("--stream --parallel")
+        .values("--concurrency --loglevel --npm-client --max-buffer --profile-location")
+        .flags("--stream --parallel --profile --include-dependents --include-dependencies --reject-cycles")
         .subcommands(&[
             row("run").operands(&[Parameter]).does(several::lerna),
             row("exec").operands(&[StartOf(Joined)]),

@@ -15,7 +15,7 @@ pub const ROWS: &[Spec] = &[
         .reads("-in -inkey -key -signkey -CA -CAkey -CAfile -certfile -config -extfile -kfile -sign -signature")
         .credentials("-k -K -hmac")
         .parameters("-pass -passin -passout -password")
-        .flags("-noout -pubout -pubin -text -nokeys")
+        .flags("-noout -pubout -pubin -text -nokeys -export")
         .does(outputs::openssl)
         .subcommands(&[
             row("s_client s_time ocsp")

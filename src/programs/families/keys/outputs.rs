@@ -26,7 +26,12 @@ pub fn openssl(call: &mut Call) {
 }
 
 fn pass_on(call: &mut Call) {
-    let text = call.secrets_of(call.value(opt!("openssl -in")).as_slice());
+    let mut files = Vec::from_iter(call.value(opt!("openssl -in")));
+    files.extend(
+        call.value(opt!("openssl -inkey"))
+            .filter(|_| call.has(opt!("openssl -export"))),
+    );
+    let text = call.secrets_of(&files);
     call.disclose_in(call.value(opt!("openssl -out")).unwrap_or("-"), text);
 }
 

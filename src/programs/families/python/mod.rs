@@ -103,7 +103,8 @@ const UPLOAD: Spec = online("upload publish")
         "--repository-url|--publish-url|$TWINE_REPOSITORY_URL|$UV_PUBLISH_URL --check-url",
     )
     .options(Package, "-r|--repository|--repo")
-    .values("-u|--username")
+    .values("-u|--username --dist-dir")
+    .reads("--cert --client-cert")
     .credentials("-p|--password -t|--token")
     .sharing(HELP)
     .operands(&[Value]);
@@ -392,9 +393,9 @@ pub const ROWS: &[Spec] = &[
                 .options(Directory, "--cwd")
                 .options(Assignment, "-e|--env")
                 .values("-n|--name -p|--prefix -r|--root-prefix -a|--attach")
-                .flags("--live-stream -v")
+                .flags("-s|--live-stream|--no-capture-output -v|--verbose")
                 .operands(&[StartOf(Command)]),
-            online("install create update search")
+            online("install create update|upgrade search")
                 .options(Package, "-c|--channel $CONDA_CHANNELS --channel-alias")
                 .values("-n|--name -p|--prefix -r|--root-prefix")
                 .flags("-y|--yes -q|--quiet")

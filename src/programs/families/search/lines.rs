@@ -2,8 +2,9 @@
 
 use regex_lite::Regex;
 
+use super::patterns::{self, KEPT, Translated};
 use super::*;
-use crate::formats::regex::{compile, from_perl, from_posix};
+use crate::formats::regex::compile;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Syntax {
@@ -26,6 +27,8 @@ pub struct LinePicker {
     pub whole_lines: bool,
     /// Whether a match may span lines.
     pub spans_lines: bool,
+    /// Whether all that has no zero byte is one line.
+    pub is_one_record: bool,
     pub only_matches: bool,
     /// What each match is printed as, with `$1` for a group.
     pub replacement: Option<Text>,
@@ -37,15 +40,12 @@ pub struct LinePicker {
     pub numbers: bool,
 }
 
-/// The group that holds a match without what a pattern only looks at around it.
-const KEPT: &str = "kept";
-
 impl LinePicker {
     /// What is printed of `text`, unless a pattern cannot be followed.
     pub fn pick(&self, text: &str) -> Option<Text> {
         let regex = self.regex()?;
-        let lines: Vec<&str> = match self.spans_lines {
-            true => vec![text],
+        let lines: Vec<&str> = match self.spans_lines || self.is_one_record {
+            true => text.split_terminator('\0').collect(),
             false => text.split_terminator('\n').collect(),
         };
         let (mut output, mut printed, mut last_match) = (Text::new(), 0, None::<usize>);
@@ -110,15 +110,21 @@ impl LinePicker {
         self.patterns.is_known().then_some(())?;
         let is_alone = !self.patterns.contains('\n');
         let translated = self.patterns.split('\n').map(|pattern| match self.syntax {
-            Syntax::Fixed => Some(regex_lite::escape(pattern)),
-            Syntax::Perl if is_alone => with_surroundings(pattern),
-            Syntax::Perl => from_perl(pattern, false),
-            syntax => {
-                let pattern = pattern.replace("\\<", "\\b").replace("\\>", "\\b");
-                from_posix(&pattern, syntax == Syntax::Extended)
-            }
+            Syntax::Fixed => Some(Translated {
+                pattern: regex_lite::escape(pattern),
+                is_widened: false,
+            }),
+            Syntax::Perl => patterns::perl(pattern, is_alone),
+            syntax => patterns::posix(pattern, syntax == Syntax::Extended),
         });
-        let any = translated.collect::<Option<Vec<_>>>()?.join("|");
+        let translated: Vec<Translated> = translated.collect::<Option<_>>()?;
+        // With these, a wider pattern could leave out a line that is printed.
+        if (self.is_inverted || self.most.is_some() || self.replacement.is_some())
+            && translated.iter().any(|it| it.is_widened)
+        {
+            return None;
+        }
+        let any = Vec::from_iter(translated.into_iter().map(|it| it.pattern)).join("|");
         let whole = |any: &str| match (self.whole_lines, self.whole_words) {
             (true, _) => format!("(?m)^(?:{any})$"),
             (_, true) => format!(r"(?m)\b{{start-half}}(?:{any})\b{{end-half}}"),
@@ -131,25 +137,4 @@ impl LinePicker {
             .or_else(|_| compile(&whole(&plain_braces()), self.any_case))
             .ok()
     }
-}
-
-/// A Perl pattern, whose `\K`, first look-behind and last look-ahead become text around a group.
-fn with_surroundings(pattern: &str) -> Option<Text> {
-    let looks_behind = pattern
-        .strip_prefix("(?<=")
-        .and_then(|rest| rest.split_once(')'));
-    let (before, rest) = (looks_behind.or(pattern.split_once("\\K"))).unwrap_or(("", pattern));
-    let looks_ahead = rest
-        .strip_suffix(')')
-        .and_then(|rest| rest.rsplit_once("(?="));
-    let (kept, after) = looks_ahead.unwrap_or((rest, ""));
-    // To a search tool, `@` and `$` start no variable.
-    let [before, kept, after] = [before, kept, after].map(|part| match part {
-        "" => Some(Text::new()),
-        _ => from_perl(&part.replace("\\@", "@").replace('@', "\\@"), false),
-    });
-    Some(match (before?, kept?, after?) {
-        (before, kept, after) if before.is_empty() && after.is_empty() => kept,
-        (before, kept, after) => format!("(?:{before})(?<{KEPT}>{kept})(?:{after})"),
-    })
 }

@@ -4,6 +4,7 @@
 
 mod fd;
 pub mod lines;
+mod patterns;
 mod places;
 mod tools;
 

@@ -109,6 +109,7 @@ impl<'a> Search<'a> {
                 Form::Changed,
             );
         }
+        let is_implied = self.paths == ["."] && call.operands().last() != Some(&".");
         let mut names = Vec::new();
         for &path in if self.paths.is_empty() {
             &["-"]
@@ -122,7 +123,11 @@ impl<'a> Search<'a> {
                     _ if !is_named && !self.picker.patterns.is_known() => {}
                     Report::Lines => {
                         let has_label = self.labels.unwrap_or(!is_named || self.paths.len() > 1);
-                        let label = has_label.then(|| file.shown().into_owned());
+                        let name = file
+                            .strip_prefix("./")
+                            .filter(|_| is_implied)
+                            .unwrap_or(&file);
+                        let label = has_label.then(|| name.shown().into_owned());
                         let picker = LinePicker {
                             label,
                             ..self.picker.clone()
@@ -175,7 +180,7 @@ pub fn grep(call: &mut Call) {
         _ => Syntax::Basic,
     };
     let mut search = Search::new(call, syntax);
-    search.picker.spans_lines = call.has(opt!("grep -z"));
+    search.picker.is_one_record = call.has(opt!("grep -z"));
     if print_exactly(call, &search) || !call.follows_files() {
         return;
     }
@@ -266,7 +271,8 @@ pub fn ripgrep(call: &mut Call) {
     search.labels = search
         .labels
         .or(call.has(opt!("rg --no-filename")).then_some(false));
-    search.picker.spans_lines = call.has(opt!("rg -U --null-data"));
+    search.picker.spans_lines = call.has(opt!("rg -U"));
+    search.picker.is_one_record = call.has(opt!("rg --null-data"));
     search.picker.replacement = call.value(opt!("rg --replace")).map(Text::from);
     if call.has(opt!("rg --multiline-dotall")) && search.picker.syntax == Syntax::Perl {
         search.picker.patterns.insert_str(0, "(?s)");

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::*;
 
-fn each_line(text: &str, change: impl Fn(usize, &str) -> Option<Text>) -> Option<Text> {
-    let lines = (1..).zip(text.split_terminator('\n'));
+fn each_line(text: &str, end: char, change: impl Fn(usize, &str) -> Option<Text>) -> Option<Text> {
+    let lines = (1..).zip(text.split_terminator(end));
     Some(
         lines
-            .filter_map(|(number, line)| Some(change(number, line)? + "\n"))
+            .filter_map(|(number, line)| Some(format!("{}{end}", change(number, line)?)))
             .collect(),
     )
 }
@@ -38,12 +38,13 @@ pub fn cut(call: &mut Call) {
         .to_owned();
     let modes = [opt!("cut -f"), opt!("cut -s"), opt!("cut --complement")];
     let [by_fields, skips_plain, is_complement] = modes.map(|mode| call.has(mode));
-    let is_followed = !call.has(opt!("cut -z")) && delimiter.is_known() && !delimiter.is_empty();
+    let is_followed = delimiter.is_known() && !delimiter.is_empty();
+    let end = if call.has(opt!("cut -z")) { '\0' } else { '\n' };
     call.shows_filtered(&call.operands(), move |text| {
         let list = list.as_ref().filter(|_| is_followed)?;
         let is_kept =
             |at: usize| list.iter().any(|range| range.contains(&(at + 1))) != is_complement;
-        each_line(text, |_, line| match by_fields {
+        each_line(text, end, |_, line| match by_fields {
             false => Some(
                 line.chars()
                     .enumerate()
@@ -139,7 +140,7 @@ pub fn translate(call: &mut Call) {
 /// Shows each line between a number, if it is `numbered`, and `end`.
 pub fn marked(call: &mut Call, numbered: bool, end: &'static str) {
     call.shows_filtered(&call.operands(), move |text| {
-        each_line(text, |number, line| match numbered {
+        each_line(text, '\n', |number, line| match numbered {
             true => Some(format!("{number:6}\t{line}{end}")),
             false => Some(format!("{line}{end}")),
         })

@@ -48,6 +48,19 @@ pub const ROWS: &[Spec] = &[
     .note(Verb, "join delta pr fmt")
     .examples(&["od https://a.example =>"]),
     viewer("more most").with(KeepsLines).note(Verb, "more most").examples(&["more f =>"]),
+    viewer("python:json.tool")
+        .values("--indent")
+        .operands(&[Shown, Written])
+        .examples(&["python -m json.tool f g => module json.tool; write g"]),
+    viewer("python:base64 python:quopri uuencode")
+        .examples(&["python -m base64 a.example => module base64; maybe nothing"]),
+    text("qrencode")
+        .with(Filter)
+        .with(Echoes)
+        .options(Written, "-o|--output")
+        .options(Shown, "-r|--read-from")
+        .does(|call| call.shows_input(&[]))
+        .examples(&["qrencode -o f https://a.example => write f"]),
     viewer("less")
         .first_word(Operand)
         .with(KeepsLines)

@@ -37,6 +37,9 @@ pub fn query(call: &mut Call, filter: Option<&str>, files: &[&str], is_in_place:
 
 /// Whether a stage of the filter leaves only a fact, and no later one brings a value back.
 fn gives_facts(filter: &str) -> bool {
+    let filter = filter
+        .replace("to_entries[] | .key", "keys")
+        .replace("to_entries[].key", "keys");
     let (mut depth, mut in_string) = (0, false);
     let mut stages = filter.split(|c| {
         in_string ^= c == '"';
@@ -54,7 +57,14 @@ fn gives_facts(filter: &str) -> bool {
             .strip_prefix("has(")
             .and_then(|it| it.strip_suffix(')'));
         let compared = stage.split_once("==").or(stage.split_once("!="));
-        has_word(FACTS, stage.trim_end_matches("[]"))
+        let mapped = ["map(", "map_values("]
+            .iter()
+            .find_map(|it| stage.strip_prefix(it)?.strip_suffix(')'));
+        let is_constant = |text: &str| {
+            text.starts_with('"') && text.ends_with('"') && !text.contains(['\\', ',', '+'])
+        };
+        has_word(FACTS, mapped.unwrap_or(stage).trim_end_matches("[]"))
+            || mapped.is_some_and(is_constant)
             || asked.is_some_and(is_path)
             || compared.is_some_and(|(left, right)| {
                 left.starts_with('.') && is_path(left) && is_path(right)

@@ -1,4 +1,4 @@
-//! The common part of sed's language: `s`, `d`, `p`, `q`, `i`, `a`, `c` and blocks.
+//! The common part of sed's language: `s`, `d`, `p`, `=`, `q`, `i`, `a`, `c` and blocks.
 
 use regex_lite::Regex;
 
@@ -53,6 +53,7 @@ enum Operation {
     Block(usize),
     Delete,
     Print,
+    Number,
     Quit,
     Insert(Text),
     Append(Text),
@@ -85,6 +86,7 @@ pub fn parse(mut script: &str, extended: bool) -> Result<Script, Unknown> {
             }
             Some('d') => Operation::Delete,
             Some('p') => Operation::Print,
+            Some('=') => Operation::Number,
             Some('q') => Operation::Quit,
             Some('i') => Operation::Insert(take_text(&mut script)),
             Some('a') => Operation::Append(take_text(&mut script)),
@@ -118,7 +120,7 @@ fn place(script: &mut &str, extended: bool) -> Result<Option<Place>, Unknown> {
     } else if let Some(rest) = script.strip_prefix('/') {
         *script = rest;
         let written = take_delimited(script, '/').filter(|pattern| !pattern.is_empty());
-        let pattern = written.and_then(|pattern| regex::from_posix(&pattern, extended));
+        let pattern = written.and_then(|pattern| translated(&pattern, extended));
         let any_case = !take_while(script, |c| c == 'I').is_empty();
         let pattern = regex::compile(&pattern.ok_or_else(unmodelled)?, any_case)?;
         return Ok(Some(Place::Matching(pattern)));
@@ -132,13 +134,26 @@ fn place(script: &mut &str, extended: bool) -> Result<Option<Place>, Unknown> {
     }
 }
 
+/// Unlike grep, sed has escapes for a tab and the ends of lines.
+fn translated(pattern: &str, extended: bool) -> Option<Text> {
+    let plain = |part: &str| {
+        part.replace(r"\t", "\t")
+            .replace(r"\r", "\r")
+            .replace(r"\n", "\n")
+    };
+    regex::from_posix(
+        &Vec::from_iter(pattern.split(r"\\").map(plain)).join(r"\\"),
+        extended,
+    )
+}
+
 fn substitution(script: &mut &str, extended: bool) -> Option<Result<Operation, Unknown>> {
     let delimiter = take_char(script)?;
     let pattern = take_delimited(script, delimiter).filter(|pattern| !pattern.is_empty())?;
     let replacement = regex::sed_replacement(&take_delimited(script, delimiter)?)?;
     let flags = take_while(script, |c| c.is_ascii_alphanumeric());
     flags.chars().all(|c| "gpiI".contains(c)).then_some(())?;
-    let compiled = Substitution::new(&regex::from_posix(&pattern, extended)?, replacement, flags);
+    let compiled = Substitution::new(&translated(&pattern, extended)?, replacement, flags);
     Some(compiled.map(|compiled| Operation::Substitute(compiled, flags.contains('p'))))
 }
 
@@ -170,6 +185,7 @@ impl Script {
                         output.extend((!*is_open || is_last).then_some(added.as_str()));
                         (shown, next) = (false, usize::MAX);
                     }
+                    (Operation::Number, _) => output += &format!("{number}\n"),
                     (Operation::Print, _) => output.extend([&line.text, "\n"]),
                     (Operation::Substitute(substitution, prints), _) => {
                         let is_printed = *prints && substitution.pattern.is_match(&line.text);

@@ -8,7 +8,7 @@ use crate::formats::regex::{self, Substitution, take_char, take_while};
 pub fn sed(call: &mut Call) {
     let mut files = call.operands();
     // BSD's `-i` takes its suffix as a word of its own, which is commonly empty.
-    files.retain(|file| !file.is_empty());
+    files.retain(|file| !file.is_empty() || !call.has(opt!("sed -i")));
     let mut script = call.values(opt!("sed -e")).collect::<Vec<_>>().join("\n");
     if !call.has(opt!("sed -e -f")) && !files.is_empty() {
         script = files.remove(0).to_owned();
@@ -16,7 +16,9 @@ pub fn sed(call: &mut Call) {
     let mut sides = Sides::default();
     side_effects(call, &script, &mut sides);
     (files.iter().copied().chain(call.values(opt!("sed -f")))).for_each(|file| call.opens(file));
-    let is_simple = call.has_only(opt!("sed -e -E -n -i -u")) && script.is_known();
+    let is_simple = call.has_only(opt!("sed -e -E -n -i -u -s --posix"))
+        && script.is_known()
+        && (files.len() < 2 || !call.has(opt!("sed -s")));
     let (extended, quiet, in_place) = (
         call.has(opt!("sed -E")),
         call.has(opt!("sed -n")),

@@ -66,7 +66,9 @@ fn show_output<'a>(call: &mut Call<'a>, program: &str, assignments: &[&'a str], 
     let is_followed =
         call.scan.words.iter().all(|word| word.is_known()) && !call.has(opt!("awk -f"));
     let source = program.to_owned();
-    call.shows_filtered(files, move |text| {
+    let files = if files.is_empty() { &["-"] } else { files };
+    let input = Vec::from_iter(files.iter().map(|file| call.secrets_of(&[file])));
+    call.shows_transformed(input.join(output::NEXT_FILE), move |text| {
         output::printed(&source, &variables, text).filter(|_| is_followed)
     });
     if program.contains("print") && call.follows_secrets() {

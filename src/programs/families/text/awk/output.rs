@@ -10,9 +10,14 @@ struct Run {
     /// The line, and then its fields.
     fields: Vec<Text>,
     output: Text,
+    /// How often the bodies of loops have run.
+    rounds: usize,
     skips_line: bool,
     has_exited: bool,
 }
+
+/// A line that stands between the files of the input.
+pub const NEXT_FILE: &str = "\x1C\n";
 
 /// What `source` prints of `input` given `variables`, unless it does more than is followed.
 pub fn printed(source: &str, variables: &[(Text, Text)], input: &str) -> Option<Text> {
@@ -29,11 +34,15 @@ pub fn printed(source: &str, variables: &[(Text, Text)], input: &str) -> Option<
     run.variables.extend(variables.iter().cloned());
     run.all(&program.first)?;
     (run.get("RS") == "\n").then_some(())?;
-    for (number, line) in (1..).zip(input.split_terminator('\n')) {
+    let lines = input
+        .split(NEXT_FILE)
+        .flat_map(|file| (1..).zip(file.split_terminator('\n')));
+    for (number, (in_file, line)) in (1..).zip(lines) {
         if run.has_exited {
             break;
         }
-        (run.variables).extend(["NR", "FNR"].map(|name| (name.into(), format!("{number}"))));
+        let counts: [(&str, usize); 2] = [("NR", number), ("FNR", in_file)];
+        (run.variables).extend(counts.map(|(name, count)| (name.into(), count.to_string())));
         run.set_line(line.to_owned())?;
         run.all(&program.each)?;
         run.skips_line = false;
@@ -96,6 +105,20 @@ impl Run {
             _ if self.skips_line => Some(()),
             Statement::Do(expression) => self.value(expression).map(drop),
             Statement::Block(statements) => self.all(statements),
+            Statement::ForEach(key, array, body) => {
+                let start = format!("{array}[");
+                let keys = self
+                    .variables
+                    .keys()
+                    .filter_map(|it| it.strip_prefix(&start));
+                for value in Vec::from_iter(keys.map(Text::from)) {
+                    self.rounds += 1;
+                    (self.rounds <= Limit::Range.most()).then_some(())?;
+                    self.variables.insert(key.clone(), value);
+                    self.statement(body)?;
+                }
+                Some(())
+            }
             Statement::If(condition, then, otherwise) => {
                 let holds = self.holds(condition)?;
                 self.statement(if holds { then } else { otherwise })
@@ -148,8 +171,9 @@ impl Run {
             Expression::Pattern(pattern) => flag(pattern.is_match(&self.field(0))),
             Expression::Variable(name) => self.get(name),
             Expression::Element(array, index) => {
+                // To mention an element makes it.
                 let name = self.element(array, index)?;
-                self.get(&name)
+                self.variables.entry(name).or_default().clone()
             }
             Expression::Field(at) => {
                 let at = number(&self.value(at)?);
@@ -181,6 +205,19 @@ impl Run {
             ("+=", [place, _]) => {
                 let sum = self.apply("+", arguments)?;
                 self.assign(place, sum)?
+            }
+            ("in", [index, Expression::Variable(array)]) => {
+                let name = self.element(array, index)?;
+                flag(self.variables.contains_key(&name))
+            }
+            ("match", [text, pattern]) => {
+                let text = self.value(text)?;
+                let found = self.pattern(pattern)?.find(&text);
+                let start = found.map_or(0, |it| it.start() + 1).to_string();
+                let length = found.map_or_else(|| "-1".to_owned(), |it| it.len().to_string());
+                (self.variables)
+                    .extend([("RSTART".into(), start.clone()), ("RLENGTH".into(), length)]);
+                start
             }
             ("split", [text, Expression::Variable(array), separator @ ..]) => {
                 let separator = match separator.first() {
@@ -292,6 +329,10 @@ mod tests {
                 "!seen[NF]++ { split($0, a, \" \"); print a[2] }",
                 "c\ny\n\n",
             ),
+            (
+                "NF > 1 { a[$1] } END { for (k in a) if (!(k in b)) print k }",
+                "A\nB\n",
+            ),
             ("{print $1}", "# c\nA\n\nB\n"),
             (
                 "!/^#/ && NF { print $1 \"=\" ($2 == \"\" ? \"empty\" : \"set\") }",
@@ -329,7 +370,7 @@ mod tests {
         for source in [
             "{ print > \"f\" }",
             "{ print | \"x\" }",
-            "{ for (k in a) x }",
+            "{ while (1) x }",
             "{ for (;;) x }",
             "{ f($1) }",
             "{",

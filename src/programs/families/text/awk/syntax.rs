@@ -1,4 +1,5 @@
-//! The part of awk that picks and prints fields. It has no loops, functions or redirections.
+//! The part of awk that picks and prints fields. It has no functions or redirections, and its only
+//! loop is `for (key in array)`.
 
 use regex_lite::Regex;
 
@@ -19,6 +20,8 @@ pub enum Expression {
 pub enum Statement {
     Do(Expression),
     Block(Vec<Statement>),
+    /// The variable, the array and the body.
+    ForEach(Text, Text, Box<Statement>),
     If(Expression, Box<Statement>, Box<Statement>),
 }
 
@@ -30,7 +33,7 @@ pub struct Program {
 }
 
 /// Binary operators, from the loosest to the tightest. A longer one comes before its start.
-const LEVELS: [&str; 6] = ["||", "&&", "== != <= >= !~ ~ < >", "", "+ -", "* / %"];
+const LEVELS: [&str; 6] = ["||", "&&", "== != <= >= !~ ~ < > in", "", "+ -", "* / %"];
 
 struct Parser<'a> {
     rest: &'a str,
@@ -111,6 +114,23 @@ impl Parser<'_> {
             }
             return Some(Statement::Block(block));
         }
+        if self.eat("for") {
+            self.eat("(").then_some(())?;
+            let Expression::Apply(name, parts) = self.expression()? else {
+                return None;
+            };
+            let ("in", [Expression::Variable(key), Expression::Variable(array)]) =
+                (&*name, &parts[..])
+            else {
+                return None;
+            };
+            self.eat(")").then_some(())?;
+            return Some(Statement::ForEach(
+                key.clone(),
+                array.clone(),
+                self.statement()?.into(),
+            ));
+        }
         if self.eat("if") {
             let (condition, then) = (self.primary()?, self.statement()?);
             let otherwise = match self.skip_ends() && self.eat("else") {
@@ -175,9 +195,11 @@ impl Parser<'_> {
         };
         let mut left = self.binary(level + 1)?;
         loop {
+            let is_test = self.sees("in");
             let is_other = self.sees("+=") || self.is_printing && self.sees(">");
             let operator = match *operators {
-                "" => (self.rest.starts_with(|c| is_name(c) || "\"$(".contains(c))).then_some(" "),
+                "" => (!is_test && self.rest.starts_with(|c| is_name(c) || "\"$(".contains(c)))
+                    .then_some(" "),
                 _ => operators.split(' ').find(|it| !is_other && self.eat(it)),
             };
             let Some(operator) = operator else {
