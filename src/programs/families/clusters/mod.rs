@@ -152,7 +152,8 @@ pub const ROWS: &[Spec] = &[
         )
         .flags(
             "-A|--all-namespaces --all --force --insecure-skip-tls-verify -i|--stdin -t|--tty \
-             -q|--quiet --rm --command --local --client -R|--recursive -w|--watch --show-labels",
+             -q|--quiet --rm --command --local --client -R|--recursive -w|--watch --show-labels \
+             --prune",
         )
         .subcommands(&[
             row("exec rsh")

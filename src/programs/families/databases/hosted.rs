@@ -92,6 +92,13 @@ pub const ROWS: &[Spec] = &[
             "turso db shell d 'drop table t' => sql drop table t",
             "turso db shell libsql://a.example <<< a => host a.example; sql a",
         ]),
+    partly_known("pscale")
+        .sharing(HELP)
+        .subcommands(&[text("shell").does(|call| {
+            served_by(call, "api.planetscale.com");
+            scripts::run(call, Sql::Any);
+        })])
+        .examples(&["pscale shell d main <<< 'drop table t' => sql drop table t"]),
     partly_known("supabase")
         .note(Verb, "supabase")
         .sharing(HELP)

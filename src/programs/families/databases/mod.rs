@@ -181,7 +181,7 @@ pub const ROWS: &[Spec] = &[
     .examples(&[
         "pg_basebackup -N -h a.example => host a.example",
     ]),
-    mysql("mysql mariadb mysqlsh mycli")
+    mysql("mysql mariadb mycli")
         .options(Written, "--tee")
         .options(Hook, "--pager?")
         .options(Statements, "-e|--execute --init-command --init-command-add")
@@ -193,6 +193,13 @@ pub const ROWS: &[Spec] = &[
             "mysql --init-command a <<< b => sql a; sql b",
             "mysql --tee=f --pager=x => write f; shell x",
         ]),
+    mysql("mysqlsh")
+        .options(Statements, "-e|--execute")
+        .options(StatementFile, "-f|--file")
+        .values("-D|--database|--schema")
+        .flags("--sql")
+        .does(servers::mysql_shell)
+        .examples(&["mysqlsh --sql -h a.example -e 'drop table t' => host a.example; sql drop table t"]),
     mysql("mysqldump mariadb-dump")
         .options(Written, "-r|--result-file")
         .values("-w|--where -T|--tab")

@@ -142,6 +142,28 @@ pub const ROWS: &[Spec] = &[
             "usql pg://a.example/d -c a => host a.example; sql a",
             "usql sqlite://a.db -c a => sql a",
         ]),
+    partly_known("hive spark-sql")
+        .note(Verb, "hive")
+        .with(SingleDash)
+        .options(Statements, "-e")
+        .options(StatementFile, "-f -i")
+        .values("-database")
+        .does(|call| scripts::run(call, Sql::Any))
+        .examples(&["spark-sql -e 'drop table t' => sql drop table t"]),
+    client("beeline")
+        .options(Statements, "-e")
+        .options(StatementFile, "-f -i")
+        .credentials("-p")
+        .reads("-w|--password-file")
+        .parameters("-u")
+        .values("-n -d")
+        .does(|call| {
+            for url in call.values(opt!("beeline -u")) {
+                urls::contact(call, url.split(';').next().unwrap_or(url));
+            }
+            scripts::run(call, Sql::Any);
+        })
+        .examples(&["beeline -u 'jdbc:hive2://a.example:1/d;a=b' -e a => host a.example; sql a"]),
     row("trino presto")
         .with(WorksOnServer)
         .note(Verb, "trino presto")

@@ -181,7 +181,13 @@ pub const ROWS: &[Spec] = &[
         .parameters("--env")
         .options(Argument, "--execute")
         .does(tools::artisan)
-        .subcommands(&[row("test").values("--filter --group --exclude-group --testsuite").operands(&[Value])])
+        .subcommands(&[
+            row("test").values("--filter --group --exclude-group --testsuite").operands(&[Value]),
+            text("db").does(|call| {
+                tools::artisan(call);
+                scripts::run(call, Sql::Any);
+            }),
+        ])
         .examples(&["artisan test --filter a.example => maybe nothing"]),
     partly_known("sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm diesel")
         .note(Verb, "sequelize typeorm diesel")
@@ -198,6 +204,13 @@ pub const ROWS: &[Spec] = &[
             "sequelize db:drop --url mysql://a.example/x => host a.example",
             "typeorm query -d f 'drop table t' => sql drop table t",
         ]),
+    partly_known("wp")
+        .note(Verb, "wp")
+        .subcommands(&[row("db").subcommands(&[
+            text("query cli").operands(&[Statements]).does(|call| scripts::run(call, Sql::MySql)),
+            text("import").operands(&[StatementFile]).does(|call| scripts::run_given(call, Sql::MySql)),
+        ])])
+        .examples(&["wp db query 'drop table t' => sql drop table t"]),
     // Symfony's.
     partly_known("console")
         .with(RunAsScript)
