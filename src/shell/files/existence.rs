@@ -3,11 +3,13 @@
 use super::{Entry, Files};
 use crate::glob::partial;
 use crate::glob::walk::Folders;
-use crate::limits::Limit;
 use crate::model::effect::FilePath;
 use crate::model::path;
 use crate::model::situation::Fact;
 use crate::model::text::{Partial, is_hole};
+
+/// In a larger folder, any name that is partly unknown may exist.
+const NAMES_COMPARED: usize = 1024;
 
 impl Files<'_, '_> {
     /// True if it exists on some path through the command, and both values if that cannot be known.
@@ -46,14 +48,15 @@ impl Files<'_, '_> {
     /// Whether anything in the folder that `key` is known to start with could be it, or lead to it.
     fn could_exist(&mut self, key: &str) -> bool {
         let known = key.split(is_hole).next().unwrap_or_default();
-        let Some((folder, start)) = known.rfind('/').map(|at| known.split_at(at + 1)) else {
+        let parts = known.rfind('/').map(|at| known.split_at(at + 1));
+        let Some((folder, start)) = parts.filter(|_| self.budget.is_ample()) else {
             return true;
         };
         let (names, rest) = (
-            self.names(folder, Limit::Search.most()),
+            self.names(folder, NAMES_COMPARED),
             &key[folder.len()..],
         );
-        names.len() >= Limit::Search.most()
+        names.len() >= NAMES_COMPARED
             || names.iter().any(|name| {
                 !name.is_known()
                     || partial::could_match(name, rest, None)

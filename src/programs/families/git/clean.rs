@@ -136,6 +136,8 @@ impl Sweep {
             {
                 goes
             }
+            // To git, a folder with nothing but ignored files is an ignored folder.
+            (_, true) if !is_tracked && !self.takes_folders => stays,
             (doomed, _) => (doomed, false),
         }
     }

@@ -104,6 +104,10 @@ impl Push<'_> {
         for refspec in refspecs.iter().filter(|it| !it.starts_with('^')) {
             self.add(call, refspec.strip_prefix('+').unwrap_or(refspec));
         }
+        for left_out in refspecs.iter().filter_map(|it| it.strip_prefix('^')) {
+            let fits = |branch: &str| renamed(&[BRANCHES, branch].concat(), left_out, "").is_some();
+            self.changes.retain(|(_, branch)| !fits(branch));
+        }
     }
 
     /// The refspec for a bare `git push`. None if git refuses.

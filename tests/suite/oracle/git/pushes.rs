@@ -177,7 +177,11 @@ fn push(random: &mut Rng) -> String {
                 &["*", "m*:refs/heads/qa/m*", "release/*:refs/heads/*"]
             )
         ),
-        16 => format!("{remote} 'refs/heads/*' '^refs/heads/{branch}'"),
+        16 => format!(
+            "{remote} 'refs/heads/*{}' '^refs/heads/{}'",
+            pick(random, &["", "", ":refs/heads/qa/*"]),
+            pick(random, &[branch, "m*", "qa/main"])
+        ),
         17 => format!("{remote} \"$(git branch --show-current)\""),
         18 => format!("{remote} \"HEAD:refs/heads/ci/$(git rev-parse --abbrev-ref HEAD)\""),
         _ => format!("--repo {remote}"),
