@@ -52,10 +52,7 @@ impl Files<'_, '_> {
         let Some((folder, start)) = parts.filter(|_| self.budget.is_ample()) else {
             return true;
         };
-        let (names, rest) = (
-            self.names(folder, NAMES_COMPARED),
-            &key[folder.len()..],
-        );
+        let (names, rest) = (self.names(folder, NAMES_COMPARED), &key[folder.len()..]);
         names.len() >= NAMES_COMPARED
             || names.iter().any(|name| {
                 !name.is_known()

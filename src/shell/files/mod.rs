@@ -70,7 +70,8 @@ impl<'f, 'm> Files<'f, 'm> {
         let absolute = path::normalise(joined);
         let real = match joined.rsplit_once('/') {
             Some((folder, name)) if !follow && !matches!(name, "" | "." | "..") => {
-                path::join(&self.real_path(&format!("{folder}/")), name)
+                // A name that starts with a hole is still in this folder.
+                path::join(&self.real_path(&format!("{folder}/")), "") + name
             }
             _ => self.real_path(joined),
         };

@@ -276,7 +276,28 @@ fn exists_is_about_the_effects_own_path() {
     only("writes = 'migrations/**'\nwhen.exists = true")
         .with_files("migrations/1.sql")
         .gives("r", &["echo >>migrations/1.sql", "rm -r migrations"])
-        .gives("allow", &["echo >migrations/2.sql"]);
+        .gives("allow", &["echo >migrations/2.sql"])
+        .gives(
+            "allow",
+            &[
+                "echo >migrations/$(date +%s)_a.sql",
+                "rm migrations/\"$(pick)\".py",
+            ],
+        )
+        .gives("unresolved", &["echo >migrations/$(date +%s).sql"]);
+}
+
+#[test]
+fn only_a_repository_is_a_linked_work_tree_or_not() {
+    only("commands = 'deploy'\nwhen.linked_worktree = false")
+        .gives("r", &["deploy", "git worktree add ../a && deploy"])
+        .gives(
+            "allow",
+            &[
+                "git worktree add ../a && cd ../a && deploy",
+                "cd /srv && deploy",
+            ],
+        );
 }
 
 #[test]

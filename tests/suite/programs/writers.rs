@@ -158,14 +158,19 @@ fn guard_does_not_write_its_own_policy_for_an_agent() {
 }
 
 #[test]
-fn git_clean_removes_a_named_path_that_holds_nothing_tracked() {
+fn git_clean_removes_what_is_not_tracked() {
+    let index_of = |path: &str| {
+        let padding = 8 - (62 + path.len()) % 8;
+        let entry = ["\0".repeat(62), path.to_owned(), "\0".repeat(padding)];
+        format!("DIRC\0\0\0\x02\0\0\0\x01{}", entry.concat())
+    };
     let sandbox = Sandbox::new();
     let policy = sandbox.write("policy.toml", POLICY);
     sandbox.write("conf/app.toml", "");
     for (index, expected) in [
-        ("DIRC\0\0\0\x02 src/a.py\0", FROZEN),
-        ("DIRC\0\0\0\x02 conf/app.toml\0", ALLOWED),
-        ("DIRC\0\0\0\x04 compressed", ALLOWED),
+        (index_of("src/a.py"), FROZEN),
+        (index_of("conf/app.toml"), ALLOWED),
+        ("DIRC\0\0\0\x05".to_owned(), ALLOWED),
     ] {
         sandbox.write(".git/index", index);
         assert_rules_under(
@@ -174,10 +179,8 @@ fn git_clean_removes_a_named_path_that_holds_nothing_tracked() {
             &[
                 (expected, "git clean -fdx conf"),
                 (expected, "git -C conf clean -fx app.toml"),
-                (
-                    ALLOWED,
-                    "git clean -fd; git clean -fdx .; git clean -fd conf",
-                ),
+                (expected, "git clean -fd"),
+                (ALLOWED, "git clean -f; git clean -fdX"),
                 (
                     ALLOWED,
                     "git clean -nfdx conf; git clean -fdx -e '*.toml' conf",

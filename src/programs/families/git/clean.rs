@@ -115,7 +115,9 @@ impl Sweep {
             || (self.given.selects(inside, is_folder))
                 .or_else(|| self.ignores.verdict(call, &self.top, inside, is_folder))
                 == Some(true);
-        let is_taken = is_ignored == self.takes_ignored && self.chosen.choose(path);
+        // git takes each ignored folder that it comes to, whatever the pathspecs say.
+        let is_chosen = (is_ignored && is_folder) || self.chosen.choose(path);
+        let is_taken = is_ignored == self.takes_ignored && is_chosen;
         if !is_folder {
             return if is_taken { goes } else { stays };
         }

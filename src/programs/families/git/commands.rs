@@ -5,7 +5,7 @@ use super::config::{Config, assignment, removal};
 use super::helpers::local;
 use super::*;
 use crate::formats::git_config::stanza;
-use crate::programs::families::files::{changes, patches};
+use crate::programs::families::files::patches;
 use crate::programs::families::http::downloads::placed;
 
 /// A subcommand that the table lacks is an alias, or a program with no table.
@@ -130,8 +130,26 @@ fn print_settings(call: &mut Call) {
 
 pub fn remove(call: &mut Call) {
     local(call);
-    if !call.has(opt!("git rm --cached -n")) {
-        changes::remove(call);
+    if call.has(opt!("git rm --cached -n")) {
+        return;
+    }
+    let change = FileChange::Remove {
+        tree: call.has(opt!("git rm -r")),
+    };
+    for word in call.operands() {
+        let folder = call.located(word);
+        if !call.holds(&folder, ".git/HEAD") {
+            call.write(word, change.clone());
+            continue;
+        }
+        // The repository itself stays.
+        let names = call.around.names_in(&folder, Limit::Search.most());
+        if names.len() >= Limit::Search.most() {
+            call.give_up(Limit::Search);
+        }
+        for name in names.iter().filter(|name| *name != ".git") {
+            call.write(&path::join(word, name), change.clone());
+        }
     }
 }
 

@@ -137,7 +137,7 @@ fn write_local_copies<'a>(call: &mut Call<'a>, slash_means_content: bool) {
         if call.has(opt!(
             "rsync --delete --del --delete-before --delete-delay --delete-after --delete-excluded"
         )) {
-            call.write(target, FileChange::Remove { tree: true });
+            Filters::of(call).delete_in(call, target);
         }
         if remote_place(word).is_some() {
             let content = call.around.download();

@@ -79,6 +79,29 @@ impl Filters {
         }
     }
 
+    /// Reports what `--delete` may remove: `target`, or all in it but the names that are left out.
+    pub fn delete_in(&self, call: &mut Call, target: &str) {
+        if call.has(opt!("rsync --dry-run")) {
+            return;
+        }
+        let mut names = match call.has(opt!("rsync --delete-excluded")) {
+            false if self.rules.selects_any() => call.around.names_in(target, Limit::Search.most()),
+            _ => Vec::new(),
+        };
+        let count = names.len();
+        names.retain(|name| {
+            self.rules
+                .selects(name, call.is_folder(&within(target, name)))
+                != Some(true)
+        });
+        if names.len() == count || count >= Limit::Search.most() {
+            names = vec![Text::new()];
+        }
+        for name in names {
+            call.write(&within(target, &name), FileChange::Remove { tree: true });
+        }
+    }
+
     /// Copies `source` to `target`, in parts if a file that a rule is about is left out.
     pub fn copy(&mut self, call: &mut Call, source: &str, target: &str) {
         let mut left_out: BTreeSet<Text> =
