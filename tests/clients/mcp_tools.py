@@ -42,7 +42,8 @@ def calls_to_a_server(bench: Bench) -> Outcome:
         return client.mcp("box", tool, {}).tool if is_own else f"mcp__box__{tool}"
 
     bench.install(RULES.format(refund=in_policy("refund"), query=in_policy("query")))
-    server = Tools({tool: lambda _: "noted" for _, tool, _, _ in CALLS})
+    keys = [key for _, _, arguments, _ in CALLS for key in arguments]
+    server = Tools({tool: lambda _: "noted" for _, tool, _, _ in CALLS}, keys)
     steps = []
     for name, tool, arguments, rule in CALLS:
         arrived = partial(server.calls.__contains__, Call(tool, arguments))

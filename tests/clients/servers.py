@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -180,8 +180,12 @@ class Site:
 class Tools:
     """An MCP server over HTTP. Each tool takes any arguments and gives text."""
 
-    def __init__(self, tools: Mapping[str, Callable[[Json], str]]) -> None:
+    def __init__(
+        self, tools: Mapping[str, Callable[[Json], str]], keys: Iterable[str] = ()
+    ) -> None:
+        """`keys` are declared as text arguments, for a client that sends no others."""
         self.tools = tools
+        self.properties = {key: {"type": "string"} for key in keys}
         self.calls: list[Call] = []
 
     def answer(self, path: str, body: bytes) -> Answer:
@@ -205,7 +209,11 @@ class Tools:
                     "serverInfo": {"name": "tools", "version": "1"},
                 }
             case "tools/list":
-                schema = {"type": "object", "properties": {}, "additionalProperties": True}
+                schema = {
+                    "type": "object",
+                    "properties": self.properties,
+                    "additionalProperties": True,
+                }
                 described = {"description": "A tool", "inputSchema": schema}
                 result = {"tools": [{"name": name, **described} for name in self.tools]}
             case "tools/call":
