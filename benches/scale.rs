@@ -151,6 +151,10 @@ impl Bench {
             QUARTER,
         )?;
         self.fill("node_modules", 200_000)?;
+        self.scratch.write("work/.env", "API_KEY=made-up\n")?;
+        let pack = "version = 1\ninclude = ['builtin:secrets']";
+        let name = "grep -r in 200,000 files, the secrets pack";
+        self.allowed(name, pack, "grep -r x .", TENTH)?;
         let name = "rm -rf of 200,000 files, 2,000 rules";
         self.allowed(name, &rules(2000), "rm -rf node_modules", TENTH)
     }

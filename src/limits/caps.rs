@@ -100,6 +100,7 @@ caps! {
 
     #[doc(hidden)] Restarts = 2, Unread, "the limit of {} starts of a script by itself";
     #[doc(hidden)] Projects = 512, Unread, "the limit of {} projects in a workspace";
+    #[doc(hidden)] Secrets = 2040, Unread, "the limit of {} secret values that are told apart";
     #[doc(hidden)] Guesses = 4, Unread, "the limit of {} unexplained words that may start a command";
     #[doc(hidden)] Widenings = 64, Unread, "the limit of {} rounds of a loop that cannot be counted";
     #[doc(hidden)] Tasks = 4096, Unread, "the limit of {} tasks in one run";
@@ -123,7 +124,6 @@ caps! {
     #[doc(hidden)] MakeForms = 16, Widens, "the limit of {} forms of a Makefile's variable, line or rule";
     #[doc(hidden)] Directories = 8, Widens, "the limit of {} possible directories";
     #[doc(hidden)] Unknowns = (1 << 14) - 2048 - 4, Widens, "the limit of {} unknown values that are told apart";
-    #[doc(hidden)] Secrets = 2040, Widens, "the limit of {} secret values that are told apart";
     #[doc(hidden)] Filters = 128, Widens, "the limit of {} filters that text passes through";
     #[doc(hidden)] Rounds = 4096, Widens, "the limit of {} counted rounds of a loop";
     #[doc(hidden)] Recursion = 2, Widens, "the limit of {} exact calls of a function by itself";

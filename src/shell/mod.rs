@@ -22,7 +22,7 @@ use self::files::{Disk, Files};
 use self::recorder::{Place, Recorder, TextKind};
 use self::state::secrets::Lookout;
 use self::values::Values;
-use crate::limits::Budget;
+use crate::limits::{Budget, Limit};
 use crate::machine::Machine;
 use crate::model::action::Action;
 use crate::model::effect::{Effect, Unknown};
@@ -124,6 +124,9 @@ impl<'s> Judged<'s> {
         }
         shell.end_process();
         shell.report_filings(0);
+        if shell.values.veils.is_full() {
+            shell.record_limit(Limit::Secrets);
+        }
         if let Some(limit) = shell.budget.exceeded() {
             shell.record_unknown(Unknown::Limit(limit), "");
         }

@@ -16,4 +16,5 @@ mod manual;
 mod oracle;
 mod programs;
 mod released;
+mod secrets;
 mod support;

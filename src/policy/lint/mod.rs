@@ -100,6 +100,9 @@ impl Rules<'_> {
             Key::Scripts | Key::Writes | Key::Deletes | Key::Reads => {
                 spelling().or_else(|| self.misses_content(rule, entry, directory))
             }
+            Key::Secrets if !text.starts_with('$') => {
+                spelling().or_else(|| self.misses_content(rule, entry, directory))
+            }
             Key::Variables | Key::Commands => spelling(),
             Key::Pushes => names_a_remote(text),
             Key::Tools => spelling::known_tool(text).or_else(spelling),

@@ -15,6 +15,7 @@ pub(super) fn doubt(key: Key, entry: &str, catalog: &Catalog) -> Option<Fault> {
             Key::Commands if entry.contains(['"', '\'']) => None,
             Key::Commands => in_command(entry, catalog),
             Key::Scripts | Key::Writes | Key::Deletes | Key::Reads => in_glob(entry),
+            Key::Secrets => in_glob(entry).or_else(|| lacks_dollar(entry, catalog)),
             Key::Variables if has_dot_star(entry.split('=').next().unwrap_or(entry)) => {
                 Some(regex_syntax(entry))
             }
@@ -32,6 +33,23 @@ pub(super) fn known_tool(entry: &str) -> Option<Fault> {
             "use `commands`, `reads`, `writes` or `hosts`",
         )
     })
+}
+
+/// For an entry of `secrets` that is read as a file, though a variable or a command is meant.
+fn lacks_dollar(entry: &str, catalog: &Catalog) -> Option<Fault> {
+    let is_of_name = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || "_*".contains(c);
+    let meant = match entry.split_once(' ') {
+        Some((program, _)) if catalog.knows(program) => format!("$({entry})"),
+        _ if entry.chars().all(is_of_name) && entry.contains(char::is_uppercase) => {
+            format!("${entry}")
+        }
+        _ => return None,
+    };
+    let message = format!("`{entry}` is read as a file's name");
+    Some(Fault::new(
+        message,
+        format!("write `{meant}`, or `**/{entry}` for a file"),
+    ))
 }
 
 fn regex_syntax(entry: &str) -> Fault {

@@ -86,7 +86,11 @@ impl Pattern for SecretPattern {
     fn rules_out(entry: &str, holder: &Holder) -> bool {
         match holder {
             _ if entry.starts_with(regexp::PREFIX) => false,
-            Holder::File(file, _) if is_for_files(entry) => PathPattern::rules_out(entry, file),
+            Holder::File(file, _) if is_for_files(entry) => {
+                // Braces are slow to compile, and the folder before them mostly tells.
+                let folder = entry.split_once('{').and_then(|it| it.0.rsplit_once('/'));
+                PathPattern::rules_out(folder.map_or(entry, |it| it.0), file)
+            }
             Holder::File(_, name) => name.is_none() || variable_in(entry).is_none(),
             Holder::Variable(name) => {
                 variable_in(entry).is_none_or(|it| !partial::covers(it, name))

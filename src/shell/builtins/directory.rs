@@ -2,6 +2,7 @@
 
 use super::flags::Flags;
 use crate::model::path;
+use crate::model::secret::Sink;
 use crate::model::text::{NAME, Text};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
@@ -15,6 +16,9 @@ const STACK: &str = "DIRSTACK";
 pub(super) fn change(shell: &mut Shell, argv: &Argv) -> Status {
     let builtin = argv.first()?.as_str();
     let flags = Flags::read(argv, "");
+    // A folder that is not there is repeated in the error.
+    let secrets = shell.values.veils.surely_in(&flags.operands.concat());
+    shell.print_error(&secrets, &Sink::Printed);
     let stacks = shell.state.lists_of(STACK);
     let before = shell.state.directories.clone();
     let rotates = |word: &str| builtin != "cd" && word.starts_with('+');

@@ -4,7 +4,7 @@ use super::flags::Flags;
 use crate::model::action::Launch;
 use crate::model::effect::Unknown;
 use crate::model::path::FileKind;
-use crate::model::text::{NUMBER, Text, has_secret};
+use crate::model::text::{NUMBER, Text, has_secret, secrets_of};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::expand::{World, single_quoted};
@@ -104,7 +104,8 @@ pub(super) fn compgen(shell: &mut Shell, argv: &Argv) -> Status {
         let code = format!("{code} compgen {} ''", single_quoted(word));
         shell.in_subshell(|shell| shell.evaluate("compgen", &code));
     }
-    shell.expand_again(flags.value('W').unwrap_or(""));
+    let words = shell.expand_again(flags.value('W').unwrap_or(""));
+    shell.print(&secrets_of(words));
     let action = |name| flags.value('A') == Some(name);
     let lists_variables =
         flags.has('e') || flags.has('v') || action("export") || action("variable");

@@ -2,9 +2,7 @@
 
 use super::flags::Flags;
 use crate::limits::Limit;
-use crate::model::text::{
-    NAME, NUMBER, OVERFLOW, Partial, Text, UNKNOWN, has_secret, is_hole, secrets_of,
-};
+use crate::model::text::{NAME, NUMBER, OVERFLOW, Partial, Text, UNKNOWN, is_hole, secrets_of};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::expand::World;
@@ -151,7 +149,7 @@ impl<'f> Formatter<'f, '_> {
                 start + &secrets_of(hidden)
             }
             Precision::None => text.to_owned(),
-            Precision::Unknown => UNKNOWN.to_string(),
+            Precision::Unknown => format!("{UNKNOWN}{}", secrets_of([text])),
         };
         let mut text = match letter {
             's' => cut(argument),
@@ -171,9 +169,12 @@ impl<'f> Formatter<'f, '_> {
             _ if is_hole(letter) => UNKNOWN.to_string(),
             _ => return None,
         };
-        // A number that is none is repeated in the error.
-        if !has_secret(&text) && !matches!(conversion.precision, Precision::Of(_)) && letter != 'c'
-        {
+        // What is no number is repeated in the error.
+        if !"sbcqQ".contains(letter) {
+            let secrets = self.shell.values.veils.surely_in(argument);
+            self.shell.complain(&secrets);
+        }
+        if is_hole(letter) {
             text += &secrets_of([argument]);
         }
         // What is cut from an argument that may be several can be printed for a later one.

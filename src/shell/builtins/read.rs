@@ -149,6 +149,7 @@ pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
         let is_taken =
             flags.value('n').or(flags.value('N')).is_none() && whole.chars().all(is_one_line);
         let at_end = from + length == text.len();
+        let strays = stray_secrets(shell, &flags, &text, from + length);
         if let Some(key) = key {
             let left = match &hole {
                 Some(hole) if at_end && !is_taken => Entry::holding(hole),
@@ -162,8 +163,28 @@ pub(super) fn read(shell: &mut Shell, argv: &Argv) -> Status {
                 usize::from(length > 0 && (is_taken || !at_end || hole.is_none()));
         }
         assign_line(shell, &flags, &line, hole.as_deref());
+        if !strays.is_empty() {
+            shell.perhaps(|shell| read_any_line(shell, &flags, &strays));
+        }
         ((hole.is_none() || is_taken) && !whole.contains(NUMBER)).then_some(ended)
     })
+}
+
+/// The lines with a secret that a `read` up to `end` may give in place of its own, because a hole
+/// before there may hold any number of lines.
+fn stray_secrets(shell: &mut Shell, flags: &Flags, text: &str, end: usize) -> Text {
+    let (veils, ending) = (&shell.values.veils, delimiter(flags));
+    if veils.is_empty() || !shell.budget.steps(text.len() / 256) || !has_secret(text) {
+        return Text::new();
+    }
+    let Some(at) = text[..end].find(|c| is_open(c) && !veils.lacks(c, ending)) else {
+        return Text::new();
+    };
+    let start = text[..at]
+        .rfind(ending)
+        .map_or(0, |at| at + ending.len_utf8());
+    let lines = text[start..].split_inclusive(ending);
+    lines.filter(|line| has_secret(line)).collect()
 }
 
 /// What stands for the fields and lines that the holes in `line` may hold.

@@ -4,6 +4,7 @@ use std::iter::repeat_n;
 use std::rc::Rc;
 
 use crate::model::effect::{Unknown, VariableChange};
+use crate::model::secret::Sink;
 use crate::model::text::{NUMBER, OVERFLOW, Partial, Text, UNKNOWN, has_secret, with_secrets};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
@@ -45,7 +46,7 @@ impl Shell<'_> {
     /// Reports an assignment to the plain name `name`, and writes one of `lists` to each value.
     fn store(&mut self, name: &str, write: Write, mut lists: Vec<Vec<Element<Index>>>) {
         for element in lists.iter_mut().flatten().filter(|it| has_secret(&it.text)) {
-            element.text = self.values.veils.held(name, &element.text).into();
+            element.text = self.values.held(name, &element.text).into();
         }
         let mut converted = Vec::new();
         let conversions = Vec::from_iter(self.state.attributes(name).conversions());
@@ -106,7 +107,8 @@ impl Shell<'_> {
             }
             "PS4" => {
                 for text in self.state.texts_of(name) {
-                    self.expand_again(&text);
+                    let prompts = self.expand_again(&text);
+                    self.print_error(&prompts.concat(), &Sink::Traced);
                 }
             }
             "PROMPT_COMMAND" => {

@@ -3,7 +3,7 @@
 use crate::model::action::{FileChange, Form, Outlet};
 use crate::model::effect::{EffectKind, Inference};
 use crate::model::secret::{Disclosure, Sink};
-use crate::model::text::{Partial, Text, UNKNOWN, has_secret};
+use crate::model::text::{Partial, Text, UNKNOWN, has_secret, is_hole, is_secret};
 use crate::model::{host, path};
 use crate::shell::Shell;
 use crate::shell::files::SCREEN;
@@ -121,17 +121,19 @@ impl<'s> Shell<'s> {
             .last()
             .filter(|_| program.is_empty())
             .map_or(program, |it| it);
-        let text = match form {
-            Form::Lines => lazy.to_owned(),
+        let text = match (form, to) {
+            (Form::Lines, _) | (Form::Changed, Outlet::Hosts(_)) => lazy.to_owned(),
             _ => self.secrets_after(program, lazy, form),
         };
         if text.is_empty() {
             return;
         }
-        // The rest of the output is unknown, and must not run into these lines.
-        let lines = format!("\n{text}\n");
+        let end = if form == Form::Lines { "" } else { "\n" };
+        // Text before them that is unknown must not run into these lines.
+        let lines = format!("\n{text}{end}");
         match to {
-            Outlet::Output => self.print(&lines),
+            Outlet::Output if self.output_ends_unknown() => self.print(&lines),
+            Outlet::Output => self.print(&lines[1..]),
             Outlet::Errors => self.print_error(&lines, &Sink::Printed),
             Outlet::File(file) => self.change_file(file, &FileChange::Append(lines)),
             Outlet::Hosts(hosts) if hosts.is_empty() => {
@@ -145,6 +147,13 @@ impl<'s> Shell<'s> {
                 self.record_disclosures(&marks, &Sink::Store(place));
             }
         }
+    }
+
+    fn output_ends_unknown(&mut self) -> bool {
+        let mut files = self.files();
+        let keys = files.keys_of("1");
+        let mut texts = keys.iter().flat_map(|key| files.texts(key));
+        texts.any(|text| text.ends_with(|c| is_hole(c) && !is_secret(c)))
     }
 
     /// A URL with a password is meant for the host that it names.
@@ -192,8 +201,6 @@ impl<'s> Shell<'s> {
     pub fn list_variables(&mut self, before: &str, names: &[Text]) {
         let line = |name: &str, value: &str| format!("{before}{name}={value}\n");
         let listing = self.state.listing(names, line);
-        if !listing.is_empty() {
-            self.print(&format!("\n{listing}"));
-        }
+        self.disclose("", &listing, Form::Lines, &Outlet::Output);
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::limits::Budget;
 use crate::model::effect::Unknown;
 use crate::model::secret::Sink;
-use crate::model::text::Text;
+use crate::model::text::{Partial, Text, has_secret};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::expand::{self, Piece, World};
@@ -13,6 +13,13 @@ use crate::shell::state::State;
 use crate::shell::values::Values;
 use crate::shell::values::choices;
 use crate::syntax::{self, List, Parsed, SyntaxError};
+
+/// `text` without the lines of which nothing is known, if it has such and others.
+fn without_unknown_lines(text: &str) -> Option<Text> {
+    let is_kept = |line: &&str| !line.trim_end().is_wholly_unknown() || has_secret(line);
+    let kept: Text = text.split_inclusive('\n').filter(is_kept).collect();
+    (kept.len() < text.len() && !kept.trim().is_empty()).then_some(kept)
+}
 
 impl World for Shell<'_> {
     fn state(&self) -> &State<'_> {
@@ -39,7 +46,14 @@ impl World for Shell<'_> {
             })
         });
         let trimmed = |output: Text| output.replace('\0', "").trim_end_matches('\n').to_owned();
-        choices::collect(self.settle(&output).into_iter().map(trimmed))
+        let mut outputs = self.settle(&output);
+        // What is printed beside the lines that are followed for their secrets may be nothing.
+        if !self.values.veils.is_empty() {
+            outputs.extend(Vec::from_iter(
+                outputs.iter().filter_map(|it| without_unknown_lines(it)),
+            ));
+        }
+        choices::collect(outputs.into_iter().map(trimmed))
     }
 
     fn substitute_process(&mut self, reads: bool, list: &Rc<List>) -> Text {

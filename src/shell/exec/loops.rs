@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::limits::Limit;
-use crate::model::text::{HoleKind, NUMBER, OVERFLOW, Text, hole_kind, with_secrets};
+use crate::model::text::{HoleKind, NUMBER, OVERFLOW, Text, hole_kind, secrets_of, with_secrets};
 use crate::model::truth::Truth;
 use crate::shell::Shell;
 use crate::shell::expand::{self, World, arithmetic};
@@ -122,6 +122,9 @@ impl<'s> Shell<'s> {
             Some(words) => expand::words(self, words),
             None => self.state.lists_of(POSITIONAL),
         };
+        if select {
+            self.complain(&secrets_of(lists.iter().flatten()));
+        }
         let round = |shell: &mut Self, texts: Vec<Text>| {
             if shell.state.attributes(name).reference {
                 shell

@@ -67,7 +67,9 @@ impl<'s> Shell<'s> {
     pub fn aside<T>(&mut self, path: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.state.clone();
         self.state.live = false;
+        let filings = self.running.filings.len();
         let result = path(self);
+        self.report_filings(filings);
         self.state = before;
         result
     }

@@ -35,6 +35,9 @@ pub fn evaluate(world: &mut impl World, expression: &str) -> Number {
     if let Some(number) = constant(expression) {
         return Some(number);
     }
+    // What is no number is repeated in the error.
+    let secrets = world.values().veils.surely_in(expression);
+    world.complain(&secrets);
     world.deeper(|world| {
         if expression.trim().is_empty() {
             return Some(0);

@@ -87,12 +87,18 @@ pub fn operate(
             let secrets = secrets_of([Text::from_iter(
                 replacements.iter().flatten().map(|it| it.0),
             )]);
+            let keeps_match = replacements.iter().any(|new| new.contains(&('&', false)));
+            let is_mask = *anchor == Anchor::Every && !keeps_match;
             let mut results = with_patterns(
                 world,
                 pattern,
                 &found,
                 *anchor == Anchor::End,
                 |text, pattern| {
+                    let is_masked = |c: char| pattern.matches(&c.to_string());
+                    if has_secret(text) && is_mask && (' '..='~').all(is_masked) {
+                        return vec![UNKNOWN.to_string()];
+                    }
                     if !text.is_known() && pattern.literal().is_none() {
                         return vec![blurred(text)];
                     }

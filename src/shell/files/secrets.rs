@@ -148,7 +148,10 @@ impl Files<'_, '_> {
     pub fn secrets_left(&mut self, key: &str) -> Marks {
         let is_gone = |folder: &str| {
             let entries = self.state.files.get(folder);
-            entries.is_some_and(|entries| **entries == [Entry::Removed])
+            // Of a path with holes, the earlier entries are kept after the latest.
+            entries.is_some_and(|it| {
+                it.first() == Some(&Entry::Removed) && (it.len() == 1 || !folder.is_known())
+            })
         };
         if std::iter::successors(Some(key), |it| path::parent(it)).any(is_gone) {
             return Marks::new();

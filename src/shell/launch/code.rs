@@ -224,6 +224,10 @@ impl Shell<'_> {
                 None
             });
         }
+        if language == Language::Other && self.follows_secrets() {
+            self.infer_prints(written, argv.get(1..).unwrap_or_default());
+            self.perhaps_print_input(written, argv);
+        }
         let is_given_up = self.recorder.limits_met() != limits_met;
         if language == Language::Shell && (code.is_none() || is_given_up) {
             self.print_unknown_output(&argv.into());
@@ -302,7 +306,7 @@ impl Shell<'_> {
             self.print_error(code, &Sink::Traced);
         }
         if is_all_holes(code) {
-            self.fail_to_run(code);
+            self.fail_to_run(code, true);
             return None;
         }
         match language {
@@ -332,8 +336,7 @@ impl Shell<'_> {
                     }
                 }
                 if self.follows_secrets() {
-                    self.infer_prints(&taker, argv.get(1..).unwrap_or_default());
-                    self.perhaps_print_input(&taker, argv);
+                    self.perhaps_print_variables(&taker, code);
                 }
             }
             Language::ForeignShell(name) => {

@@ -4,14 +4,18 @@ use crate::model::action::{Form, Outlet};
 use crate::model::effect::{EffectKind, Inference};
 use crate::model::path::{self, FileKind};
 use crate::model::secret::{Secret, Sink};
-use crate::model::text::{Text, has_secret, has_word};
+use crate::model::text::{Text, has_secret, has_word, secrets_of};
 use crate::model::trust::Topic;
+use crate::shell::state::variables::is_name_char;
 use crate::shell::values::veils::{Behind, Marks, doubted};
 use crate::shell::{Shell, builtins};
 
 /// Later words are not looked for on the disk.
 const FILES_LOOKED_FOR: usize = 4096;
 
+/// How Ruby, Perl, PHP, Lua and R print, and how they look a variable up.
+const PRINTERS: &str = "print printf puts p pp say echo print_r var_dump cat";
+const LOOKUPS: &str = "ENV _ENV _SERVER getenv fetch";
 const KEYWORDS: &str = "if then else elif fi case esac for while do done [[ { }";
 
 /// Whether the word after this one is its value.
@@ -49,8 +53,26 @@ impl Shell<'_> {
         marks
     }
 
-    /// The shell repeats a command that it does not find.
-    pub fn fail_to_run(&mut self, code: &str) {
+    /// Has `taker` perhaps print the secret variables that its `code`, which is not read, names in a
+    /// statement that prints.
+    pub fn perhaps_print_variables(&mut self, taker: &str, code: &str) {
+        for statement in code.split([';', '\n']) {
+            let words = statement
+                .split(|c| !is_name_char(c))
+                .filter(|word| !word.is_empty());
+            let words = Vec::from_iter(words.skip_while(|word| !has_word(PRINTERS, word)));
+            let lookups = words
+                .array_windows()
+                .filter(|[word, _]| has_word(LOOKUPS, word));
+            let mut text =
+                secrets_of(lookups.flat_map(|[_, name]| self.state.exported_texts(name)));
+            text += &secrets_of(&words);
+            self.disclose(taker, &text, Form::Possible, &Outlet::Output);
+        }
+    }
+
+    /// The shell repeats a command that it does not find. Code that guard has not seen may be valid.
+    pub fn fail_to_run(&mut self, text: &str, is_code: bool) {
         let is_command = |line: &str| {
             let first = line.split_whitespace().next().unwrap_or(":");
             builtins::find(first).is_some()
@@ -60,11 +82,11 @@ impl Shell<'_> {
         };
         let fails = |c| match self.values.veils.behind(c) {
             Some(Behind::Text(text)) => !text.lines().all(is_command),
-            _ => false,
+            _ => !is_code,
         };
-        if has_secret(code) && code.contains(fails) {
-            self.print_error(&format!("{code}\n"), &Sink::Printed);
-        }
+        let mut secrets = self.values.veils.surely_in(text);
+        secrets.retain(fails);
+        self.print_error(&secrets, &Sink::Printed);
     }
 
     /// The file that an unexplained word may name.

@@ -67,11 +67,7 @@ impl Shell<'_> {
         }
         // A guess has the allowance of a script, so that following it gets no command denied.
         if !commands.is_empty() && self.budget.enter_script() {
-            self.aside(|shell| {
-                let filings = shell.running.filings.len();
-                shell.perform(&Rc::from([taker.to_owned()]), commands);
-                shell.report_filings(filings);
-            });
+            self.aside(|shell| shell.perform(&Rc::from([taker.to_owned()]), commands));
             if let Some(limit) = self.budget.leave_script() {
                 self.record_unknown(Unknown::Limit(limit), "");
             }

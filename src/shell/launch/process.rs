@@ -54,7 +54,7 @@ impl Shell<'_> {
     }
 
     fn run_unknown_program(&mut self, program: &str, argv: &Argv) {
-        self.fail_to_run(program);
+        self.fail_to_run(program, false);
         if !program.is_wholly_unknown() || !self.untrusted_holes(program).is_empty() {
             self.record_script(program);
             self.record_unknown(Unknown::Program, path::base_name(program));

@@ -13,6 +13,9 @@ use crate::model::text::{Partial, Text, UNKNOWN, has_secret, is_hole, is_secret}
 /// What stands in for a value that is not known.
 const SAMPLE: &str = "qzj7xkv9wq";
 
+/// How many places a line is tried in, if its own is not known.
+const PLACES_TRIED: usize = 64;
+
 /// Gives `None` where it is not modelled.
 pub type Filter<'f> = &'f dyn Fn(&str) -> Option<Text>;
 
@@ -53,27 +56,59 @@ impl Veils {
                 false => rest += line,
             }
         }
-        let outputs = self
-            .compared(&tried, filter)
-            .zip(self.probed(&rest, filter));
-        let output = outputs.map_or_else(
-            || self.holding(doubted(self.marks_in(input), program)),
-            |(tried, rest)| tried + &rest,
-        );
+        let output = self
+            .output_of(&tried, &rest, filter)
+            .unwrap_or_else(|| self.holding(doubted(self.marks_in(input), program)));
         self.pass(&self.marks_in(&output), program);
         output
+    }
+
+    fn output_of(&self, tried: &str, rest: &str, filter: Filter) -> Option<Text> {
+        let mut output = self.probed(rest, filter)? + &self.compared(tried, filter)?;
+        if rest.is_empty() || !has_secret(tried) {
+            return Some(output);
+        }
+        // The rest may be any number of lines, so a secret line may be in any place.
+        let lines = tried
+            .split_inclusive(['\n', '\0'])
+            .filter(|line| has_secret(line));
+        let lines = Vec::from_iter(lines.map(|line| match line.ends_with(['\n', '\0']) {
+            true => line.to_owned(),
+            false => format!("{line}\n"),
+        }));
+        let anywhere = lines.concat().repeat(PLACES_TRIED.div_ceil(lines.len()));
+        for line in self.compared(&anywhere, filter)?.split_inclusive('\n') {
+            if has_secret(line) && !output.contains(line) {
+                output += line;
+            }
+        }
+        Some(output)
     }
 
     /// The output for lines of which too little is known to try the filter on them.
     fn probed(&self, lines: &str, filter: Filter) -> Option<Text> {
         if !has_secret(lines) {
-            return Some(Text::from_iter((!lines.is_empty()).then_some(UNKNOWN)));
+            return Some(Text::from_iter(
+                (!lines.is_empty()).then(|| format!("{UNKNOWN}\n")),
+            ));
         }
         let [real, decoy] = [SAMPLE, &decoy_of(SAMPLE)].map(|value| format!("Q={value}\n"));
         let (output, marks) = (filter(&real)?, self.marks_in(lines));
         let is_assignments = |c| matches!(self.behind(c), Some(Behind::Assignments));
         if !lines.chars().all(|c| !is_secret(c) || is_assignments(c)) {
-            return Some(self.holding(marks) + "\n");
+            // A mask gives the same line for each, whatever that holds.
+            let masks = |sample: &str| {
+                let [real, decoy] =
+                    [sample, &decoy_of(sample)].map(|it| format!("{it}\n").repeat(3));
+                let output = filter(&real).filter(|output| output.lines().count() == 3);
+                output.is_some_and(|output| Some(output) == filter(&decoy))
+            };
+            let is_masked = [SAMPLE, "QZ_J-7.x/k+v="].into_iter().all(masks);
+            let line = match is_masked {
+                true => UNKNOWN.to_string(),
+                false => self.holding(marks),
+            };
+            return Some(line + "\n");
         }
         let hole = match output {
             _ if output.contains('Q') && filter(&decoy)? == output => UNKNOWN,

@@ -69,7 +69,8 @@ impl Values {
     /// A hole for a part or a changed form of `hole`. Only a bare hole is ever the value itself.
     pub fn derived(&mut self, hole: char) -> char {
         if text::is_secret(hole) {
-            return self.veils.hole(self.veils.marks_of(hole), Behind::Unknown);
+            let derived = self.veils.hole(self.veils.marks_of(hole), Behind::Unknown);
+            return self.split_like(hole, derived);
         }
         if text::hole_kind(hole) != Some(HoleKind::Any)
             || matches!(self.origin(hole), None | Some(Origin::Derived(_)))
@@ -77,10 +78,22 @@ impl Values {
             return hole;
         }
         let derived = self.made_from(Origin::Derived(hole), hole.encode_utf8(&mut [0; 4]));
-        if self.split.contains(&hole) {
-            self.split.insert(derived);
+        self.split_like(hole, derived)
+    }
+
+    /// `text` as the variable `name` holds it.
+    pub fn held(&mut self, name: &str, text: &str) -> Text {
+        let held = self.veils.held(name, text);
+        let pairs = text.chars().zip(held.chars());
+        pairs.map(|(old, new)| self.split_like(old, new)).collect()
+    }
+
+    /// Has `new` be any number of fields if `old` may be.
+    fn split_like(&mut self, old: char, new: char) -> char {
+        if self.split.contains(&old) {
+            self.split.insert(new);
         }
-        derived
+        new
     }
 
     /// Text for any one result of `search`.

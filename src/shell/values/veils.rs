@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Lazy;
+use crate::formats::secret_names::is_secret_name;
 use crate::limits::Limit;
 use crate::model::effect::FilePath;
 use crate::model::secret::Secret;
@@ -65,6 +66,11 @@ impl Veils {
         self.holes.borrow().is_empty()
     }
 
+    /// Whether a secret has had to share the last hole with others.
+    pub fn is_full(&self) -> bool {
+        self.holes.borrow().len() > Limit::Secrets.most()
+    }
+
     pub fn mark(&self, secret: Secret) -> Mark {
         let mut sources = self.sources.borrow_mut();
         let known = sources.iter().position(|(other, _)| *other == secret);
@@ -121,6 +127,18 @@ impl Veils {
     /// Whether `hole` stands for a known secret without this character.
     pub fn lacks(&self, hole: char, c: char) -> bool {
         matches!(self.behind(hole), Some(Behind::Text(text)) if !text.contains(c))
+    }
+
+    /// The holes in `text` that stand for no mere setting from a file which cannot be read. Such a one
+    /// may well be a number, a folder or a program, and so cause no error.
+    pub fn surely_in(&self, text: &str) -> Text {
+        let is_setting = |mark: &Mark| matches!(self.source(mark).0, Secret::Loaded { name, .. } if !is_secret_name(&name));
+        let mut holes = text::secrets_of([text]);
+        holes.retain(|hole| {
+            matches!(self.behind(hole), Some(Behind::Text(_)))
+                || !self.marks_of(hole).iter().all(is_setting)
+        });
+        holes
     }
 
     pub fn marks_of(&self, hole: char) -> Marks {

@@ -193,6 +193,13 @@ fn of_values(limit: Limit) -> Option<Crossing> {
                 "--tls true ".repeat(n - 1)
             ))
         }),
+        Limit::Secrets => sizes(most, most + 1, |n| Case {
+            rules: "secrets = ['$S*']".to_owned(),
+            ..Case::of(format!(
+                ": {}; echo $S0",
+                numbered(n, |n| format!("$S{n} "))
+            ))
+        }),
         Limit::Widenings => sizes(3, most + 10, |n| {
             let start: String = (0..n).map(|at| format!("v{at}=a; ")).collect();
             let moves: String = (0..n).map(|at| format!("v{at}=$v{}; ", at + 1)).collect();

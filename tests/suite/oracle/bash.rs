@@ -126,7 +126,7 @@ fn next_call<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<Call> {
     Some(Call { argv, changed })
 }
 
-fn find(tool: &str) -> PathBuf {
+pub fn find(tool: &str) -> PathBuf {
     let path = env::var_os("PATH").unwrap();
     let mut places = env::split_paths(&path).map(|folder| folder.join(tool));
     places

@@ -234,13 +234,14 @@ fn outcome(generated: &Generated, trace: &Trace, judgement: &Judgement) -> (Outc
     }
 }
 
-fn count_and_seed() -> (usize, u64) {
-    let Ok(setting) = std::env::var("GUARD_DIFFERENTIAL") else {
-        return (QUICK_COUNT, 0);
+/// What the environment's `variable` asks for.
+pub fn count_and_seed(variable: &str, quick_count: usize) -> (usize, u64) {
+    let Ok(setting) = std::env::var(variable) else {
+        return (quick_count, 0);
     };
     let (count, seed) = setting.split_once(':').unwrap_or((&setting, "0"));
     let parsed = count.parse().ok().zip(seed.parse().ok());
-    parsed.expect("GUARD_DIFFERENTIAL is COUNT or COUNT:SEED")
+    parsed.unwrap_or_else(|| panic!("{variable} is COUNT or COUNT:SEED"))
 }
 
 #[test]
@@ -249,7 +250,7 @@ fn guard_and_bash_agree_on_generated_commands() {
     if !oracle.bash.is_recent() {
         return;
     }
-    let (count, seed) = count_and_seed();
+    let (count, seed) = count_and_seed("GUARD_DIFFERENTIAL", QUICK_COUNT);
     let mut random = fastrand::Rng::with_seed(seed);
     let mut tally: BTreeMap<Outcome, usize> = BTreeMap::new();
     let mut examples = Vec::new();

@@ -10,6 +10,7 @@ mod make;
 mod rare;
 mod runners;
 mod script_runners;
+mod secrets;
 mod traps;
 mod witness;
 mod words;

@@ -73,6 +73,12 @@ pub fn link(call: &mut Call) {
         operands.push(".");
     }
     for (source, link) in placements(call, &operands) {
+        // No later command could tell that this name leads to a secret.
+        if !call.has(opt!("ln -s")) && crate::model::text::has_secret(&call.secrets_of(&[source])) {
+            let (from, tree) = (source.to_owned(), false);
+            call.write(&link, FileChange::Copy { from, tree });
+            continue;
+        }
         // A hard link shares its source's content, as a link to the absolute path does.
         let is_as_written = call.has(opt!("ln -s")) && !call.has(opt!("ln -r"));
         let target = if is_as_written {

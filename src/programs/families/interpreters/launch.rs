@@ -6,6 +6,8 @@ use crate::programs::families::javascript::scripts;
 /// `-n` runs nothing, unless it is undone or the shell is interactive. With `-s`, the operands
 /// are arguments of the code on standard input.
 pub fn shell(call: &mut Call) {
+    call.launch.traces =
+        call.has(opt!("sh -x")) || call.values(opt!("sh -o")).any(|name| name == "xtrace");
     let only_reads =
         call.has(opt!("sh -n")) || call.values(opt!("sh -o")).any(|name| name == "noexec");
     if only_reads && !call.has(opt!("sh +n +o -i")) {
