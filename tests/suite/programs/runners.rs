@@ -24,6 +24,8 @@ fn package_scripts_are_followed() {
             (MODULES, "cd src && yarn seed"),
             (MODULES, "pnpm run all"),
             (MODULES, "bun seed"),
+            (MODULES, "bun run --parallel lint 'se*'"),
+            (ALLOWED, "bun run --sequential lint 'li*'"),
             (MODULES, "node --run seed"),
             (HOSTS, "npm t"),
             (HOSTS, "npm run get -- api.prod.example"),

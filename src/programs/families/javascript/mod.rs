@@ -267,11 +267,13 @@ pub const ROWS: &[Spec] = &[
         .parameters("--workspace|-F|--filter --registry")
         .values(
             "--config -d|--define -l|--loader --conditions --elide-lines --port --shell --title \
-             --tsconfig-override --user-agent",
+             --tsconfig-override --user-agent --install --cpu-prof-name --cpu-prof-dir --heap-prof-name \
+             --heap-prof-dir --dns-result-order --unhandled-rejections --console-depth --main-fields \
+             --extension-order --drop --feature --cache-dir --backend --linker",
         )
         .flags(
             "-b|--bun -g|--global --watch --hot --smol --silent --if-present --ignore-scripts \
-             --workspaces",
+             --workspaces --parallel --sequential",
         )
         .operands(&[StartOf(Words)])
         .does(scripts::script_or_program)

@@ -132,6 +132,9 @@ pub fn script_or_program(call: &mut Call) {
         true => Vec::new(),
         false => chosen_projects(call),
     };
+    if call.scan.traits.has(RunsFiles) && call.has(opt!("bun --parallel --sequential")) {
+        return run_several(call, &projects, &words);
+    }
     if run_in(call, &projects, name, args) || run_shared_script(call, name, args) {
         return;
     }
@@ -139,6 +142,24 @@ pub fn script_or_program(call: &mut Call) {
         rest::start(call, Entry, &words);
     } else if !name.starts_with(text::is_hole) {
         call.run(words);
+    }
+}
+
+/// Each word is a pattern for scripts, or else a command.
+fn run_several(call: &mut Call, projects: &[Project], words: &[Text]) {
+    for word in words.iter().filter(|word| !word.starts_with('-')) {
+        let pattern = crate::glob::pattern::Pattern::plain(word);
+        let mut is_script = false;
+        for project in projects {
+            for name in project.script_names().filter(|name| pattern.matches(name)) {
+                is_script |= project.run(call, "", name, &[]);
+            }
+        }
+        match is_script {
+            true => {}
+            false if rest::is_file(call, word) => call.run(prefixed(&["bun", word], &[])),
+            false => call.inline(Shell, word, &[]),
+        }
     }
 }
 
