@@ -106,7 +106,17 @@ impl LinePicker {
         }
     }
 
-    fn regex(&self) -> Option<Regex> {
+    /// Whether [`Self::pick`] gives just what the tool prints, if it gives anything.
+    pub fn is_exact(&self) -> bool {
+        // Of several alternatives, POSIX takes the longest and `regex-lite` the first.
+        let has_choice = self.only_matches && self.patterns.contains(['|', '\n']);
+        !has_choice
+            && self
+                .translated()
+                .is_some_and(|all| all.iter().all(|it| !it.is_widened))
+    }
+
+    fn translated(&self) -> Option<Vec<Translated>> {
         self.patterns.is_known().then_some(())?;
         let is_alone = !self.patterns.contains('\n');
         let translated = self.patterns.split('\n').map(|pattern| match self.syntax {
@@ -117,7 +127,11 @@ impl LinePicker {
             Syntax::Perl => patterns::perl(pattern, is_alone),
             syntax => patterns::posix(pattern, syntax == Syntax::Extended),
         });
-        let translated: Vec<Translated> = translated.collect::<Option<_>>()?;
+        translated.collect()
+    }
+
+    fn regex(&self) -> Option<Regex> {
+        let translated = self.translated()?;
         // With these, a wider pattern could leave out a line that is printed.
         if (self.is_inverted || self.most.is_some() || self.replacement.is_some())
             && translated.iter().any(|it| it.is_widened)

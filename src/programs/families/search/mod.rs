@@ -45,6 +45,8 @@ pub const ROWS: &[Spec] = &[
         "grep -v '^#' <<< '#a⏎b' => print b",
         "grep -Ev '^[[:space:]]*(#|$)' <<< ' #a⏎⏎b' => print b",
         "grep 'a|b\\|c' <<< 'a⏎a|b⏎c' => print a|b⏎c",
+        "grep -m1 -oP 'a=\\K.*' <<< 'a=1⏎a=2' => print 1",
+        "grep -E 'a\\d' <<< a1 =>",
         "grep -c https://a.example <<< a =>",
     ]),
     GREP.named("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep zipgrep ugrep pcregrep pcre2grep")

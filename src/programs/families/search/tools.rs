@@ -233,9 +233,9 @@ fn print_exactly(call: &mut Call, search: &Search) -> bool {
         call.print(Text::new());
     } else if call.has(opt!("grep -c")) && only_counts && is_one_file {
         call.print(format!("{}\n", text::NUMBER));
-    } else if call.has_only(opt!("grep -e -E -F -G -v -i -x -s -h -a"))
+    } else if call.has_only(opt!("grep -e -E -F -G -P -v -i -x -w -o -m -s -h -a"))
         && !has_labels
-        && picker.patterns.is_known()
+        && picker.is_exact()
         && !call.has(opt!("zgrep --decompress"))
     {
         paths.iter().for_each(|file| call.opens(file));

@@ -1,4 +1,4 @@
-//! What cut, tr and the programs that mark lines leave of a secret.
+//! What cut and tr print, and what the programs that mark lines leave of a secret.
 
 use std::ops::RangeInclusive;
 
@@ -40,8 +40,11 @@ pub fn cut(call: &mut Call) {
     let [by_fields, skips_plain, is_complement] = modes.map(|mode| call.has(mode));
     let is_followed = delimiter.is_known() && !delimiter.is_empty();
     let end = if call.has(opt!("cut -z")) { '\0' } else { '\n' };
-    call.shows_filtered(&call.operands(), move |text| {
-        let list = list.as_ref().filter(|_| is_followed)?;
+    let is_plain = !call.has(opt!("cut --output-delimiter"));
+    call.print_transformed(&call.operands(), move |text| {
+        // Releases differ on whether a character is a byte.
+        let is_sure = by_fields || (is_plain && text.is_ascii());
+        let list = list.as_ref().filter(|_| is_followed && is_sure)?;
         let is_kept =
             |at: usize| list.iter().any(|range| range.contains(&(at + 1))) != is_complement;
         each_line(text, end, |_, line| match by_fields {
@@ -106,11 +109,15 @@ fn character(set: &mut &str) -> Option<char> {
 }
 
 /// What a letter stands for after a backslash.
-pub fn unescaped(letter: char) -> char {
+fn unescaped(letter: char) -> char {
     match letter {
         'n' => '\n',
         'r' => '\r',
         't' => '\t',
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0C',
+        'v' => '\x0B',
         other => other,
     }
 }
@@ -119,7 +126,12 @@ pub fn translate(call: &mut Call) {
     let sets: Vec<Text> = call.operands().into_iter().map(Text::from).collect();
     let modes = [opt!("tr -c"), opt!("tr -d"), opt!("tr -s")];
     let [is_complement, deletes, squeezes] = modes.map(|mode| call.has(mode));
-    call.shows_filtered(&[], move |text| {
+    let is_followed = call.has_only(opt!("tr -c -d -s"))
+        && !sets
+            .iter()
+            .any(|set| set.contains("[=") || set.contains('[') && set.contains('*'));
+    call.print_transformed(&[], move |text| {
+        (is_followed && (text.is_ascii() || !is_complement)).then_some(())?;
         let (mut from, to) = (characters(sets.first()?)?, characters(sets.last()?)?);
         if is_complement {
             from = ('\0'..='\u{FF}').filter(|c| !from.contains(c)).collect();

@@ -80,12 +80,12 @@ pub const ROWS: &[Spec] = &[
         .parameters("-d|--delimiter -f|--fields -c|-b|--characters|--bytes --output-delimiter")
         .flags("-s|--only-delimited --complement -z|--zero-terminated")
         .does(columns::cut)
-        .examples(&["cut -d/ -f3 <<< https://a.example =>"]),
+        .examples(&["cut -d/ -f3 <<< https://a.example => print a.example", "cut -c2- --complement <<< abc => print a"]),
     filter("tr")
         .with(OptionsFirst)
         .flags("-c|-C|--complement -d|--delete -s|--squeeze-repeats")
         .does(columns::translate)
-        .examples(&["tr a b <<< a =>"]),
+        .examples(&["tr a-c '[:upper:]' <<< abd => print ABd", "tr -cs a-z - <<< 'a  b' => print a-b", "tr a '[b*]' <<< a =>"]),
     reader("nl")
         .values("-b -d -f -h -i -l -n -s -v -w")
         .does(|call| columns::marked(call, true, ""))
@@ -243,6 +243,7 @@ pub const ROWS: &[Spec] = &[
             "awk 'BEGIN { system(\"x y\") }' => other BEGIN { system(\"x y\") }; shell x y",
             r#"awk '{ system ("x\040\"y\"") }' => other { system ("x\040\"y\"") }; shell x "y""#,
             "gawk -i inplace -e 1 a=b f => write f",
+            "awk -F= '/^b/ { print $2 }' <<< 'a=1⏎b=2' => print 2",
             "awk -f x.awk f => other file x.awk",
             "awk '/system(\"x\")/' => other /system(\"x\")/",
         ]),

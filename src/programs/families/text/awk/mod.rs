@@ -21,7 +21,7 @@ pub fn awk(call: &mut Call) {
         files.iter().partition(|word| is_assignment(word));
     if (call.values(opt!("awk -i"))).any(|library| matches!(library, "inplace" | "inplace.awk")) {
         call.edit(&files, |_| Err(unmodelled()));
-    } else if call.follows_files() {
+    } else if call.follows_files() || picks_field(&program) {
         show_output(call, &program, &assignments, &files);
     }
     if program.contains('"') {
@@ -49,6 +49,21 @@ pub fn awk(call: &mut Call) {
     }
 }
 
+/// Whether the program is `[/pattern/] { print $N }`, whose output is exact enough for every rule.
+fn picks_field(program: &str) -> bool {
+    let tight = program.replace(' ', "");
+    let parts = tight
+        .strip_suffix('}')
+        .and_then(|it| it.rsplit_once("{print$"));
+    parts.is_some_and(|(pattern, field)| {
+        let inner = pattern
+            .strip_prefix('/')
+            .and_then(|it| it.strip_suffix('/'));
+        (pattern.is_empty() || inner.is_some_and(|it| !it.contains(['/', '"'])))
+            && (field == "NF" || field.parse::<u8>().is_ok())
+    })
+}
+
 fn show_output<'a>(call: &mut Call<'a>, program: &str, assignments: &[&'a str], files: &[&str]) {
     files.iter().for_each(|file| call.opens(file));
     let separator = call
@@ -66,11 +81,14 @@ fn show_output<'a>(call: &mut Call<'a>, program: &str, assignments: &[&'a str], 
     let is_followed =
         call.scan.words.iter().all(|word| word.is_known()) && !call.has(opt!("awk -f"));
     let source = program.to_owned();
+    let filter =
+        move |text: &str| output::printed(&source, &variables, text).filter(|_| is_followed);
+    if picks_field(program) && call.has_only(opt!("awk -F")) && assignments.is_empty() {
+        return call.print_transformed(files, filter);
+    }
     let files = if files.is_empty() { &["-"] } else { files };
     let input = Vec::from_iter(files.iter().map(|file| call.secrets_of(&[file])));
-    call.shows_transformed(input.join(output::NEXT_FILE), move |text| {
-        output::printed(&source, &variables, text).filter(|_| is_followed)
-    });
+    call.shows_transformed(input.join(output::NEXT_FILE), filter);
     if program.contains("print") && call.follows_secrets() {
         let mut given = secret_words(call.scan.words);
         for after in program.split("ENVIRON").skip(1) {
