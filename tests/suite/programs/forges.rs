@@ -73,6 +73,21 @@ fn a_token_goes_only_to_its_forge() {
 }
 
 #[test]
+fn the_token_command_prints_a_variable_that_is_set() {
+    assert_under(
+        "secrets = ['.env']",
+        &[
+            (
+                RULE,
+                "GH_TOKEN=$(cut -d= -f2 .env) gh auth token -h g.example",
+            ),
+            (RULE, "GH_TOKEN=$(cut -d= -f2 .env) gh auth status -t"),
+            (ALLOWED, "GH_TOKEN=$(cut -d= -f2 .env) gh auth token --help"),
+        ],
+    );
+}
+
+#[test]
 fn the_api_changes_branches() {
     assert_under(
         "pushes = ['main']",

@@ -45,7 +45,10 @@ pub fn local(call: &mut Call) {
 }
 
 pub fn asks_for_help(call: &Call) -> bool {
-    (call.options()).any(|option| matches!(option.name.as_deref(), Some("--help" | "-h")))
+    let flags = call.options().filter(|option| option.value.is_none());
+    flags
+        .filter_map(|option| option.name.as_deref())
+        .any(|name| matches!(name, "--help" | "-h"))
 }
 
 /// This call with one more option. It keeps all others, so that a rule's exceptions still meet it.

@@ -1,5 +1,6 @@
 //! The files and tokens that gh and glab send and print, as far as roles cannot say.
 
+use super::helpers::asks_for_help;
 use super::*;
 
 /// Sends the operands after the first `skipped`, which may end in a label after `#`.
@@ -30,7 +31,7 @@ pub fn token(call: &mut Call) {
 
 /// What prints the token among other things has the secrets of the command that prints only that.
 fn shows_token(call: &mut Call, command: &[&str], settings: &str) {
-    if call.follows_secrets() {
+    if call.follows_secrets() && !asks_for_help(call) {
         call.noisy = true;
         call.run(prefixed(command, &[]));
         let file = call.in_home(settings);
@@ -41,7 +42,11 @@ fn shows_token(call: &mut Call, command: &[&str], settings: &str) {
 }
 
 fn shows_variables(call: &mut Call, names: &str) {
-    for name in names.split(' ') {
+    if !call.follows_secrets() || asks_for_help(call) {
+        return;
+    }
+    let set = call.around.variable_names();
+    for name in set.iter().filter(|name| has_word(names, name)) {
         let value = call.secrets_of_variable(name);
         call.shows_text(value, Form::Changed);
     }
