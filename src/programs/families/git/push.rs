@@ -87,19 +87,18 @@ impl Push<'_> {
                 _ => refspecs.push(self.mapped(call, word)),
             }
         }
-        if given.is_empty() && (is_mirror || call.has(opt!("git push --all"))) {
-            self.prunes |= is_mirror;
+        let configured = self.config.list(&self.setting("push"));
+        if given.is_empty() && call.has(opt!("git push --all")) {
             refspecs.push(format!("{BRANCHES}*"));
-        } else if given.is_empty() && !call.has(opt!("git push --tags -d")) {
-            refspecs.extend(
-                self.config
-                    .list(&self.setting("push"))
-                    .into_iter()
-                    .map(Text::from),
-            );
-            if refspecs.is_empty() {
-                refspecs.extend(self.by_default());
+        } else if given.is_empty() && (is_mirror || !call.has(opt!("git push --tags -d"))) {
+            match configured[..] {
+                [] if is_mirror => refspecs.push(format!("{BRANCHES}*")),
+                [] => refspecs.extend(self.by_default()),
+                _ => refspecs.extend(configured.into_iter().map(Text::from)),
             }
+        }
+        if given.is_empty() && is_mirror {
+            self.prune(call, "refs/heads/*", "refs/heads/*");
         }
         for refspec in refspecs.iter().filter(|it| !it.starts_with('^')) {
             self.add(call, refspec.strip_prefix('+').unwrap_or(refspec));
@@ -124,6 +123,7 @@ impl Push<'_> {
         let destination = match self.config.upstream(branch) {
             _ if mode == "current" || (mode != "upstream" && !is_own_remote) => branch.to_owned(),
             _ if !is_own_remote && self.remote.is_known() => return None,
+            _ if self.config.list(&format!("branch.{branch}.merge")).len() > 1 => return None,
             Some((_, upstream)) if mode == "upstream" || upstream == branch => upstream,
             None if !is_set_up || self.config.switch("push.autosetupremote") == Some(true) => {
                 branch.to_owned()
@@ -214,11 +214,13 @@ impl Push<'_> {
                 let tracked = format!("{}/{destination}", self.remote);
                 let is_branch = self.refs.has(call, BRANCHES, destination)
                     || self.refs.has(call, TRACKING, &tracked);
-                let is_tag = source.starts_with(TAGS)
-                    || [source, destination]
-                        .iter()
-                        .any(|it| self.refs.has(call, TAGS, it));
-                (is_branch || !is_tag).then(|| destination.to_owned())
+                let is_from_tag = source.starts_with(TAGS) || self.refs.has(call, TAGS, source);
+                match is_branch {
+                    false if self.refs.has(call, TAGS, destination) => None,
+                    // It makes a tag, unless the remote has such a branch.
+                    false if is_from_tag => Some(text::UNKNOWN.to_string()),
+                    _ => Some(destination.to_owned()),
+                }
             }
         };
         self.changes.extend(branch.map(|branch| (local, branch)));
@@ -243,20 +245,33 @@ impl Push<'_> {
             (self.changes).extend(to.strip_prefix(BRANCHES).map(|to| (local, to.to_owned())));
         }
         if self.prunes {
-            // The remote may have more branches by now.
-            let unknown = text::UNKNOWN.to_string();
-            for name in self.remote_branches(call).into_iter().chain([unknown]) {
-                let fits = renamed(&[BRANCHES, &name].concat(), destination, source).is_some();
-                let could_fit = !name.is_known() && destination.starts_with(BRANCHES);
-                self.changes
-                    .extend((fits || could_fit).then_some((None, name)));
-            }
+            self.prune(call, source, destination);
+        }
+    }
+
+    /// The remote's branches that fit `destination`, which are each updated or deleted.
+    fn prune(&mut self, call: &mut Call, source: &str, destination: &str) {
+        // The remote may have more branches by now.
+        let unknown = text::UNKNOWN.to_string();
+        for name in self.remote_branches(call).into_iter().chain([unknown]) {
+            let fits = renamed(&[BRANCHES, &name].concat(), destination, source).is_some();
+            let could_fit = !name.is_known() && destination.starts_with(BRANCHES);
+            self.changes
+                .extend((fits || could_fit).then_some((None, name)));
         }
     }
 
     /// The branches that both sides have.
     fn add_matching(&mut self, call: &mut Call) {
-        let theirs = self.remote_branches(call);
+        let mut theirs = self.remote_branches(call);
+        if theirs.is_empty() {
+            // One that has not been fetched from is taken to have what the others do.
+            let all = self.refs.under(call, TRACKING);
+            theirs.extend(
+                all.iter()
+                    .filter_map(|it| Some(it.split_once('/')?.1.to_owned())),
+            );
+        }
         let is_known = !theirs.is_empty() && theirs.iter().all(|name| name.is_known());
         for name in self.candidates(call, BRANCHES) {
             let name = name.trim_start_matches(BRANCHES).to_owned();

@@ -199,7 +199,9 @@ fn pushes_are_the_branches_that_git_changes() {
     assert!(bash(&original, SET_UP));
     let cases = std::env::var("GIT_CASES").map_or(150, |count| count.parse().unwrap());
     let (mut changing, mut unknown, mut wrong) = (0, 0, Vec::new());
-    for seed in 0..cases {
+    // Rare forms that larger runs have come upon.
+    let rare = [248, 362, 870, 1034, 1111, 1387, 1699];
+    for seed in BTreeSet::from_iter((0..cases).chain(rare)) {
         let (random, sandbox) = (&mut Rng::with_seed(seed), copy_of(&original));
         // The earlier steps are on disk when guard is asked, and the later ones in the command.
         let mut earlier = Vec::from_iter((0..random.usize(..4)).map(|at| step(random, at)));
