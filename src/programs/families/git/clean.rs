@@ -122,12 +122,13 @@ impl Sweep {
             return if is_taken { goes } else { stays };
         }
         let is_repository = call.holds(path, ".git");
+        let is_spared = is_ignored && !self.takes_ignored;
+        let is_left_closed =
+            !is_tracked && !self.takes_folders && (is_ignored || !self.takes_ignored);
         if is_repository {
             let is_doomed = self.takes_repositories && self.takes_folders && !is_tracked;
             return if is_doomed && is_taken { goes } else { stays };
-        } else if is_ignored && !self.takes_ignored {
-            return stays;
-        } else if !is_tracked && !self.takes_folders && (is_ignored || !self.takes_ignored) {
+        } else if is_spared || is_left_closed {
             return stays;
         } else if !is_tracked && is_taken && (self.spares_nothing || is_ignored) {
             return goes;
