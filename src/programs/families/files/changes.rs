@@ -115,13 +115,17 @@ pub fn rename_all(call: &mut Call) {
             && code.starts_with(['s', 'y'])
             && code[1..].starts_with(['/', '|', '#', '{', '!', ':', ','])
     };
-    let (files, renamed): (_, &dyn Fn(&str) -> Option<Text>) = match &operands[..] {
-        [code, files @ ..] if is_perl(code) => (files, &move |file| perl::substituted(code, file)),
-        [from, to, files @ ..] => (files, &move |file| Some(file.replacen(from, to, 1))),
+    let (change, files) = match &operands[..] {
+        [code, ..] if is_perl(code) => operands.split_at(1),
+        [_, _, ..] => operands.split_at(2),
         _ => return,
     };
     for file in files {
-        let target = renamed(file).unwrap_or_else(|| call.around.picked_name());
+        let renamed = match change {
+            [from, to] => Some(file.replacen(from, to, 1)),
+            code => perl::substituted(&code.concat(), file),
+        };
+        let target = renamed.unwrap_or_else(|| call.around.picked_name());
         if target != *file {
             let from = call.located(file);
             call.write(&target, FileChange::Move { from });

@@ -161,6 +161,7 @@ pub const ROWS: &[Spec] = &[
             "sed '1,2 c x' <<< 'a⏎b⏎c' => print x⏎c",
             "sed '/a/!d;2q' <<< 'b⏎a⏎a' => print a",
             "sed -n '/b/,/c/{/c/!p;}' <<< 'a⏎b⏎x⏎c⏎d' => print b⏎x",
+            "sed '2d;1,2s/^/x/' <<< 'a⏎b⏎c' => print xa⏎c",
             "sed y/a/b/ <<< a =>",
             "sed -n '/a/,$!{w f⏎s/b/c/gw g⏎}' => write f; write g",
             "sed -e '1e x y' -e 2d => shell x y",

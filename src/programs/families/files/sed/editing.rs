@@ -35,7 +35,9 @@ struct Address {
 impl Address {
     /// `is_open` says whether a range goes on past a line.
     fn selects(&self, line: &Line, is_open: &mut bool) -> bool {
-        let was_open = *is_open;
+        // An earlier command may have ended the turn of the range's last line.
+        let is_past = matches!(self.last, Some(Place::Line(last)) if line.number > last);
+        let was_open = *is_open && !is_past;
         let is_inside = was_open || self.first.as_ref().is_none_or(|first| first.fits(line));
         *is_open = is_inside
             && match &self.last {

@@ -67,6 +67,7 @@ fn regex(pattern: &str) -> Option<regex_lite::Regex> {
 fn split(text: &str, separator: &str) -> Option<Vec<Text>> {
     Some(match separator {
         _ if text.is_empty() => Vec::new(),
+        "" => return None,
         " " => text.split_whitespace().map(Text::from).collect(),
         one if one.len() == 1 => text.split(one).map(Text::from).collect(),
         pattern => regex(pattern)?.split(text).map(Text::from).collect(),
