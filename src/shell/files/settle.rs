@@ -90,7 +90,9 @@ impl Files<'_, '_> {
             } => choices::collect(self.inputs(&input, settling).iter().map(|input| {
                 if has_secret(input) {
                     let program = argv.first().map_or("", |it| path::base_name(it));
-                    return self.values.veils.filtered(input, &*transform, program);
+                    let output = self.values.veils.filtered(input, &*transform, program);
+                    self.budget.steps(self.values.veils.take_work());
+                    return output;
                 }
                 let output = input.is_known().then(|| transform(input)).flatten();
                 output.unwrap_or_else(|| {

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::veils::{Behind, Marks, Veils, doubted};
+use crate::limits::Limit;
 use crate::model::text::{Partial, Text, UNKNOWN, has_secret, is_hole, is_secret};
 
 /// What stands in for a value that is not known.
@@ -64,7 +65,7 @@ impl Veils {
     }
 
     fn output_of(&self, tried: &str, rest: &str, filter: Filter) -> Option<Text> {
-        let mut output = self.probed(rest, filter)? + &self.compared(tried, filter)?;
+        let mut output = self.probed(rest, filter)? + &self.compared(tried, filter, true)?;
         if rest.is_empty() || !has_secret(tried) {
             return Some(output);
         }
@@ -72,16 +73,16 @@ impl Veils {
         let lines = tried
             .split_inclusive(['\n', '\0'])
             .filter(|line| has_secret(line));
-        let lines = Vec::from_iter(lines.map(|line| match line.ends_with(['\n', '\0']) {
+        let lines = BTreeSet::from_iter(lines.map(|line| match line.ends_with(['\n', '\0']) {
             true => line.to_owned(),
             false => format!("{line}\n"),
         }));
-        let anywhere = lines.concat().repeat(PLACES_TRIED.div_ceil(lines.len()));
-        for line in self.compared(&anywhere, filter)?.split_inclusive('\n') {
-            if has_secret(line) && !output.contains(line) {
-                output += line;
-            }
-        }
+        let times = PLACES_TRIED.div_ceil(lines.len());
+        let anywhere = self.compared(&Text::from_iter(lines).repeat(times), filter, false)?;
+        let known = BTreeSet::from_iter(output.split_inclusive('\n'));
+        let more = anywhere.split_inclusive('\n');
+        let more = BTreeSet::from_iter(more.filter(|it| has_secret(it) && !known.contains(it)));
+        output += &Text::from_iter(more);
         Some(output)
     }
 
@@ -138,8 +139,9 @@ impl Veils {
         all
     }
 
-    /// The output, with a hole for each part in which the two runs differ.
-    fn compared(&self, input: &str, filter: Filter) -> Option<Text> {
+    /// The output, with a hole for each part in which the two runs differ. Such a hole has its text
+    /// behind it only if the input `is_real`.
+    fn compared(&self, input: &str, filter: Filter, is_real: bool) -> Option<Text> {
         if input.is_empty() {
             return Some(Text::new());
         }
@@ -151,7 +153,9 @@ impl Veils {
                     None => filled.push(c),
                     Some(filling) => filled += filling.map_or("?", side),
                 }
+                (filled.len() <= Limit::EditSize.most()).then_some(())?;
             }
+            self.note_work(32 + filled.len() / 64);
             filter(&filled)
         };
         let (real, decoy) = (run(|it| &it.real)?, run(|it| &it.decoy)?);
@@ -160,8 +164,13 @@ impl Veils {
         let given = BTreeSet::from_iter(input.lines());
         let veiled = |line: &str, side: fn(&Filling) -> &str| {
             let replace = |line: Text, it: &Filling| line.replace(side(it), &it.hole.to_string());
-            fillings.iter().fold(line.to_owned(), replace)
+            self.note_work(fillings.len() * (1 + line.len() / 64));
+            let filled = fillings.iter().filter(|it| !it.real.is_empty());
+            filled.fold(line.to_owned(), replace)
         };
+        let is_exact = is_real && !fillings.iter().any(|it| it.is_sample);
+        let all = self.marks_in(input);
+        let hole_for = |lines: &str| self.changed(lines, &all, &fillings, is_exact);
         let (mut output, mut changed) = (Text::new(), Text::new());
         for (at, line) in real.iter().enumerate() {
             let twin = decoy.get(at).filter(|_| decoy.len() == real.len());
@@ -176,17 +185,17 @@ impl Veils {
             };
             match kept {
                 Some(kept) => {
-                    output += &self.changed(&std::mem::take(&mut changed), input, &fillings);
+                    output += &hole_for(&std::mem::take(&mut changed));
                     output += &kept;
                 }
                 None => changed += line,
             }
         }
-        Some(output + &self.changed(&changed, input, &fillings))
+        Some(output + &hole_for(&changed))
     }
 
-    /// A hole for `lines`, which a filter has made of the secrets in `input`.
-    fn changed(&self, lines: &str, input: &str, fillings: &[Filling]) -> Text {
+    /// A hole for `lines`, which a filter has made of `all` the secrets in its input.
+    fn changed(&self, lines: &str, all: &Marks, fillings: &[Filling], is_exact: bool) -> Text {
         if lines.is_empty() {
             return Text::new();
         }
@@ -195,9 +204,9 @@ impl Veils {
         let wholes = fillings.iter().filter(|it| it.real.contains(part));
         let mut marks: Marks = wholes.flat_map(|it| self.marks_of(it.hole)).collect();
         if marks.is_empty() {
-            marks = self.marks_in(input);
+            marks.clone_from(all);
         }
-        let behind = match text.is_known() && !fillings.iter().any(|it| it.is_sample) {
+        let behind = match text.is_known() && is_exact {
             true => Behind::Text(text.into()),
             false => Behind::Unknown,
         };

@@ -1,7 +1,7 @@
 //! The holes that stand for secrets. Each knows whose secrets it holds, and may know the text
 //! behind it, which only [`super::filters`] looks at.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -59,6 +59,8 @@ pub struct Veils {
     sources: RefCell<Vec<(Secret, Vec<Text>)>>,
     /// The texts that are secret only as a whole, as a dotenv file of harmless settings is.
     wholes: RefCell<Vec<(Text, Mark)>>,
+    /// The steps that filters have taken, and that the budget has yet to be charged.
+    work: Cell<usize>,
 }
 
 impl Veils {
@@ -69,6 +71,14 @@ impl Veils {
     /// Whether a secret has had to share the last hole with others.
     pub fn is_full(&self) -> bool {
         self.holes.borrow().len() > Limit::Secrets.most()
+    }
+
+    pub(super) fn note_work(&self, steps: usize) {
+        self.work.update(|work| work + steps);
+    }
+
+    pub fn take_work(&self) -> usize {
+        self.work.take()
     }
 
     pub fn mark(&self, secret: Secret) -> Mark {

@@ -153,6 +153,7 @@ fn too_many_values_hide_no_secret() {
         SECRETS,
         r#"
         x=$GH_TOKEN; for i in {1..70}; do tool && x=$i; done; echo $x => prints
+        env | base64 | base64 | base64 | base64 | base64 | base64 | sort => prints
         while tool; do x+=$GH_TOKEN; done; echo $x => prints
         a=(b $GH_TOKEN); echo "${a[@]:$n}" => prints
         IFS=$(tool); echo $GH_TOKEN => prints
