@@ -2,6 +2,9 @@
 //! the linker puts the code that a hook runs on as few pages as it can.
 
 #[allow(dead_code)]
+#[path = "src/policy/format/clues.rs"]
+mod clues;
+#[allow(dead_code)]
 #[path = "src/policy/format/document.rs"]
 mod document;
 #[allow(dead_code)]
@@ -48,9 +51,12 @@ fn compile_packs() -> Result<(), Box<dyn Error>> {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let files = (1..).map(|revision| (revision, folder.join(format!("{revision}.toml"))));
         for (revision, file) in files.take_while(|(_, file)| file.exists()) {
-            let (document, flaws) = reader::read(fs::read_to_string(&file)?);
+            let (mut document, flaws) = reader::read(fs::read_to_string(&file)?);
             if !flaws.is_empty() {
                 return Err(format!("{}: {flaws:?}", file.display()).into());
+            }
+            for item in document.items.to_mut() {
+                item.clue = clues::of_entry(item.key, &document.text[item.value.range()]);
             }
             writeln!(
                 arms,
@@ -76,11 +82,12 @@ fn expression(document: &Document) -> String {
     let Document {
         text,
         file_length,
+        keys,
         items,
         records,
     } = document;
     format!(
-        "Document {{ text: Cow::Borrowed({text:?}), file_length: {file_length},
+        "Document {{ text: Cow::Borrowed({text:?}), file_length: {file_length}, keys: {keys:?},
             items: Cow::Borrowed(&{items:?}), records: Cow::Borrowed(&{records:?}) }}"
     )
 }

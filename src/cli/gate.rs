@@ -109,6 +109,8 @@ impl Gate {
             }
         };
         let denial = (judgement.denial).filter(|it| it.rule == ERROR || !guard.is_observing());
+        // The process is about to end, which frees them faster.
+        std::mem::forget((guard, judgement.effects));
         Outcome { denial, warning }
     }
 }

@@ -7,7 +7,7 @@ use super::inert;
 use super::strings::{Piece, percent_pieces};
 use super::table::{CLIENT, PATH};
 use super::tree::Operator;
-use super::value::{Arguments, Map, Value, product};
+use super::value::{Arguments, Map, Value};
 use crate::limits::Limit;
 use crate::model::action::Action;
 use crate::model::effect::VariableChange;
@@ -30,6 +30,7 @@ impl Evaluator<'_> {
 
     /// The texts that `value` may be, at least one.
     pub fn texts(&mut self, value: &Value) -> Vec<Text> {
+        let value = self.worked_out(value);
         let text = |value: &Value| match value {
             Value::Text(text) | Value::Object(PATH, text) => {
                 if self.afford(text.len() / BYTES_PER_STEP) {
@@ -59,24 +60,6 @@ impl Evaluator<'_> {
                 .iter()
                 .map(|text| Value::text(change(text))),
         )
-    }
-
-    pub fn concatenate(&mut self, parts: &[Value], separator: &str) -> Value {
-        let (mut wholes, mut is_cut) = (vec![Text::new()], false);
-        for (position, part) in parts.iter().enumerate() {
-            let ends = self.texts(part);
-            let longest = ends.iter().map(Text::len).max().unwrap_or(0) + separator.len();
-            let copied = if ends.len() > 1 { wholes[0].len() } else { 0 };
-            if !self.afford(wholes.len() * ends.len() * (copied + longest) / BYTES_PER_STEP) {
-                return Value::text(Text::from(OVERFLOW));
-            }
-            let separator = if position == 0 { "" } else { separator };
-            is_cut |= product(&mut wholes, &ends, |whole, end| {
-                whole.extend([separator, end])
-            });
-        }
-        let rest = is_cut.then_some(Value::TooMany);
-        Value::one_of(wholes.into_iter().map(Value::text).chain(rest))
     }
 
     /// What a loop over `value` would see.
@@ -164,6 +147,7 @@ impl Evaluator<'_> {
     }
 
     pub fn member(&mut self, owner: &Value, key: &Value) -> Value {
+        let key = &self.worked_out(key);
         self.afford(owner.alternatives().len() * key.alternatives().len());
         owner.map(|owner| {
             key.map(|key| match (owner, key) {
@@ -190,9 +174,11 @@ impl Evaluator<'_> {
                     Value::Map(HEADERS)
                 }
                 (Value::Library(_), Value::TooMany) => Value::TooMany,
-                (Value::Text(_), Value::Text(name)) if &**name == "href" => owner.clone(),
+                (Value::Text(_) | Value::Joined(_), Value::Text(name)) if &**name == "href" => {
+                    owner.clone()
+                }
                 (Value::Foreign, Value::Text(name)) if inert::is_key(name) => Value::Unknown,
-                (Value::Text(_) | Value::Content(_), _)
+                (Value::Text(_) | Value::Joined(_) | Value::Content(_), _)
                     if let Some(part) = self.secret_part(owner, key) =>
                 {
                     part
@@ -205,9 +191,12 @@ impl Evaluator<'_> {
 
     /// The value under `key`, unless there is surely none.
     pub fn entry(&mut self, map: usize, key: &Value) -> Option<Value> {
-        let key = self.text(key);
+        let key = match key {
+            Value::Text(key) if key.len() < BYTES_PER_STEP => key.clone(),
+            other => self.text(other).into(),
+        };
         let map = &self.maps[map];
-        match map.entries.get(key.as_str()) {
+        match map.entries.get(&key) {
             Some(Value::Nothing) => None,
             Some(value) => Some(value.clone()),
             None if key.contains(OVERFLOW) => Some(Value::TooMany),
@@ -319,7 +308,19 @@ impl Evaluator<'_> {
             value
                 .alternatives()
                 .iter()
-                .any(|v| matches!(v, Value::Text(_) | Value::TooMany))
+                .any(|v| matches!(v, Value::Text(_) | Value::Joined(_) | Value::TooMany))
+        };
+        let is_texts = |value: &Value| {
+            let mut all = value.alternatives().iter();
+            all.all(|one| matches!(one, Value::Text(_) | Value::Joined(_) | Value::TooMany))
+        };
+        let is_other = |one: &Value| matches!(one, Value::List(_) | Value::Content(_));
+        if operator == Operator::Add && is_texts(left) && !is_other(right) {
+            return self.join(&both(left), "");
+        }
+        let left = match operator {
+            Operator::Percent => &self.worked_out(left),
+            _ => left,
         };
         left.map(|left| match (left, operator, right) {
             (Value::Text(text), Operator::Or, _) if !text.is_empty() && text.is_known() => {
@@ -338,9 +339,7 @@ impl Evaluator<'_> {
                     self.new_list(items)
                 })
             }
-            (_, Operator::Add, _) if is_text(left) || is_text(right) => {
-                self.concatenate(&both(left), "")
-            }
+            (_, Operator::Add, _) if is_text(left) || is_text(right) => self.join(&both(left), ""),
             (Value::Object(PATH, _), Operator::Divide, _) => self.path_object(&both(left)),
             (_, Operator::Divide, _) if is_text(right) => self.path_object(&both(left)),
             (Value::Text(template), Operator::Percent, _) => {
@@ -371,7 +370,7 @@ impl Evaluator<'_> {
             },
         });
         let parts: Vec<Value> = parts.collect();
-        self.concatenate(&parts, "")
+        self.join(&parts, "")
     }
 }
 

@@ -70,7 +70,7 @@ impl Evaluator<'_> {
             }
             File::Put => {
                 let pieces = self.flatten(&[second]);
-                let text = self.concatenate(&pieces, "");
+                let text = self.join(&pieces, "");
                 for file in first.alternatives() {
                     if let (Value::Object(FILE, path), 2..) = (file, arguments.positional.len()) {
                         self.put(path, &text);
@@ -213,6 +213,9 @@ impl Evaluator<'_> {
 
     /// `change` for content that is known or downloaded, and otherwise just a touch.
     pub fn written(&mut self, content: &Value, change: fn(Text) -> FileChange) -> FileChange {
+        if matches!(content, Value::OneOf(_) | Value::Joined(_)) {
+            return FileChange::Touch;
+        }
         match <[Text; 1]>::try_from(self.texts(content)) {
             Ok([text]) if !text.is_wholly_unknown() || Some(&text) == self.download.as_ref() => {
                 change(text)

@@ -15,18 +15,24 @@ use crate::model::text::{NUMBER, Text, UNKNOWN};
 
 /// The last part of a dotted name.
 pub(super) fn member(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
+    let dot = name.bytes().rposition(|byte| byte == b'.');
+    dot.and_then(|dot| name.get(dot + 1..)).unwrap_or(name)
 }
 
 impl Evaluator<'_> {
     fn role(&mut self, name: &str) -> Option<Role> {
-        if let Some(role) = self.roles.get(name) {
-            return *role;
+        self.known_name(name).1
+    }
+
+    /// `name` as text that is shared, with its role.
+    fn known_name(&mut self, name: &str) -> (Rc<str>, Option<Role>) {
+        if let Some((name, role)) = self.roles.get_key_value(name) {
+            return (name.clone(), *role);
         }
         let (owner, member) = name.rsplit_once('.').unwrap_or(("", name));
-        let role = table::role(self.language, owner, member);
-        self.roles.insert(name.into(), role);
-        role
+        let known = (Rc::from(name), table::role(self.language, owner, member));
+        self.roles.extend([known.clone()]);
+        known
     }
 
     /// The value of a name that the program has not bound.
@@ -53,7 +59,7 @@ impl Evaluator<'_> {
         match (owner, name) {
             ("", _) => self.library(name),
             (_, "default" | "promises" | "__dict__") => self.library(owner),
-            _ => self.library(&format!("{owner}.{name}")),
+            _ => self.library(&[owner, ".", name].concat()),
         }
     }
 
@@ -61,8 +67,9 @@ impl Evaluator<'_> {
         if !self.afford(name.len() / BYTES_PER_STEP) {
             return Value::Unknown;
         }
-        let Some(Role::Constant(constant)) = self.role(name) else {
-            return Value::Library(name.into());
+        let (name, role) = self.known_name(name);
+        let Some(Role::Constant(constant)) = role else {
+            return Value::Library(name);
         };
         match constant {
             Constant::Environment => Value::Map(ENVIRONMENT),
@@ -125,6 +132,14 @@ impl Evaluator<'_> {
     }
 
     fn perform(&mut self, role: Role, name: &str, arguments: &Arguments) -> Value {
+        let arguments = match role {
+            Role::Process(_)
+            | Role::Network(_)
+            | Role::Pure(Pure::JoinUrl(_) | Pure::Base64 | Pure::Buffer) => {
+                &self.all_worked_out(arguments)
+            }
+            _ => arguments,
+        };
         let result = match role {
             Role::Constant(_) => Value::Unknown,
             Role::Pure(pure) => self.work_out(pure, name, arguments),
@@ -248,7 +263,7 @@ impl Evaluator<'_> {
                 self.attach(Some(&first), arguments);
                 first
             }
-            Pure::Text if matches!(first, Value::Content(_)) => first,
+            Pure::Text if matches!(first, Value::Content(_) | Value::Joined(_)) => first,
             Pure::Text => self.map_text(&first, str::to_owned),
             Pure::Map if matches!(first, Value::List(_)) && name.starts_with("copy") => {
                 self.method(&first, "copy", &Arguments::default())
@@ -264,7 +279,7 @@ impl Evaluator<'_> {
             Pure::Attribute => self.member(&first, &arguments.at(1)),
             Pure::Variable => self.method(&Value::Map(ENVIRONMENT), "get", arguments),
             Pure::Path => self.path_object(&arguments.positional),
-            Pure::JoinPath if name == "path.join" => self.concatenate(&arguments.positional, "/"),
+            Pure::JoinPath if name == "path.join" => self.join(&arguments.positional, "/"),
             Pure::JoinPath => {
                 let path = self.path_object(&arguments.positional);
                 self.map_text(&path, str::to_owned)

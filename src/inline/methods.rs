@@ -10,7 +10,7 @@ use crate::model::text::{OVERFLOW, Partial, Text, has_secret, has_word};
 
 impl Evaluator<'_> {
     pub fn method(&mut self, owner: &Value, name: &str, arguments: &Arguments) -> Value {
-        owner.map(|owner| {
+        self.worked_out(owner).map(|owner| {
             let result = match owner {
                 _ if name == "then" => {
                     Some(self.call(&arguments.at(0), &Arguments::of(vec![owner.clone()])))
@@ -52,10 +52,11 @@ impl Evaluator<'_> {
             }
             ("lower" | "toLowerCase", []) => Value::text(text.to_lowercase()),
             ("upper" | "toUpperCase", []) => Value::text(text.to_uppercase()),
-            ("concat", _) => self.concatenate(&[&[Value::text(text)], given].concat(), ""),
+            ("concat", _) if text.is_empty() => self.join(given, ""),
+            ("concat", _) => self.join(&[&[Value::text(text)], given].concat(), ""),
             ("join", [items]) => items.map(|items| {
                 let items = self.items(items);
-                self.concatenate(&items, text)
+                self.join(&items, text)
             }),
             ("format", _) => {
                 let named = self.new_map(arguments.keywords.clone());
@@ -115,7 +116,7 @@ impl Evaluator<'_> {
             }
             ("join", [Value::Text(separator)]) => {
                 let items = self.items(&whole);
-                return Some(self.concatenate(&items, separator));
+                return Some(self.join(&items, separator));
             }
             ("forEach" | "map", [function]) => (self.items(&whole).into_iter())
                 .map(|item| self.call(function, &Arguments::of(vec![item])))
@@ -150,7 +151,7 @@ impl Evaluator<'_> {
         {
             return Some(self.call(&function, arguments));
         }
-        let (whole, key) = (Value::Map(map), arguments.at(0));
+        let (whole, key) = (Value::Map(map), self.worked_out(&arguments.at(0)));
         let old = |this: &mut Self| {
             key.map(|key| {
                 this.entry(map, key)

@@ -10,6 +10,7 @@ mod eval;
 mod files;
 mod inert;
 mod javascript;
+mod joining;
 mod library;
 mod literals;
 mod methods;

@@ -40,8 +40,13 @@ impl Evaluator<'_> {
         if !self.follows_secrets {
             return None;
         }
-        let mut pending = Vec::from_iter(values.into_iter().cloned());
-        let (mut found, mut lists, mut maps) = (Text::new(), BTreeSet::new(), BTreeSet::new());
+        let may_hold = |value: &&Value| match value {
+            Value::Text(text) => has_secret(text),
+            other => !matches!(other, Value::Unknown | Value::Number(_) | Value::Library(_)),
+        };
+        let mut pending = Vec::from_iter(values.into_iter().filter(may_hold).cloned());
+        let mut found = Text::new();
+        let [mut joins, mut lists, mut maps] = [(); 3].map(|()| BTreeSet::new());
         while let Some(value) = pending.pop() {
             let text = match &value {
                 Value::Text(text) | Value::Object(_, text) if has_secret(text) => text.to_string(),
@@ -53,6 +58,9 @@ impl Evaluator<'_> {
             }
             match value {
                 Value::OneOf(values) => pending.extend_from_slice(&values),
+                Value::Joined(join) if joins.insert(join) => {
+                    pending.extend_from_slice(&self.joins[join].parts);
+                }
                 Value::List(list) if lists.insert(list) => pending.extend(self.items(&value)),
                 Value::Map(map) if maps.insert(map) => {
                     pending.extend(self.entries(map).into_iter().flatten());

@@ -66,6 +66,10 @@ impl Evaluator<'_> {
             return false;
         }
         let takes = inert::takes(name);
+        let arguments = match takes {
+            Takes::TextToParse | Takes::Data => arguments,
+            _ => &self.all_worked_out(arguments),
+        };
         let is_sql = matches!(arguments.at(0), Value::Text(text) if inert::is_sql(&text));
         let mut lines = match takes {
             Takes::TextToParse => return false,
@@ -94,7 +98,8 @@ impl Evaluator<'_> {
         let is_payload =
             matches!(owner, Value::Library(name) if name.split('.').skip(1).any(inert::is_key));
         if !inert::is_key(&key) && !is_payload {
-            let lines = self.lines_in(&Arguments::of(vec![value.clone()]));
+            let value = self.all_worked_out(&Arguments::of(vec![value.clone()]));
+            let lines = self.lines_in(&value);
             match owner {
                 Value::Library(name) => self.report(&format!("{name}.{key}"), lines),
                 _ => self.report(&key, lines),

@@ -19,6 +19,8 @@ pub(super) enum Value {
     /// The outcome of a test that is decided.
     Truth(bool),
     Text(Rc<str>),
+    /// Several texts, which are not worked out yet.
+    Joined(usize),
     List(usize),
     Map(usize),
     Function(usize),
@@ -43,8 +45,13 @@ impl Value {
     }
 
     pub fn one_of(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut values = values.into_iter();
+        let first = values.next();
+        let Some(second) = values.next() else {
+            return first.unwrap_or_default();
+        };
         let mut kept: Vec<Self> = Vec::new();
-        'all: for value in values {
+        'all: for value in first.into_iter().chain([second]).chain(values) {
             for alternative in value.alternatives() {
                 if kept.contains(alternative) {
                     continue;

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::cache::{Forms, Kept};
 use super::files;
+use super::format::clues::Clues;
 use super::format::document::{Document, Item, Key, KeySet, Record, Span};
 use super::problem::{Fault, Problem};
 use crate::limits::Limit;
@@ -101,7 +102,11 @@ impl Source {
 
     /// The entries under `key`, in whatever table.
     pub fn setting(&self, key: Key) -> impl Iterator<Item = Entry<'_>> {
-        self.entries().filter(move |entry| entry.key() == key)
+        let count = match self.document.keys.has(key) {
+            true => self.document.items.len(),
+            false => 0,
+        };
+        (self.entries_in(0..count)).filter(move |entry| entry.key() == key)
     }
 
     pub fn tables(&self, key: Key) -> impl Iterator<Item = Table<'_>> {
@@ -150,12 +155,36 @@ impl<'a> Table<'a> {
         (self.source.entries_in(range)).filter(move |entry| entry.key() == key)
     }
 
+    /// The entries of the list `key` that could match a value with these `clues`.
+    pub(super) fn entries_for(self, key: Key, clues: &Clues) -> impl Iterator<Item = Entry<'a>> {
+        let (source, mut index) = (self.source, self.first(key).unwrap_or(usize::MAX));
+        let items = source.document.items.get(..self.record.items.range().end);
+        std::iter::from_fn(move || {
+            // A list's items lie side by side.
+            while let Some(item) = items?.get(index).filter(|item| item.key == key) {
+                index += 1;
+                if clues.has(item.clue) {
+                    let index = index - 1;
+                    return Some(Entry { source, index });
+                }
+            }
+            None
+        })
+    }
+
+    fn first(self, key: Key) -> Option<usize> {
+        let range = self.has(key).then(|| self.record.items.range())?;
+        let mut items = self.source.document.items.get(range.clone())?.iter();
+        Some(range.start + items.position(|item| item.key == key)?)
+    }
+
     pub fn values(self, key: Key) -> impl Iterator<Item = &'a str> {
         self.entries(key).map(Entry::text)
     }
 
     pub fn value(self, key: Key) -> Option<&'a str> {
-        self.values(key).next()
+        let (source, index) = (self.source, self.first(key)?);
+        Some(Entry { source, index }.text())
     }
 
     /// Each key of a description's `options`, with its role.

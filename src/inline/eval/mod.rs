@@ -2,12 +2,15 @@
 
 mod functions;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::mem;
 use std::rc::Rc;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+
 use self::functions::Closure;
+use super::joining::Join;
 use super::table::Role;
 use super::tree::{Expr, WITHOUT};
 use super::value::{Arguments, Map, Value, product};
@@ -34,7 +37,7 @@ const SMALL_WORK: usize = 16;
 
 #[derive(Default)]
 struct Scope<'a> {
-    names: BTreeMap<&'a str, Value>,
+    names: FxHashMap<&'a str, Value>,
     /// Names that are assigned in a scope around this one.
     outer: BTreeSet<&'a str>,
     parent: Option<usize>,
@@ -45,6 +48,7 @@ pub(super) struct Evaluator<'a> {
     pub argv: &'a [Text],
     pub around: &'a mut dyn Surroundings,
     pub actions: Vec<Action>,
+    pub joins: Vec<Join>,
     pub lists: Vec<Vec<Value>>,
     pub maps: Vec<Map>,
     /// Where the program has moved to, from where it started.
@@ -59,7 +63,7 @@ pub(super) struct Evaluator<'a> {
     pub foreign_packages: BTreeSet<Text>,
     /// The unexplained words so far.
     pub reported: BTreeSet<Vec<Text>>,
-    pub roles: BTreeMap<Rc<str>, Option<Role>>,
+    pub roles: FxHashMap<Rc<str>, Option<Role>>,
     pub follows_secrets: bool,
     /// Whether secrets have been listed, so that the program may pick among them.
     pub decides_tests: bool,
@@ -106,6 +110,7 @@ impl<'a> Evaluator<'a> {
             peers: Vec::new(),
             around,
             actions: Vec::new(),
+            joins: Vec::new(),
             lists: Vec::new(),
             maps,
             directory: None,
@@ -114,7 +119,7 @@ impl<'a> Evaluator<'a> {
             opened_modules: BTreeSet::new(),
             foreign_packages: BTreeSet::new(),
             reported: BTreeSet::new(),
-            roles: BTreeMap::new(),
+            roles: FxHashMap::default(),
             scopes: vec![globals],
             scope: 0,
             closures: Vec::new(),

@@ -99,7 +99,7 @@ impl<'s> Reader<'s> {
         while !self.is_closed() {
             let start = self.token.end;
             read(self);
-            if self.token.end == start {
+            if self.token.end == start && !self.is_closed() {
                 self.skip_misplaced();
             }
         }

@@ -95,9 +95,14 @@ fn line_length(text: &str) -> usize {
 }
 
 fn word_length(text: &str) -> usize {
-    let ends = |c: char| match c {
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '$' | '\\' => false,
-        _ => c.is_ascii() || is_wide_blank(c),
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\');
+    let plain = text.bytes().take_while(is_letter).count();
+    if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
+        return plain;
+    }
+    let ends = |c: char| match u8::try_from(c) {
+        Ok(byte) if byte.is_ascii() => !is_letter(&byte),
+        _ => is_wide_blank(c),
     };
     text.find(ends).unwrap_or(text.len())
 }

@@ -228,6 +228,8 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Item {
     pub key: Key,
+    /// In a pack, what lets it be passed over.
+    pub clue: u8,
     /// The decoded value in [`Document::text`], without spaces around it.
     pub value: Span,
     /// The value as the file spells it.
@@ -250,6 +252,8 @@ pub(crate) struct Document {
     /// The file, followed by those strings whose escapes had to be decoded.
     pub text: Cow<'static, str>,
     pub file_length: usize,
+    /// The keys of all its items.
+    pub keys: KeySet,
     pub items: Cow<'static, [Item]>,
     pub records: Cow<'static, [Record]>,
 }

@@ -54,7 +54,10 @@ pub(crate) fn read(text: String) -> (Document, Vec<Flaw>) {
     });
     let flaws = syntax.chain(reader.flaws).collect();
     let (decoded, items, records) = (reader.decoded, reader.items, reader.records);
+    let mut keys = KeySet::default();
+    items.iter().for_each(|item| keys.add(item.key));
     let document = Document {
+        keys,
         file_length: text.len(),
         text: Cow::Owned(text + &decoded),
         items: items.into(),
@@ -235,6 +238,7 @@ impl<'a> Reader<'a> {
         };
         self.items.push(Item {
             key: self.key,
+            clue: super::clues::NONE,
             value: Span::new(start..start + value.len()),
             written,
         });

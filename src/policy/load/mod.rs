@@ -13,6 +13,8 @@ use std::{io, iter};
 
 pub(super) use self::includes::files_matching;
 pub(crate) use self::lock::Manifest;
+#[cfg(test)]
+pub(super) use self::packs::every_pack;
 pub(crate) use self::project::{Project, Projects};
 use super::format::{reader, structure, tables};
 use super::source::HostList;

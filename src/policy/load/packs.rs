@@ -33,6 +33,12 @@ fn newest(revisions: &str, name: &str) -> Option<u32> {
     all.filter(|pack| pack.0 == name).map(|pack| pack.1).max()?
 }
 
+#[cfg(test)]
+pub(in crate::policy) fn every_pack() -> impl Iterator<Item = Document> {
+    let all = REVISIONS.split(' ').map(split);
+    all.filter_map(|(name, revision)| compiled(name, revision?))
+}
+
 /// Checks a pack's name, with its revision if it has one.
 pub(super) fn check(pack: &str) -> Result<(), Fault> {
     let mut names: Vec<&str> = REVISIONS.split(' ').map(|pack| split(pack).0).collect();

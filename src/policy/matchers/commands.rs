@@ -9,6 +9,7 @@ use crate::model::effect::{Effect, EffectKind};
 use crate::model::path;
 use crate::model::text::{OVERFLOW, Partial, Text, is_overflow};
 use crate::model::truth::Truth;
+use crate::policy::format::clues::{Clues, Word};
 use crate::policy::{Fault, Key, files};
 use crate::programs::{Catalog, Outline};
 
@@ -21,6 +22,8 @@ pub struct Command<'a> {
     plain_name: Option<String>,
     readings: OnceCell<Vec<Outline>>,
     is_padded: bool,
+    /// In the first spelling, those of all.
+    clues: Clues,
     line: OnceCell<String>,
 }
 
@@ -30,7 +33,12 @@ impl<'a> Command<'a> {
         let first = Self::new(argv.into(), catalog);
         let other = catalog.equivalent(&first.program, argv.get(1..).unwrap_or_default());
         let other = other.map(|argv| Self::new(argv.into(), catalog));
-        [first].into_iter().chain(other).collect()
+        let mut all = Vec::from_iter([first].into_iter().chain(other));
+        if all.iter().all(|command| command.program.is_known()) {
+            let names = all.iter().flat_map(Self::names).map(String::as_str);
+            all[0].clues = Clues::of(Word::Program, names);
+        }
+        all
     }
 
     fn new(argv: Cow<'a, [Text]>, catalog: &'a Catalog) -> Self {
@@ -41,6 +49,7 @@ impl<'a> Command<'a> {
             plain_name: catalog.plain_name(program).map(str::to_owned),
             readings: OnceCell::new(),
             is_padded: (argv.iter()).any(|word| !word.is_known() && word.contains(is_overflow)),
+            clues: Clues::ALL,
             line: OnceCell::new(),
             argv,
         }
@@ -66,11 +75,18 @@ impl<'a> Command<'a> {
                 .any(|[one, next]| partial::covers(option, one) && partial::covers(value, next))
     }
 
+    fn readings(&self) -> &[Outline] {
+        (self.readings).get_or_init(|| self.catalog.outlines(&self.argv))
+    }
+
+    fn may_have(&self, word: &str) -> bool {
+        self.is_padded
+            || self.argv.iter().any(|given| given == word)
+            || self.readings().iter().any(|reading| has(reading, word))
+    }
+
     fn compare(&self, pattern: &[Text]) -> Truth {
-        let readings = self
-            .readings
-            .get_or_init(|| self.catalog.outlines(&self.argv));
-        match self.compare_readings(pattern, readings) {
+        match self.compare_readings(pattern, self.readings()) {
             Truth::No => Truth::maybe_if(self.padding_could_hold(pattern)),
             answer => answer,
         }
@@ -110,6 +126,21 @@ impl<'a> Command<'a> {
         });
         each.max().unwrap_or(Truth::No)
     }
+}
+
+pub(super) fn has(outline: &Outline, word: &str) -> bool {
+    outline.operands.iter().any(|operand| operand == word)
+        || outline.flags.iter().any(|(flag, _)| flag == word)
+}
+
+/// The word after a pattern's program, if it stands for itself.
+pub(super) fn second_word(entry: &str) -> Option<&str> {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
+    let start = entry.bytes().position(|byte| byte == b' ')? + 1;
+    let rest = entry.get(start..)?;
+    let (word, after) = rest.split_at(rest.bytes().take_while(is_plain).count());
+    let is_whole = !word.is_empty() && (after.is_empty() || after.starts_with(' '));
+    (is_whole && !entry.starts_with(regexp::PREFIX)).then_some(word)
 }
 
 /// A pattern's words, of which the first is the program's base name.
@@ -224,6 +255,24 @@ impl Pattern for CommandPattern {
 
     fn rules_out(entry: &str, spellings: &[Command]) -> bool {
         (spellings.iter().flat_map(Command::names)).all(|name| names_another_program(entry, name))
+    }
+
+    fn rules_out_usual(entry: &str, spellings: &[Command]) -> bool {
+        let starts = |name: &String| {
+            entry
+                .strip_prefix(name)
+                .is_some_and(|it| it.starts_with(' '))
+        };
+        let mut named = spellings
+            .iter()
+            .filter(|it| it.names().any(starts))
+            .peekable();
+        named.peek().is_some()
+            && second_word(entry).is_some_and(|word| !named.any(|it| it.may_have(word)))
+    }
+
+    fn clues(spellings: &[Command]) -> Clues {
+        spellings.first().map_or(Clues::ALL, |first| first.clues)
     }
 
     fn compare(&self, _: Key, spellings: &[Command], rules: &Rules) -> Result<Truth, Fault> {

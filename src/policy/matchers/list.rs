@@ -51,10 +51,12 @@ impl<'a> List<'a> {
         value: &P::Value<'_>,
     ) -> Result<(Truth, &'a str), Problem> {
         let mut best = (Truth::No, "");
-        for entry in self.entries() {
+        let clues = P::clues(value);
+        for entry in self.table.entries_for(self.key, &clues) {
             let answer = self.rules.compare::<P>(entry, value);
             let answer = answer.map_err(|fault| entry.problem(fault))?;
-            if answer > best.0 || (answer == best.0 && is_catch_all(best.1)) {
+            if answer > best.0 || (answer == best.0 && answer != Truth::No && is_catch_all(best.1))
+            {
                 best = (answer, entry.text());
             }
         }

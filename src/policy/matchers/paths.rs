@@ -12,6 +12,7 @@ use crate::model::effect::{Effect, EffectKind, FilePath};
 use crate::model::path;
 use crate::model::text::{HoleKind, Partial, UNLISTED, UNSEARCHED, hole_kind, is_overflow};
 use crate::model::truth::Truth;
+use crate::policy::format::clues::{Clues, Word};
 use crate::policy::{Entry, Fault, Key};
 
 /// Making the sieve costs about as much as matching this many files against every rule.
@@ -23,6 +24,7 @@ pub struct File<'a> {
     pub written: &'a str,
     pub segments: Vec<&'a str>,
     pub reach: Reach,
+    clues: OnceCell<Clues>,
 }
 
 /// What an effect does to all that lies under its path.
@@ -50,6 +52,7 @@ impl<'a> File<'a> {
             written: absolute,
             segments: split(absolute),
             reach,
+            clues: OnceCell::new(),
         }
     }
 
@@ -145,6 +148,19 @@ impl Pattern for PathPattern {
             && entry.bytes().all(is_plain)
             && !entry.contains("..")
             && file.absolute.is_known()
+    }
+
+    fn rules_out_usual(entry: &str, file: &File) -> bool {
+        file.reach == Reach::File && entry.ends_with("/.") && file.absolute.is_known()
+    }
+
+    fn clues(file: &File) -> Clues {
+        *(file.clues).get_or_init(
+            || match file.reach == Reach::File && file.absolute.is_known() {
+                true => Clues::of(Word::Name, file.segments.iter().copied()),
+                false => Clues::ALL,
+            },
+        )
     }
 
     /// This leaves aside what lies under the file.

@@ -5,6 +5,7 @@ use super::{Hits, List, Rules};
 use crate::model::effect::Effect;
 use crate::model::truth::Truth;
 use crate::policy::cache::Kept;
+use crate::policy::format::clues::Clues;
 use crate::policy::{Entry, Fault, Key, Problem};
 
 /// An entry of one matcher, unless it begins with `re:`.
@@ -21,6 +22,15 @@ pub(in crate::policy) trait Pattern: Kept + Sized {
     /// A cheap test of an entry's text, which saves compiling it.
     fn rules_out(_entry: &str, _value: &Self::Value<'_>) -> bool {
         false
+    }
+
+    /// The same for a pack's entry, which is valid and spells each word in the usual way.
+    fn rules_out_usual(_entry: &str, _value: &Self::Value<'_>) -> bool {
+        false
+    }
+
+    fn clues(_value: &Self::Value<'_>) -> Clues {
+        Clues::ALL
     }
 
     /// How it meets the value, where it stands under `key`, which may be `except`.

@@ -158,7 +158,10 @@ impl<'a> Rules<'a> {
         entry: Entry,
         value: &P::Value<'_>,
     ) -> Result<Truth, Fault> {
-        if P::rules_out(entry.text(), value) {
+        let text = entry.text();
+        if entry.source.is_built_in() && P::rules_out_usual(text, value)
+            || P::rules_out(text, value)
+        {
             return Ok(Truth::No);
         }
         let key = match entry.key() {

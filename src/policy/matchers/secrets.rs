@@ -10,6 +10,7 @@ use crate::model::host;
 use crate::model::secret::{Disclosure, Secret, Sink};
 use crate::model::text::Partial;
 use crate::model::truth::Truth;
+use crate::policy::format::clues::{Clues, Word};
 use crate::policy::{Fault, Key, Problem};
 
 /// What an entry is matched against.
@@ -98,6 +99,23 @@ impl Pattern for SecretPattern {
             Holder::Output(command) => (entry.strip_prefix("$(")).is_none_or(|entry| {
                 CommandPattern::rules_out(entry.trim_end_matches(')'), command)
             }),
+        }
+    }
+
+    fn rules_out_usual(entry: &str, holder: &Holder) -> bool {
+        match (holder, entry.strip_prefix("$(")) {
+            (Holder::Output(command), Some(entry)) => {
+                CommandPattern::rules_out_usual(entry, command)
+            }
+            _ => false,
+        }
+    }
+
+    fn clues(holder: &Holder) -> Clues {
+        match holder {
+            Holder::File(file, _) => PathPattern::clues(file),
+            Holder::Variable(name) => Clues::of(Word::Variable, [*name]),
+            Holder::Output(command) => CommandPattern::clues(command),
         }
     }
 

@@ -190,3 +190,29 @@ fn no_word_of_a_pattern_is_dropped() {
         .gives(Yes, "cargo +nightly build; rm -f a; cp -- a b")
         .gives(No, "cargo build; cargo +stable build; rm a; cp a b");
 }
+
+#[test]
+fn the_packs_spell_the_word_after_a_program_in_the_usual_way() {
+    use crate::policy::matchers::commands::{has, second_word, words};
+    let catalog = crate::programs::Catalog::default();
+    let (mut unusual, mut count) = (Vec::new(), 0);
+    for document in crate::policy::load::every_pack() {
+        for item in document.items.iter() {
+            let text = &document.text[item.value.range()];
+            let entry = match item.key {
+                Key::Commands | Key::Except => Some(text),
+                Key::Secrets => text.strip_prefix("$(").and_then(|it| it.strip_suffix(')')),
+                _ => None,
+            };
+            let word = entry.and_then(second_word);
+            if let Some((word, Ok(words))) = word.zip(entry.map(words)) {
+                count += 1;
+                let readings = catalog.pattern_outlines(&words);
+                if !readings.iter().all(|reading| has(reading, word)) {
+                    unusual.push(text.to_owned());
+                }
+            }
+        }
+    }
+    assert!(count > 500 && unusual.is_empty(), "{count} {unusual:?}");
+}
