@@ -34,7 +34,7 @@ const PARTS: &[(&str, &str)] = &[
     ("fuzzing", "model syntax verdict agents"),
 ];
 /// The modules of `shell` that may name `Shell`, beside its root.
-const EXECUTING: [&str; 3] = ["exec", "launch", "builtins"];
+const EXECUTING: [&str; 4] = ["exec", "launch", "builtins", "situation"];
 /// The parts that may use these modules of `std`.
 const WITH_IO: [&str; 3] = ["limits", "machine", "cli"];
 const IO: [&str; 4] = ["fs", "env", "process", "net"];

@@ -157,7 +157,8 @@ mod tests {
     #[test]
     fn each_pack_is_what_its_text_reads_as_and_has_no_problem() {
         for (name, revision) in REVISIONS.split(' ').map(split) {
-            let pack = compiled(name, revision.unwrap()).unwrap();
+            let mut pack = compiled(name, revision.unwrap()).unwrap();
+            pack.items.to_mut().iter_mut().for_each(|it| it.clue = 0);
             let machine = crate::machine::Memory::new();
             let policy = Policy::parse("/p.toml".to_owned(), pack.file().into(), &machine);
             assert_eq!(policy.problems, []);

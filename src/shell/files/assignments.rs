@@ -44,8 +44,13 @@ fn holds_password(value: &str) -> bool {
     let login = rest
         .rsplit_once('@')
         .and_then(|(login, _)| login.split_once(':'));
-    let has_login =
-        login.is_some_and(|(user, password)| !user.contains('/') && !password.is_empty());
+    let is_port = |text: &str| {
+        text.split_once('/')
+            .is_some_and(|it| it.0.parse::<u16>().is_ok())
+    };
+    let has_login = login.is_some_and(|(user, password)| {
+        !user.contains('/') && !password.is_empty() && !is_port(password)
+    });
     let mut fields = rest
         .split(['?', '&', ';'])
         .skip(1)

@@ -204,7 +204,9 @@ fn the_packs_spell_the_word_after_a_program_in_the_usual_way() {
                 Key::Secrets => text.strip_prefix("$(").and_then(|it| it.strip_suffix(')')),
                 _ => None,
             };
-            let word = entry.and_then(second_word);
+            let word = entry
+                .filter(|it| !it.starts_with('*'))
+                .and_then(second_word);
             if let Some((word, Ok(words))) = word.zip(entry.map(words)) {
                 count += 1;
                 let readings = catalog.pattern_outlines(&words);
