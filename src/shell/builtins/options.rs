@@ -2,7 +2,7 @@
 
 use super::flags::{Flag, Flags};
 use crate::limits::Limit;
-use crate::model::text::{OVERFLOW, Partial, with_secrets};
+use crate::model::text::{OVERFLOW, Partial, has_secret, with_secrets};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::state::variables::POSITIONAL;
@@ -86,6 +86,13 @@ pub(super) fn shift(shell: &mut Shell, argv: &Argv) -> Status {
             let several = (items.iter().take(count)).position(|it| shell.values.may_be_several(it));
             let left = items.get(several.unwrap_or(count)..).unwrap_or(&items);
             choices::add(&mut lists, Value::list(left));
+            // A filter that drops that item's line need not drop the secrets after it.
+            if let Some(rest) = items
+                .get(count..)
+                .filter(|rest| rest.iter().any(|it| has_secret(it)))
+            {
+                choices::add(&mut lists, Value::list(rest));
+            }
         }
         if !count.is_known() && items.len() > Limit::Values.most() {
             choices::add(&mut lists, Value::list(&[with_secrets(OVERFLOW, &items)]));

@@ -57,7 +57,14 @@ pub(super) fn printf(shell: &mut Shell, argv: &Argv) -> Status {
             break;
         }
     }
-    let output = formatter.output;
+    let mut output = formatter.output;
+    // From an argument that may be several on, any may meet another conversion.
+    let moved = arguments
+        .iter()
+        .skip_while(|it| !shell.values.may_be_several(it));
+    output.extend(Vec::from_iter(
+        secrets_of(moved).chars().filter(|&c| !output.contains(c)),
+    ));
     match flags.value('v') {
         Some(target) => shell.assign_text(target, vec![output.split('\0').next()?.to_owned()]),
         None => shell.print(&output),

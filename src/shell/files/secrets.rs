@@ -9,7 +9,7 @@ use crate::model::effect::FilePath;
 use crate::model::path::{self, FileKind};
 use crate::model::search::{Candidate, Search};
 use crate::model::secret::Secret;
-use crate::model::text::{NAME, Partial, Text, has_secret, is_secret};
+use crate::model::text::{NAME, Partial, Text, UNKNOWN, has_secret, is_secret};
 use crate::model::trust::{Topic, Trust};
 use crate::model::truth::Truth;
 use crate::shell::state::State;
@@ -43,7 +43,10 @@ impl Files<'_, '_> {
                 first.lookout = self.state.lookout;
                 listing += &first.environment_listing('\0');
             }
-            return Some(listing).filter(|listing| !listing.is_empty());
+            // The order is not known, so a secret may come first.
+            let mut entries = Vec::from_iter(listing.split_inclusive('\0'));
+            entries.sort_by_key(|entry| !has_secret(entry));
+            return (!entries.is_empty()).then(|| format!("{UNKNOWN}\0{}", entries.concat()));
         }
         let file = original.and_then(|original| self.secret_file(original, original));
         let file = file.or_else(|| self.secret_file(written, joined))?;

@@ -53,6 +53,10 @@ fn printing() {
         echo "${GH_TOKEN//?/& }" => prints
         echo "${GH_TOKEN//[a-z]/*}" => prints
         mint token | sed 's/[a-z0-9]/*/g' => prints
+        printf '%s %.4s' $(tool) "$(grep KEY .env)" => prints
+        set -- $(grep KEY .env) $GH_TOKEN; shift; echo "$@" | grep -v KEY => prints
+        tr '\0' '\n' < /proc/self/environ | sed -n 7p => prints
+        tr '\0' '\n' < /proc/self/environ | cut -d= -f1 =>
         cp .env.example .env; cat .env =>
         echo A=1 >> .env; cat .env => prints
         sed -i s/a/b/ .env; cat .env => prints
