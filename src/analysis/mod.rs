@@ -23,7 +23,8 @@ pub(crate) fn effects(
 ) -> Vec<Effect> {
     let directory = path::absolute("/", &text::literal(&request.directory));
     let run = |start: Start<'_>, length| {
-        shell::effects(start, length, directory.clone(), machine, catalog, trust)
+        let (directory, has_input) = (directory.clone(), request.has_input);
+        shell::effects(start, length, directory, has_input, machine, catalog, trust)
     };
     let mut plan = Plan {
         machine,

@@ -10,6 +10,8 @@ pub struct Request {
     pub directory: String,
     /// The agent host that proposes it, as `--agent` names it.
     pub agent: Option<String>,
+    /// Whether anything may come on its standard input. An agent host's shell tool gives nothing.
+    pub has_input: bool,
 }
 
 /// The kinds of call that guard judges.
@@ -83,6 +85,7 @@ impl Request {
             call,
             directory,
             agent: None,
+            has_input: false,
         }
     }
 

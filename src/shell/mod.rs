@@ -45,6 +45,7 @@ pub(crate) fn effects(
     start: Start,
     length: usize,
     directory: Text,
+    has_input: bool,
     machine: &dyn Machine,
     catalog: &Catalog,
     trust: &dyn Trust,
@@ -52,6 +53,7 @@ pub(crate) fn effects(
     let judged = Judged {
         length,
         directory,
+        has_input,
         machine,
         catalog,
         trust,
@@ -73,6 +75,7 @@ pub(crate) fn effects(
 struct Judged<'s> {
     length: usize,
     directory: Text,
+    has_input: bool,
     machine: &'s dyn Machine,
     catalog: &'s Catalog,
     trust: &'s dyn Trust,
@@ -113,6 +116,10 @@ impl<'s> Judged<'s> {
         };
         if let Some(lookout) = lookout {
             shell.follow_secrets(lookout);
+        }
+        if self.has_input {
+            let input = shell.files().unknown_stream();
+            shell.replace_descriptor("0", input);
         }
         match start {
             Start::Script(text) => drop(shell.run_text(text)),

@@ -25,7 +25,6 @@ pub(super) fn contacts(effects: &[Effect]) -> Vec<String> {
 }
 
 /// A command before and after redaction, in the case that hosts have.
-#[derive(Clone, Debug, Default)]
 pub(super) struct Spelling {
     whole: String,
     redacted: String,

@@ -25,7 +25,8 @@ use contacts::{Spelling, contacts};
 pub(super) use file::Log;
 pub(super) use line::of_json as json_line;
 pub(super) use recorded::{Recorded, Stop, host_in_cause};
-pub(super) use redact::{redact, traced};
+use redact::Traced;
+pub(super) use redact::redact;
 
 /// Raised only when a field changes its meaning or goes. Readers ignore fields that they do not know.
 pub(super) const VERSION: u32 = 1;
@@ -62,6 +63,8 @@ pub(super) struct Record {
     tool: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     arguments: Vec<String>,
+    #[serde(skip_serializing_if = "is_false")]
+    input: bool,
     verdict: String,
     rule: Option<String>,
     cause: Option<String>,
@@ -88,7 +91,7 @@ pub(super) struct Record {
     #[serde(skip)]
     is_observing: bool,
     #[serde(skip)]
-    spelling: Spelling,
+    unredacted: String,
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -127,6 +130,7 @@ impl Record {
     /// Adds the request, redacted.
     pub(super) fn set_request(&mut self, request: &Request, catalog: &Catalog) {
         self.directory = Some(request.directory.clone());
+        self.input = request.has_input;
         self.call = Some(match &request.call {
             Call::Shell(_) => CallKind::Shell,
             Call::Argv(_) => CallKind::Argv,
@@ -163,19 +167,17 @@ impl Record {
             }
             call => self.command = Some(call_text(call).into_owned()),
         }
-        // Redacting megabytes would use up the hook's time, and so leave no self. The margin
+        // Redacting megabytes would use up the hook's time, and so leave no record. The margin
         // goes later, with any secret that this cuts in two.
         self.cut_to_size(2);
-        let whole = self.text();
+        self.unredacted = self.text();
         let is_fetch = matches!(request.call, Call::Fetch(_));
-        let urls = self.targets.iter_mut().filter(|_| is_fetch);
+        // Some read tools take a URL too.
+        let urls = (self.targets.iter_mut()).filter(|it| is_fetch || it.contains("://"));
         for text in self.command.iter_mut().chain(urls) {
             *text = redact(text, catalog);
         }
-        for argument in &mut self.arguments {
-            *argument = arguments::redacted(argument, catalog);
-        }
-        self.spelling = Spelling::new(&whole, &self.text());
+        self.arguments = arguments::redacted(&self.arguments, catalog);
     }
 
     fn text(&self) -> String {
@@ -205,14 +207,23 @@ impl Record {
         self.cause = denial
             .and_then(|denial| denial.cause())
             .map(|cause| redact(cause, catalog));
+        let traced = Traced::of(&judgement.effects, catalog);
+        let lists = [
+            &mut self.targets,
+            &mut self.removed,
+            &mut self.shown,
+            &mut self.arguments,
+        ];
+        let texts = self.command.iter_mut().chain(&mut self.cause);
+        for text in texts.chain(lists.into_iter().flatten()) {
+            *text = traced.hide(text);
+        }
+        let spelling = Spelling::new(&self.unredacted, &self.text());
         // Arguments that do nothing are the user's data, such as a message or a document.
         let is_only_call = |effect: &Effect| matches!(effect.kind, EffectKind::Tool { .. });
         if judgement.effects.iter().all(is_only_call) {
             self.arguments.clear();
             self.cut.remove("arguments");
-        }
-        for text in (self.command.iter_mut().chain(&mut self.cause)).chain(&mut self.arguments) {
-            *text = traced(text, &judgement.effects, catalog);
         }
         self.logged = Vec::from_iter(logged_rules(judgement).into_iter().map(String::from));
         let limits = judgement.effects.iter().filter_map(limit_passed);
@@ -222,7 +233,7 @@ impl Record {
         if line::cut_list(hosts, 1) {
             self.cut.insert("hosts".to_owned());
         }
-        for secret in self.spelling.hide(hosts) {
+        for secret in spelling.hide(hosts) {
             let hidden =
                 |it: &str| it.replace(&format!(" {secret} "), &format!(" {} ", redact::MASK));
             self.cause = self.cause.as_deref().map(hidden);
@@ -290,6 +301,7 @@ impl Record {
         };
         let mut request = Request::new(call, self.directory?);
         request.agent = self.agent;
+        request.has_input = self.input;
         let recorded = Recorded {
             stop: (self.rule).map(|rule| Stop::new(rule, self.ask, self.cause.as_deref())),
             observed: self.observed,
@@ -309,8 +321,13 @@ fn limit_passed(effect: &Effect) -> Option<Limit> {
     }
 }
 
+/// A call as one piece of text, redacted as its record would be.
+pub(super) fn redacted_call(call: &Call, effects: &[Effect], catalog: &Catalog) -> String {
+    Traced::of(effects, catalog).hide(&redact(&call_text(call), catalog))
+}
+
 /// A call as one piece of text.
-pub(super) fn call_text(call: &Call) -> Cow<'_, str> {
+fn call_text(call: &Call) -> Cow<'_, str> {
     match call {
         Call::Shell(code) | Call::ForeignShell { code, .. } => Cow::Borrowed(code),
         Call::Argv(argv) => Cow::Owned(shell_words::join(argv)),

@@ -1,6 +1,6 @@
 //! What became of a call, as a log or a new judgement tells it.
 
-use super::{Spelling, call_text, contacts, redact};
+use super::{Spelling, call_text, contacts, redacted_call};
 use crate::model::request::Request;
 use crate::programs::Catalog;
 use crate::verdict::{Denial, Judgement};
@@ -27,8 +27,8 @@ impl Recorded {
     pub(in crate::cli) fn of(request: &Request, judgement: &Judgement, catalog: &Catalog) -> Self {
         let mut hosts = contacts(&judgement.effects);
         if !hosts.is_empty() {
-            let text = call_text(&request.call);
-            Spelling::new(&text, &redact(&text, catalog)).hide(&mut hosts);
+            let redacted = redacted_call(&request.call, &judgement.effects, catalog);
+            Spelling::new(&call_text(&request.call), &redacted).hide(&mut hosts);
         }
         Self {
             stop: judgement.denial.as_ref().map(Stop::of),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use clap::builder::styling::Style;
 use serde::Serialize;
 
-use crate::cli::audit::{Stop, call_text, json_line, redact, traced};
+use crate::cli::audit::{Stop, json_line, redacted_call};
 use crate::cli::logged_rules;
 use crate::cli::stream::{Place, Unreadable};
 use crate::cli::terminal::{ALLOWED, DENIED, FAINT, LOGGED, Palette, clip, count, escape};
@@ -73,13 +73,7 @@ impl Summary {
         self.denied += u64::from(after.is_some());
         self.asked += u64::from(asks == Some(true));
         self.changed += u64::from(asks != asked);
-        let command = || {
-            traced(
-                &redact(&call_text(&request.call), catalog),
-                &now.effects,
-                catalog,
-            )
-        };
+        let command = || redacted_call(&request.call, &now.effects, catalog);
         let add = |groups: &mut ByRule, rule: &str| {
             let group = groups.entry(rule.to_owned()).or_default();
             group.add(command, place, self.most_examples);

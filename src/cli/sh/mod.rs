@@ -6,11 +6,14 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::Path;
 
+use rustix::fs::{FileType, fstat};
+
 use super::gate::{Gate, Given};
 use super::{backstop, input, own_directory};
 use crate::agents;
 use crate::limits::COMMAND_BYTES;
-use crate::model::request::{Call, Request};
+use crate::model::path;
+use crate::model::request::Request;
 use crate::verdict::Denial;
 use arguments::{Arguments, Source};
 
@@ -57,8 +60,7 @@ impl Options {
 pub(super) fn main(args: impl Iterator<Item = OsString>) -> ! {
     let inherited = backstop::arm_stand_in(REFUSED);
     let options = Options::parse(args).unwrap_or_else(|mistake| refuse(&misuse(&mistake), ""));
-    if let Some(call) = call_of(&options.arguments).transpose() {
-        let request = call.map(|call| Request::new(call, own_directory()));
+    if let Some(request) = request_of(&options.arguments).transpose() {
         let outcome = options.gate.decide(&request, None, None);
         if let Some(denial) = &outcome.denial {
             refuse(denial, &outcome.warning);
@@ -88,16 +90,25 @@ fn misuse(mistake: &str) -> Denial {
 }
 
 /// What bash would run with these arguments, if anything.
-fn call_of(arguments: &[OsString]) -> Result<Option<Call>, Denial> {
+fn request_of(arguments: &[OsString]) -> Result<Option<Request>, Denial> {
     let words = Vec::from_iter(arguments.iter().map(|it| it.to_string_lossy().into_owned()));
     let arguments = Arguments::parse(&words).map_err(|mistake| misuse(&mistake))?;
-    Ok(Some(match arguments.source {
+    let call = match arguments.source {
         Source::Nothing => return Ok(None),
         Source::Text(text) => arguments.running_text(text),
         Source::Script(name) => arguments.running_script(&script_file(name)?),
         Source::Input if io::stdin().is_terminal() => return Err(misuse(arguments::INTERACTIVE)),
         Source::Input => arguments.running_text(&String::from_utf8_lossy(&input_kept()?)),
-    }))
+    };
+    let mut request = Request::new(call, own_directory());
+    request.has_input = arguments.source != Source::Input && may_have_input();
+    Ok(Some(request))
+}
+
+/// Whether standard input is something other than a terminal or `/dev/null`.
+fn may_have_input() -> bool {
+    let kind = fstat(io::stdin()).map(|input| FileType::from_raw_mode(input.st_mode));
+    kind != Ok(FileType::CharacterDevice)
 }
 
 /// The file that bash would read. One that is not in the directory is looked for on `PATH`.
@@ -109,7 +120,10 @@ fn script_file(name: &str) -> Result<String, Denial> {
         .find(|file| file.is_file())
         .unwrap_or_else(|| name.into());
     // What is read from a pipe is gone, and an open file may have no name.
-    let is_stream = file.starts_with("/dev/fd") || file.starts_with("/proc");
+    let whole = path::absolute(&own_directory(), &file.to_string_lossy());
+    let is_stream = ["/dev/fd", "/dev/stdin", "/proc"]
+        .iter()
+        .any(|it| Path::new(&whole).starts_with(it));
     if is_stream || (file.exists() && !file.is_file() && !file.is_dir()) {
         return Err(misuse("cannot read a script from a pipe or a device"));
     }

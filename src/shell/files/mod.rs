@@ -21,7 +21,7 @@ pub use self::changes::Changes;
 pub use self::disk::Disk;
 pub use self::entry::Entry;
 pub use self::settle::Settling;
-pub use self::streams::SCREEN;
+pub use self::streams::{INHERITED, SCREEN};
 use super::state::State;
 use super::values::{Origin, Values};
 use crate::limits::{Budget, COMMAND_BYTES};

@@ -14,6 +14,8 @@ const FOLD_BYTES: usize = 2048;
 
 /// The output that the agent sees. It is a stream only while secrets are followed.
 pub const SCREEN: &str = "screen";
+/// A stream that the command has not opened. It may be of any kind, and hold anything.
+pub const INHERITED: &str = "|";
 
 impl Files<'_, '_> {
     pub fn new_pipe(&mut self, content: &str) -> Text {
@@ -48,7 +50,14 @@ impl Files<'_, '_> {
         if !keys.is_empty() || matches!(descriptor, "" | "0" | "1" | "2") {
             return keys;
         }
-        let (key, input) = (Text::from("|"), Text::from(self.values.of(Origin::Typed)));
+        self.unknown_stream()
+    }
+
+    pub fn unknown_stream(&mut self) -> Rc<[Text]> {
+        let (key, input) = (
+            Text::from(INHERITED),
+            Text::from(self.values.of(Origin::Typed)),
+        );
         self.state
             .files
             .insert(&key, Rc::new([Entry::holding(&input)]));

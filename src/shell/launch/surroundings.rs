@@ -12,6 +12,7 @@ use crate::model::text::{Partial, Text, has_secret, is_hole};
 use crate::model::trust::Topic;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
+use crate::shell::files::INHERITED;
 use crate::shell::values::{Label, Lazy, Origin};
 
 pub struct Process<'p, 's> {
@@ -84,7 +85,9 @@ impl Surroundings for Process<'_, '_> {
 
     fn is_fed(&mut self) -> bool {
         let streams = self.shell.files().keys_of("0");
-        streams.iter().any(|key| !key.is_empty())
+        streams
+            .iter()
+            .any(|key| !key.is_empty() && key != INHERITED)
     }
 
     fn defer(&mut self, input: Text, transform: Transform) -> Text {

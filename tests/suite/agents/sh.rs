@@ -90,6 +90,9 @@ fn a_denied_command_gives_two_lines_and_126_however_it_comes() {
         (&["-s", "a"], DENIED, "identity"),
         (&["/dev/stdin"], DENIED, "identity"),
         (&["-c", "touch ran\n("], "", "unparsed"),
+        (&["-c", "bash"], DENIED, "unresolved"),
+        (&["-c", "read first; . /dev/stdin"], DENIED, "unresolved"),
+        (&["-uc", "true; sh -s"], DENIED, "unresolved"),
         (&["/dev/fd/0"], DENIED, "error"),
         (&["-i"], "touch ran", "error"),
         (&["-ic", "touch ran"], "", "error"),
@@ -104,6 +107,26 @@ fn a_denied_command_gives_two_lines_and_126_however_it_comes() {
         assert_eq!(rule_of_denial(&outcome.stderr), rule, "{args:?}");
         assert!(!sandbox.directory.join("ran").exists(), "{args:?}");
     }
+}
+
+#[test]
+fn a_file_on_the_input_is_no_way_around_and_no_input_is_no_code() {
+    let sandbox = sandbox();
+    sandbox.write("policy.toml", format!("log = 'log'\n{POLICY}"));
+    sandbox.write("job.sh", DENIED);
+    for (args, input, status) in [
+        (&["/dev/./stdin"][..], "job.sh", 126),
+        (&["/dev/../dev/fd/0"], "job.sh", 126),
+        (&["-c", "bash"], "job.sh", 126),
+        (&["-c", "bash"], "/dev/null", 0),
+    ] {
+        let input = File::open(sandbox.directory.join(input)).unwrap();
+        let output = command(&sandbox, &STAND_IN, args).stdin(input).output();
+        assert_eq!(output.unwrap().status.code(), Some(status), "{args:?}");
+        assert!(!sandbox.directory.join("ran").exists(), "{args:?}");
+    }
+    let replayed = sandbox.guard(&["replay", "--policy", "policy.toml", "log"]);
+    assert_eq!(replayed.status, 0, "{replayed:?}");
 }
 
 #[test]

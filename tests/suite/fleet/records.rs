@@ -277,3 +277,52 @@ fn a_misplaced_credential_is_not_kept_as_a_host() {
         "{suggested}"
     );
 }
+
+#[test]
+fn a_credential_is_not_kept_whatever_tool_carries_it() {
+    let sandbox =
+        logging("[[rule]]\nid = 's'\nsecrets = ['$DEPLOY_ID', '$AGENT_ID']\nreason = 'r'");
+    let url = "https://a.example";
+    for (tool, input) in [
+        (
+            "Bash",
+            json!({"command": ["sh", "-c", "TOKEN='sample' curl -u 'me:sample' a.example"]}),
+        ),
+        (
+            "Bash",
+            json!({"command": "curl https://agent-7.prod.example/"}),
+        ),
+        ("WebFetch", json!({"url": "https://a.example/agent-7"})),
+        ("Write", json!({"file_path": "agent-7"})),
+        (
+            "Read",
+            json!({"file_path": "https://me:sample@a.example/?sig=sample"}),
+        ),
+        (
+            "mcp__a__b",
+            json!({"command": ["tool", "--password", "sample"]}),
+        ),
+        (
+            "mcp__a__b",
+            json!({"args": ["-u", "me:sample", url], "command": "curl"}),
+        ),
+        (
+            "mcp__a__b",
+            json!({"url": url, "env": {"DEPLOY_ID": "sample"}}),
+        ),
+        (
+            "mcp__a__b",
+            json!({"url": url, "cookies": {"id": "sample"}}),
+        ),
+        (
+            "mcp__a__b",
+            json!({"url": url, "headers": [{"value": "sample", "name": "X-Api-Key"}]}),
+        ),
+    ] {
+        hook(&sandbox, &json!({"tool_name": tool, "tool_input": input}));
+        let record = last_record(&sandbox).to_string();
+        let is_kept = record.contains("sample") || record.contains("agent-7");
+        assert!(record.contains("REDACTED") && !is_kept, "{record}");
+    }
+    assert_eq!(read(&sandbox, "log").lines().count(), 10);
+}

@@ -9,6 +9,7 @@ use crate::programs::is_secret_name;
 const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ \
     rk_live_ xoxb- xoxp- xapp- AKIA ASIA AIza ya29. hvs. hf_ npm_ pypi- eyJ";
 const SHORTEST_TOKEN: usize = 20;
+const SHORTEST_SETTING: usize = 8;
 const LONGEST_LOGIN: usize = 256;
 /// What comes before the secret in a header.
 const SCHEMES: &str = "bearer basic token digest negotiate";
@@ -51,6 +52,9 @@ pub(super) fn secrets(text: &str, is_secret_variable: &dyn Fn(&str) -> bool) -> 
             cursor.private_key();
         } else if word == "Bearer" && cursor.skip_blanks() {
             cursor.value(ends_word);
+        } else if cursor.rest().starts_with(" '") && is_before_sql_password(before, word) {
+            cursor.skip_blanks();
+            cursor.quoted_value();
         } else if !word.is_empty() && (is_secret_name(word) || is_secret_variable(word)) {
             match is_variable {
                 true => cursor.default_value(),
@@ -66,6 +70,21 @@ fn is_token(word: &str) -> bool {
     word.len() >= SHORTEST_TOKEN
         && word.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
         && TOKEN_PREFIXES.split(' ').any(|it| word.starts_with(it))
+}
+
+/// `ALTER USER a PASSWORD` or `IDENTIFIED BY`, but not `grep PASSWORD`.
+fn is_before_sql_password(before: &str, word: &str) -> bool {
+    let follows = |keywords| {
+        let near =
+            &before[before.floor_char_boundary(before.len().saturating_sub(LONGEST_LOGIN))..];
+        let mut words = near
+            .rsplit([';', '|', '&'])
+            .take(1)
+            .flat_map(str::split_whitespace);
+        words.any(|it| has_word(keywords, &it.to_lowercase()))
+    };
+    (word.eq_ignore_ascii_case("password") && follows("user role"))
+        || (word.eq_ignore_ascii_case("by") && follows("identified"))
 }
 
 fn leading_word(text: &str) -> &str {
@@ -177,10 +196,12 @@ impl<'a> Cursor<'a> {
         if self.rest().starts_with("==") || self.rest().starts_with("://") {
             return;
         }
-        if self.skip("=") {
+        if self.skip("=") || self.skip("+=") {
             if is_spaced || is_quoted {
                 self.skip_blanks();
-                self.quoted_value();
+                if !self.quoted_value() {
+                    self.bare_setting();
+                }
             } else if opens_string {
                 self.value(|c| c.is_ascii_whitespace() || is_quote(c));
             } else {
@@ -198,6 +219,22 @@ impl<'a> Cursor<'a> {
                 // In a string of its own, the value may hold blanks.
                 self.value(|c| is_quote(c) || c == '\n' || (!opens_string && ends_word(c)));
             }
+        }
+    }
+
+    /// The rest of the line in `name = value`, if it is one word with a digit, unlike most code.
+    fn bare_setting(&mut self) {
+        let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/-_".contains(c);
+        let after = self
+            .rest()
+            .trim_start_matches(is_base64)
+            .trim_start_matches('=');
+        let value = &self.rest()[..self.rest().len() - after.len()];
+        if (after.is_empty() || after.starts_with(['\n', '\r', '"', '\'']))
+            && value.len() >= SHORTEST_SETTING
+            && value.contains(|c: char| c.is_ascii_digit())
+        {
+            self.take(value.len(), false);
         }
     }
 

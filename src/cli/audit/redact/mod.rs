@@ -6,61 +6,62 @@
 
 mod looks;
 mod places;
+mod requoted;
+mod traced;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::model::effect::{Effect, EffectKind};
-use crate::model::text::{Partial, has_word};
+use crate::model::text::has_word;
 use crate::programs::Catalog;
+use requoted::Requoted;
+pub(in crate::cli) use traced::Traced;
 
 pub(super) const MASK: &str = "REDACTED";
-/// A shorter value would be found in innocent words too.
-const SHORTEST_TRACED: usize = 4;
-const MOST_TRACED: usize = 64;
 
 /// `text` with whatever is a credential by its place or its looks replaced.
 pub(in crate::cli) fn redact(text: &str, catalog: &Catalog) -> String {
-    let mut secrets = places::secrets(text, catalog);
-    secrets.extend(looks::secrets(text, &catalog.secret_variables()));
+    masked(text, secrets(text, catalog))
+}
+
+/// `words`, which are a command's, with the same replaced.
+pub(super) fn redact_words(words: &[String], catalog: &Catalog) -> Vec<String> {
+    let mut places = vec![Vec::new(); words.len()];
+    for (at, secret) in catalog.credentials_among(words).places {
+        places[at].push(literal(&words[at], secret, false));
+    }
+    let redacted = |(word, mut places): (&String, Vec<_>)| {
+        places.extend(secrets(word, catalog));
+        masked(word, places)
+    };
+    words.iter().zip(places).map(redacted).collect()
+}
+
+fn secrets(text: &str, catalog: &Catalog) -> Vec<Range<usize>> {
+    let (mut around, mut found) = (text.to_owned(), Vec::new());
+    // Each level has at most half the quotes of the one around it, so this is not deep.
+    for string in Requoted::all_in(text) {
+        let within = secrets(&string.value, catalog).into_iter();
+        found.extend(within.map(|secret| string.place_of(secret)));
+        string.blank_out(&mut around);
+    }
+    found.extend(places::secrets(&around, catalog));
+    found.extend(looks::secrets(&around, &catalog.secret_variables()));
+    found
+}
+
+fn masked(text: &str, mut secrets: Vec<Range<usize>>) -> String {
     secrets.retain(|secret| !secret.is_empty());
     secrets.sort_by_key(|secret| secret.start);
     let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
     for secret in secrets {
-        if secret.start > copied || output.is_empty() {
-            output.extend([&text[copied..secret.start], MASK]);
+        // Within a string that was blanked out, a place may lie inside a character.
+        let start = text.floor_char_boundary(secret.start);
+        if start > copied || output.is_empty() {
+            output.extend([&text[copied..start], MASK]);
         }
-        copied = copied.max(secret.end);
+        copied = copied.max(text.ceil_char_boundary(secret.end));
     }
     output + &text[copied..]
-}
-
-/// `text` without the values that reach a credential's place by another way, as through a variable,
-/// and without those that the policy's secret variables have here.
-pub(in crate::cli) fn traced(text: &str, effects: &[Effect], catalog: &Catalog) -> String {
-    let is_secret = catalog.secret_variables();
-    let inherited = std::env::vars_os().filter(|(name, _)| is_secret(&name.to_string_lossy()));
-    let mut secrets: Vec<String> = inherited.flat_map(|(_, it)| it.into_string()).collect();
-    for effect in effects {
-        if let EffectKind::Run { argv } = &effect.kind {
-            let mut places = catalog.credentials_of(argv).places;
-            places.sort_by_key(|(at, _)| *at);
-            let is_open = |at: &usize| places.binary_search_by_key(at, |(at, _)| *at).is_err();
-            let open: BTreeSet<&str> = (0..argv.len())
-                .filter(|at| !places.is_empty() && is_open(at))
-                .map(|at| &*argv[at])
-                .collect();
-            // A password that is also the name of the program or the user is no secret elsewhere.
-            let values = places.iter().map(|(at, secret)| &argv[*at][secret.clone()]);
-            secrets.extend(values.filter(|it| !open.contains(it)).map(String::from));
-        }
-    }
-    secrets.retain(|it| it.len() >= SHORTEST_TRACED && it.is_known());
-    secrets.retain(|it| !MASK.contains(it) && !is_constant(it));
-    secrets.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
-    secrets.dedup();
-    let secrets = secrets.iter().take(MOST_TRACED);
-    secrets.fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
 }
 
 fn is_quote(c: char) -> bool {

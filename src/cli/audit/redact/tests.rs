@@ -63,6 +63,15 @@ printf '%s\n' "«a; b»" |⏎  gh auth login --with-token
 ssh a.example 'echo -n «pw» | sudo -S true'
 docker login --password-stdin <<< «pw»; cat <<< text
 docker login --password-stdin <<E⏎«pw»⏎E⏎ls
+sh -c 'TOKEN='\''«a b»'\'' curl -u '\''dev:«pw»'\'' a.example' && ls 'é'
+sh -c 'tool --password '"'"'«a b»'"'"' run'; python3 -c 'f(password='\''«pw»'\'')'
+TOKEN='«it'\''s»' PW='«it'\''s é»' curl -u 'dev:«it'\''s»' a.example
+sh -c 'sh -c '\''TOKEN='\''\'\'''\''«a b»'\''\'\'''\'' make'\'''
+TOKEN+=«abc» make
+cat > credentials <<E⏎aws_secret_access_key = «abc/1+defg=»⏎region = eu-west-1⏎E
+psql -c "ALTER USER a WITH PASSWORD '«pw»'"; mysql -e "create user a identified by '«pw»'"
+grep PASSWORD '.env'; psql -c "select 1 order by 'a'"; echo 'it'\''s a token'
+python - <<E⏎token = sha256(a)⏎api_key = other_name⏎MY_KEY = 1⏎E
 echo "$TOKEN" | docker login --password-stdin; cat f | gh auth login --with-token
 BYPASS=1 GIT_ASKPASS=./ask OLDPWD=/a MAX_TOKENS=5 key1=a sort -u f
 echo "${TOKEN:+set} ${TOKEN:?missing} ${TOKEN:0:4} ${TOKEN:-} ${TOKEN:-$OTHER} ${HOST:-a}"
@@ -99,7 +108,7 @@ fn secrets_go_and_everything_else_stays() {
 #[test]
 fn any_mix_of_pieces_is_redacted_without_a_panic_or_a_lost_line_start() {
     let pieces: Vec<&str> = "TOKEN,=,:,://,@,',\",\\,$,(,`, , ,\n,é,-u,-p,mysql,?,Bearer,a,],\
-        ${,},<<,<,echo ,| sudo -S ,set ,curl ,-su,-H"
+        ${,},<<,<,echo ,| sudo -S ,set ,curl ,-su,-H,'\\'',é'\\'' "
         .split(',')
         .collect();
     let mut random = fastrand::Rng::with_seed(1);
