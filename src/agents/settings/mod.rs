@@ -9,7 +9,7 @@ pub(super) mod lock;
 pub(crate) mod plugin;
 mod review;
 
-pub(crate) use document::{Document, Syntax, dotted};
+pub(crate) use document::{Document, Syntax, dotted, repeated_key};
 pub(crate) use edit::{Undo, install, uninstall};
 pub(crate) use invocation::{Invocation, SECONDS, is_guard};
 pub(crate) use layout::{Hook, Layout};

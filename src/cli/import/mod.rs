@@ -8,12 +8,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::process::ExitCode;
 
+use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 
 use super::absolute;
 use super::draft::comment;
 use super::stream::cannot_read;
 use super::terminal::{self, clip, escape};
+use crate::agents::settings::repeated_key;
 use crate::limits::Limit;
 use crate::machine::{Machine, System};
 use crate::model::path;
@@ -80,11 +82,16 @@ impl Options {
             file => Box::new(File::open(file)?),
         };
         let text = io::read_to_string(source.take(Limit::PolicySize.most() as u64))?;
+        let text = text.trim_start_matches('\u{FEFF}');
         // Comments and trailing commas are common in settings.
-        jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{FEFF}'), &Default::default())
-            .map_err(|error| {
-                io::Error::other(format!("it is not JSON: {}", escape(&error.to_string())))
-            })
+        let root = CstRootNode::parse(text, &Default::default());
+        if let Some(key) = root.ok().and_then(|root| repeated_key(&root.value()?)) {
+            let cause = format!("it has the key `{}` twice; join the two", escape(&key));
+            return Err(io::Error::other(cause));
+        }
+        jsonc_parser::parse_to_serde_value(text, &Default::default()).map_err(|error| {
+            io::Error::other(format!("it is not JSON: {}", escape(&error.to_string())))
+        })
     }
 
     /// What a path with one leading slash starts from: the folder of a user's settings, or the project.

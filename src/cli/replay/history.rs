@@ -81,16 +81,24 @@ impl Format {
             Self::Numbered => String::from_utf8(after_number(&entry)?.to_vec()).ok()?,
             _ => String::from_utf8(entry).ok()?,
         };
-        (!command.contains('\0')).then_some(command)
+        (!command.contains('\0') && !is_record_with_prefix(&command)).then_some(command)
     }
+}
+
+/// A record behind what syslog or `grep` puts before a line would pass for a harmless command.
+fn is_record_with_prefix(line: &str) -> bool {
+    let record = line.find(r#"{"version":"#).map(|start| &line[start..]);
+    record.is_some_and(|it| it.contains(r#""verdict":"#) && is_json_value(it.as_bytes()))
+}
+
+fn is_json_value(text: &[u8]) -> bool {
+    serde_json::from_slice::<IgnoredAny>(text).is_ok()
 }
 
 /// Whether `line` is a JSON object, or the start of one. `{ "$tool"; }` is a command.
 pub(super) fn is_json(line: &[u8]) -> bool {
     let line = line.trim_ascii();
-    line.starts_with(b"{\"")
-        || line == b"{"
-        || (line.starts_with(b"{") && serde_json::from_slice::<IgnoredAny>(line).is_ok())
+    line.starts_with(b"{\"") || line == b"{" || (line.starts_with(b"{") && is_json_value(line))
 }
 
 /// The `[` of a test has a space after it.

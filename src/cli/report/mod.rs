@@ -52,10 +52,14 @@ impl Options {
         if let Some(denial) = guard.error().filter(|_| is_named) {
             return Err(denial.message.clone());
         }
-        if let Some(page) = self.html.as_ref().filter(|page| self.reads(page)) {
+        if let Some(page) = self
+            .html
+            .as_ref()
+            .filter(|page| self.reads(page) || is_log(page))
+        {
             let page = escape(page);
             return Err(format!(
-                "guard: {page} is one of the logs; give --html another file"
+                "guard: {page} looks like a log; give --html another file"
             ));
         }
         let totals = self.read()?;
@@ -110,6 +114,20 @@ impl Options {
         }
         Ok(totals)
     }
+}
+
+/// `--html logs/*` must not cost the first of them.
+fn is_log(file: &str) -> bool {
+    let holds_record = || {
+        let (mut lines, mut line) = (Lines::open(file).ok()?, Vec::new());
+        while lines.read(&mut line).ok()? {
+            if Record::read(&line).is_ok() {
+                return Some(());
+            }
+        }
+        None
+    };
+    file != "-" && fs::metadata(file).is_ok_and(|it| it.is_file()) && holds_record().is_some()
 }
 
 /// The page quotes the log, and so is as private.

@@ -328,6 +328,9 @@ fn the_policy_is_the_one_that_the_hook_names() {
     fs::create_dir(&log).unwrap();
     assert_eq!(report(&sandbox)["policies"][0]["locked"], true);
     assert_eq!(ids(&report(&sandbox), "error"), ["log-not-writable"]);
+    fs::remove_dir(&log).unwrap();
+    std::os::unix::fs::symlink(sandbox.home.join("elsewhere"), &log).unwrap();
+    assert_eq!(ids(&report(&sandbox), "error"), ["log-not-writable"]);
     sandbox.write("team.toml", "version = 1\n");
     assert_eq!(ids(&report(&sandbox), "error"), ["broken-policy"]);
 }

@@ -207,6 +207,7 @@ fn settings_read_alike_however_they_were_saved_or_name_the_cause() {
         (clean.replace(['[', ']'], ""), "is not a list"),
         (clean[..30].to_owned(), "it is not JSON"),
         (format!("[{clean}]"), "is not a JSON object"),
+        (clean.replace(']', "], \"deny\": []"), "`deny` twice"),
     ] {
         let outcome = import(&sandbox, saved);
         assert_eq!((outcome.status, &*outcome.stdout), (2, ""));

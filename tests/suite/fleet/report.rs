@@ -190,7 +190,7 @@ fn what_is_no_log_is_refused_with_its_cause() {
         (
             log.clone().into_bytes(),
             &["--html", "./log"],
-            "is one of the logs",
+            "looks like a log",
         ),
     ] {
         sandbox.write("log", content);
@@ -198,6 +198,8 @@ fn what_is_no_log_is_refused_with_its_cause() {
         assert_eq!((outcome.status, &*outcome.stdout), (2, ""));
         assert!(outcome.stderr.contains(cause), "{outcome:?}");
     }
+    let unread = sandbox.guard_with_input(&["report", "--html", "log", "-"], log.as_bytes());
+    assert_eq!(unread.status, 2);
     assert_eq!(read(&sandbox, "log"), log);
 }
 

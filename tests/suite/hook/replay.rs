@@ -225,7 +225,12 @@ fn what_cannot_be_replayed_is_status_2() {
     let sandbox = Sandbox::new();
     sandbox.write("list", "ls");
     sandbox.write("pretty.json", "{\n  \"command\": \"ls\"\n}\n");
-    let problems: [(&[&str], &str); 5] = [
+    sandbox.write(
+        "syslog",
+        r#"box guard: {"version":1,"command":"ls","verdict":"allow"}"#,
+    );
+    let problems: [(&[&str], &str); 6] = [
+        (&["syslog"], "no command could be read"),
         (&["list", "missing"], "cannot read missing"),
         (&["."], "cannot read ."),
         (&["-", "-"], "only once"),

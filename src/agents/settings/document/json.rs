@@ -41,7 +41,7 @@ impl Json {
 }
 
 /// Hosts read the last of two equal keys, and an edit would go to the first.
-fn repeated_key(node: &CstNode) -> Option<String> {
+pub(crate) fn repeated_key(node: &CstNode) -> Option<String> {
     let mut seen = std::collections::BTreeSet::new();
     node.children().iter().find_map(|child| {
         let key = child.as_object_prop().and_then(|it| it.decoded_name());

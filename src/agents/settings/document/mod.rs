@@ -5,6 +5,8 @@ mod toml;
 
 use serde_json::Value;
 
+pub(crate) use json::repeated_key;
+
 /// What a host accepts in its settings file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {

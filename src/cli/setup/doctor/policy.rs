@@ -3,6 +3,7 @@
 use super::access::{self, writable};
 use super::report::{Level, PolicySummary, Report};
 use crate::agents::settings::Invocation;
+use crate::cli::audit::Log;
 use crate::cli::setup::Places;
 use crate::machine::System;
 
@@ -16,7 +17,7 @@ pub(super) fn examine_policy(places: &Places, call: &Invocation, report: &mut Re
         digest: guard.digest(&System).map(str::to_owned),
         locked: guard.is_locked(),
         pinned: !call.digests.is_empty(),
-        log_writable: log.as_deref().map(access::can_append),
+        log_writable: (log.as_deref()).map(|log| Log::at(log).is_ok() && access::can_append(log)),
         log,
     };
     if let Some(denial) = guard.error() {
@@ -46,8 +47,16 @@ pub(super) fn examine_policy(places: &Places, call: &Invocation, report: &mut Re
     let is_writable = |file: &String| writable("writable-policy", "the policy", file);
     report.add_all(guard.policy().files().find_map(is_writable));
     if let (Some(log), Some(false)) = (&summary.log, summary.log_writable) {
-        let message = format!("this user cannot write the audit log {log}");
-        let fix = "create its folder, and give that or the log to the agent's user";
+        let (message, fix) = match Log::at(log) {
+            Ok(_) => (
+                format!("this user cannot write the audit log {log}"),
+                "create its folder, and give that or the log to the agent's user",
+            ),
+            Err(cause) => (
+                format!("the hook will not write the audit log {log}: {cause}"),
+                "put a plain file in its place, or name another in the policy",
+            ),
+        };
         report.add(Level::Error.finding("log-not-writable", message, fix));
     }
     if !report.policies.contains(&summary) {
