@@ -64,7 +64,7 @@ ssh a.example 'echo -n «pw» | sudo -S true'
 docker login --password-stdin <<< «pw»; cat <<< text
 docker login --password-stdin <<E⏎«pw»⏎E⏎ls
 sh -c 'TOKEN='\''«a b»'\'' curl -u '\''dev:«pw»'\'' a.example' && ls 'é'
-sh -c 'tool --password '"'"'«a b»'"'"' run'; python3 -c 'f(password='\''«pw»'\'')'
+sh -c 'tool --password '"'"'«a b»'"'"' run'; python3 -c 'f(password=«'\''pw'\''»)'
 TOKEN='«it'\''s»' PW='«it'\''s é»' curl -u 'dev:«it'\''s»' a.example
 sh -c 'sh -c '\''TOKEN='\''\'\'''\''«a b»'\''\'\'''\'' make'\'''
 TOKEN+=«abc» make
