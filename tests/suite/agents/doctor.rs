@@ -336,6 +336,12 @@ fn the_policy_is_the_one_that_the_hook_names() {
 }
 
 #[test]
+fn the_longest_name_stays_apart_from_its_scope() {
+    let printed = rooted(&installed("openhands", "user"), &["doctor"]);
+    assert!(printed.stdout.contains("openhands user"), "{printed:?}");
+}
+
+#[test]
 fn an_unwired_client_is_found_and_not_started() {
     let sandbox = Sandbox::new();
     let client = sandbox.write("bin/gemini", "#!/bin/sh\n: > started\n");

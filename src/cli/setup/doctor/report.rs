@@ -115,6 +115,8 @@ impl Display for Finding {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.hooks.iter().map(|hook| hook.agent.len());
+        let width = names.fold("opencode".len(), usize::max);
         for hook in &self.hooks {
             let state = match (hook.enabled, hook.fails_closed) {
                 (false, _) => "does not run",
@@ -122,7 +124,7 @@ impl Display for Report {
                 (true, true) => "fails closed",
             };
             let (agent, scope, file) = (hook.agent, hook.scope, escape(&hook.file));
-            writeln!(f, "{agent:<9}{scope:<8}{state:<13} {file}")?;
+            writeln!(f, "{agent:<width$} {scope:<8}{state:<13} {file}")?;
         }
         for policy in &self.policies {
             let name = escape(policy.path.as_deref().unwrap_or("the built-in default"));
