@@ -4,8 +4,8 @@ use super::syntax::Assignment;
 use super::*;
 use crate::programs::catalog::scan::scan;
 
-/// The options that change what runs. A sub-make gets them too.
-const HANDED_DOWN: Opt = opt!("make -n -q -t -e -B -r -R");
+/// The options that change what runs or is printed. A sub-make gets them too.
+const HANDED_DOWN: Opt = opt!("make -n -q -t -e -B -r -R -s");
 
 #[derive(Default)]
 pub struct Arguments {

@@ -202,6 +202,11 @@ impl Make {
             "call" => self.call_variable(call, values),
             "shell" => self.shell_output(call, &values.concat()),
             "info" | "warning" | "error" => {
+                let to = match name {
+                    "info" => Outlet::Output,
+                    _ => Outlet::Errors,
+                };
+                self.show(call, &values.concat().join(" "), to);
                 // make may stop here for want of a variable, which then is never used empty.
                 self.variables.are_incomplete |= name == "error" && self.doubts == 0;
                 vec![Text::new()]

@@ -154,6 +154,15 @@ impl Make {
         }
     }
 
+    /// Prints `line`, as far as secrets go.
+    fn show(&self, call: &mut Call, line: &str, to: Outlet) {
+        if text::has_secret(line) {
+            let (text, form) = (format!("{line}\n"), Form::Lines);
+            let action = self.placed(call, Action::Disclose { text, form, to });
+            call.actions.push(action);
+        }
+    }
+
     fn reject(&mut self, call: &mut Call, why: &str) {
         self.leave_unread(call, Unknown::Invalid(why.to_owned()));
     }

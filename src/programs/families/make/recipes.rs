@@ -301,6 +301,40 @@ impl Make {
         needs
     }
 
+    /// make prints a line of `target`'s recipe, as it has expanded it, unless it is told not to.
+    fn echo(&mut self, call: &mut Call, target: &str, forms: &Forms) {
+        let is_dry = self.arguments.has_any("n");
+        if !forms.iter().any(|form| text::has_secret(form))
+            || self.arguments.has_any("qt")
+            || (!is_dry && self.is_silent(call, target))
+        {
+            return;
+        }
+        let is_shown = |line: &str| is_dry || !prefix_of(line).contains('@');
+        for form in forms.iter().filter(|form| is_shown(form)) {
+            for (_, line) in syntax::lines(form).filter(|(_, line)| is_shown(line)) {
+                self.show(call, &line, Outlet::Output);
+            }
+        }
+    }
+
+    fn is_silent(&mut self, call: &mut Call, target: &str) -> bool {
+        let silences = |flag: &str| {
+            let letters = flag.strip_prefix('-').unwrap_or(flag);
+            matches!(flag, "--silent" | "--quiet")
+                || (letters.contains('s') && letters.chars().all(|c| "beiknrRsSBw".contains(c)))
+        };
+        let flags = self.value(call, "MAKEFLAGS");
+        let special = self.rules.by_target.get(".SILENT").into_iter().flatten();
+        let mut special = special.map(|&rule| &self.rules.all[rule]);
+        self.arguments.has_any("s")
+            || (flags.iter()).all(|form| form.split(' ').any(silences))
+            || special.any(|rule| {
+                let mut names = words(&rule.needs).peekable();
+                !rule.is_doubtful && (names.peek().is_none() || names.any(|name| name == target))
+            })
+    }
+
     /// Runs a recipe. make expands all of its lines before it runs the first.
     fn run_recipe(&mut self, call: &mut Call, goal: &Goal, job: Job) {
         let needs = self.found(call, job.needs);
@@ -315,7 +349,9 @@ impl Make {
             is_script_forced |= is_forced || (has_plus && may_be_first);
             may_be_first &= place.is_doubtful;
             if self.pay(call, text.len()) {
-                lines.push((place, is_forced || has_plus, self.expand(call, &text)));
+                let forms = self.expand(call, &text);
+                self.echo(call, &goal.name, &forms);
+                lines.push((place, is_forced || has_plus, forms));
             }
         }
         let one_shell = self.is_special(".ONESHELL");
