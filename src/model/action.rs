@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::effect::{Unknown, VariableChange};
-use super::search::Search;
+use super::search::{LineTest, Search};
 use super::situation::Whereabouts;
 use super::text::{Text, UNKNOWN};
 use super::trust::Topic;
@@ -297,6 +297,15 @@ pub(crate) trait Surroundings {
     /// Text for any one result of this program's `search`.
     fn found(&mut self, search: Search) -> Text {
         search.result(self.unknown_output().chars().next().unwrap_or(UNKNOWN))
+    }
+    /// If standard input is the paths that a search prints: text for any one that passes the `test`.
+    fn kept_results(&mut self, _test: &dyn Fn() -> Option<LineTest>) -> Option<Text> {
+        None
+    }
+    /// The files that a search surely gives, if `text` is its result or holds a result's content.
+    /// Then whether the search was cut short.
+    fn found_files(&mut self, _text: &str) -> (Vec<Text>, bool) {
+        (Vec::new(), false)
     }
     /// A hole for the first folder on `PATH` that holds the program `name`, or for any that does.
     fn folder_on_path(&mut self, _name: &str, _is_any: bool) -> Text {

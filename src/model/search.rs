@@ -1,6 +1,8 @@
-//! A program's search for files. It is carried out only if one of its results is written to.
+//! A program's search for files. It is carried out only if one of its results is used.
 
-use super::text::Text;
+use std::rc::Rc;
+
+use super::text::{Partial, Text};
 use super::truth::Truth;
 
 /// A file that a search comes across.
@@ -16,6 +18,9 @@ pub(crate) struct Candidate<'a> {
 
 /// Whether a file is chosen, and whether the search surely goes on into it.
 pub(crate) type Choice = Box<dyn Fn(&Candidate) -> (Truth, bool)>;
+
+/// Whether a filter lets a line through.
+pub(crate) type LineTest = Box<dyn Fn(&str) -> Truth>;
 
 pub(crate) struct Search {
     /// The folders that it starts from, as written.
@@ -35,6 +40,26 @@ impl Search {
     pub fn below(&self, start: &str, hole: char) -> Text {
         let ending = self.ending.as_deref().unwrap_or_default();
         format!("{}/{hole}{ending}", start.trim_end_matches('/'))
+    }
+
+    /// The search whose results are those that a filter `keeps`.
+    pub fn narrowed(self: Rc<Self>, keeps: LineTest) -> Self {
+        Self {
+            starts: self.starts.clone(),
+            ending: self.ending.clone(),
+            is_printed: self.is_printed,
+            cost: self.cost + 1,
+            choose: Some(Box::new(move |file: &Candidate| {
+                let chosen = self.choose.as_ref().map(|choose| choose(file));
+                match chosen.unwrap_or((Truth::No, false)) {
+                    (Truth::No, enters) => (Truth::No, enters),
+                    (choice, enters) if file.path.is_known() => {
+                        (choice.min(keeps(file.path)), enters)
+                    }
+                    (_, enters) => (Truth::Maybe, enters),
+                }
+            })),
+        }
     }
 
     /// The text that stands for any one result.

@@ -23,6 +23,7 @@ use crate::limits::Limit;
 use crate::model::action::{Action, Code, Edit, FileChange, Launch, PRINTS_RESULT, Surroundings};
 use crate::model::effect::Unknown;
 use crate::model::path::{self, FileKind};
+use crate::model::search::LineTest;
 use crate::model::situation::Whereabouts;
 use crate::model::text::Text;
 use contacts::Contacts;
@@ -284,6 +285,12 @@ impl Call<'_> {
         let input = self.input(files);
         let output = self.around.defer(input, Rc::new(transform));
         self.print(output);
+    }
+
+    /// If the input is the paths that a search prints, prints those that pass the `test`.
+    pub fn print_kept_results(&mut self, test: impl Fn() -> Option<LineTest>) -> bool {
+        let kept = self.around.kept_results(&test);
+        kept.map(|paths| self.print(paths)).is_some()
     }
 
     /// Reports that settings or code on disk are left unread past `limit`.

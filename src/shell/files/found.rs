@@ -1,4 +1,4 @@
-//! The files behind a path that a search or a look-up gave. They are sought only when it is written to.
+//! The files behind a path that a search or a look-up gave. They are sought only when it is used.
 
 use super::Files;
 use super::changes::{Changes, Purpose, Reach};
@@ -98,13 +98,9 @@ impl Files<'_, '_> {
         let Some(choose) = &search.choose else {
             return Extent::Complete;
         };
-        let root_length = root.strip_suffix('/').unwrap_or(root).len();
         let below = |rest: &str| [start.strip_suffix('/').unwrap_or(start), rest].concat();
         self.search(vec![root.to_owned()], |files, joined, depth| {
-            let path = match depth {
-                0 => start.to_owned(),
-                _ => below(&joined[root_length..]),
-            };
+            let path = as_printed(start, root, joined, depth);
             files.budget.steps(search.cost);
             let kind = files.type_letter(joined);
             let has_content = &|| kind == 'f' && !files.disk.peek(joined, 1).is_empty();
@@ -145,6 +141,38 @@ impl Files<'_, '_> {
         })
     }
 
+    /// Adds the files that `written` surely stands for, if it is the result of a search.
+    pub fn add_results(&mut self, written: &str, results: &mut Vec<Text>) -> Extent {
+        let search = self
+            .values
+            .search(written)
+            .filter(|_| !self.state.elsewhere);
+        let Some((search, directory)) = search else {
+            return Extent::Complete;
+        };
+        let Some(choose) = &search.choose else {
+            return Extent::Complete;
+        };
+        let mut extent = Extent::Complete;
+        for start in &search.starts {
+            let root = path::join(&directory, start);
+            let walked = self.search(vec![root.clone()], |files, joined, depth| {
+                files.budget.steps(search.cost);
+                let kind = files.type_letter(joined);
+                let (choice, enters) = choose(&Candidate {
+                    path: &as_printed(start, &root, joined, depth),
+                    depth,
+                    kind,
+                    has_content: &|| kind == 'f' && !files.disk.peek(joined, 1).is_empty(),
+                });
+                results.extend((choice == Truth::Yes && kind != 'd').then(|| joined.to_owned()));
+                if enters { Next::Enter } else { Next::Pass }
+            });
+            extent = extent.max(walked);
+        }
+        extent
+    }
+
     fn type_letter(&mut self, joined: &str) -> char {
         if self.disk.link_target(joined).is_some() {
             return 'l';
@@ -175,5 +203,14 @@ impl Files<'_, '_> {
             path::base_name(written) == name && self.kind(file) == Some(FileKind::File)
         });
         found.take(if is_any { usize::MAX } else { 1 }).collect()
+    }
+}
+
+/// The path `joined`, as a search prints it whose `start` lies at `root`.
+fn as_printed(start: &str, root: &str, joined: &str, depth: usize) -> Text {
+    let [folder, root] = [start, root].map(|path| path.strip_suffix('/').unwrap_or(path));
+    match depth {
+        0 => start.to_owned(),
+        _ => [folder, &joined[root.len()..]].concat(),
     }
 }

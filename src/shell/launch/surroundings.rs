@@ -1,14 +1,15 @@
 //! What the shell lets a program see.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::glob::walk::Folders;
-use crate::limits::COMMAND_BYTES;
+use crate::glob::walk::{Extent, Folders};
+use crate::limits::{COMMAND_BYTES, Limit};
 use crate::machine::FileKind;
 use crate::model::action::{Action, Edit, Form, Surroundings, Transform};
 use crate::model::path;
-use crate::model::search::Search;
-use crate::model::text::{Partial, Text, has_secret, is_hole};
+use crate::model::search::{LineTest, Search};
+use crate::model::text::{OVERFLOW, Partial, Text, has_secret, is_hole};
 use crate::model::trust::Topic;
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
@@ -182,6 +183,38 @@ impl Surroundings for Process<'_, '_> {
                 .cloned(),
         };
         self.shell.values.found(origin, search)
+    }
+
+    fn kept_results(&mut self, test: &dyn Fn() -> Option<LineTest>) -> Option<Text> {
+        let input = self.shell.stdin();
+        let listed = input.trim_end_matches(['\n', '\0']);
+        let (search, directory) = self.shell.values.search(listed)?;
+        let Origin::Found { argv, .. } = self.shell.values.sole_origin(listed)? else {
+            return None;
+        };
+        let argv: Argv = [argv, &["|".to_owned()][..], self.argv].concat().into();
+        let filters = argv.iter().filter(|word| *word == "|").count();
+        search.choose.as_ref()?;
+        if filters > Limit::Filters.most() {
+            return Some(OVERFLOW.into());
+        }
+        let origin = Origin::Found {
+            argv,
+            directory,
+            start: None,
+        };
+        Some(self.shell.values.found(origin, search.narrowed(test()?)))
+    }
+
+    fn found_files(&mut self, text: &str) -> (Vec<Text>, bool) {
+        let mut files = self.shell.files();
+        let behind = text.matches(is_hole).filter_map(|it| files.file_behind(it));
+        let mut names = BTreeSet::from_iter(behind.map(|(written, _)| written));
+        names.insert(text.to_owned());
+        let mut found = Vec::new();
+        let extents = names.iter().map(|name| files.add_results(name, &mut found));
+        let is_cut = extents.max() == Some(Extent::Cut);
+        (found, is_cut)
     }
 
     fn folder_on_path(&mut self, name: &str, is_any: bool) -> Text {

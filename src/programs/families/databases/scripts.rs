@@ -87,14 +87,30 @@ impl Session {
         if depth > 0 {
             call.opens(file);
         }
+        self.found(call, &place, depth);
         for script in call.read(&place) {
             self.script(call, &script, file, depth);
+        }
+    }
+
+    /// Runs the files that a search gives, if `text` is the name of one or holds its content.
+    fn found(&mut self, call: &mut Call, text: &str, depth: usize) {
+        if text.is_known() || !call.around.asks(Topic::Sql) {
+            return;
+        }
+        let (files, is_cut) = call.around.found_files(text);
+        for file in files {
+            self.file(call, &file, depth + 1);
+        }
+        if is_cut {
+            call.unknown(Unknown::Limit(Limit::Search));
         }
     }
 
     /// `source` is the script's file, or `-` if it has none.
     fn script(&mut self, call: &mut Call, script: &str, source: &str, depth: usize) {
         call.around.spend(script.len() / 16);
+        self.found(call, script, depth);
         let mut statements = Vec::new();
         for step in sql::steps(script, self.dialect) {
             match step {

@@ -90,8 +90,9 @@ impl Expression {
         let depth =
             |name, default| given(name).map_or(Some(default), |item| item.value?.parse().ok());
         // An unknown word may hold tests, and `-quit` leaves it to the order of the files.
-        let is_loose = |item: &Item| word(item).is_wholly_unknown() || item.is(opt!("find -quit"));
-        if scan.items.iter().any(is_loose) {
+        let quits = given(opt!("find -quit")).is_some();
+        let is_loose = |item: &Item| word(item).is_wholly_unknown();
+        if scan.items.iter().any(is_loose) || (quits && !is_printed) {
             return None;
         }
         let own = match is_printed {
@@ -99,6 +100,9 @@ impl Expression {
             false => opt!("find -delete"),
         };
         let (mut tokens, mut consumers) = (vec![Token::Open], Vec::new());
+        if quits {
+            tokens.insert(0, Token::Constant(Truth::Maybe));
+        }
         for item in items {
             let consumer = match item {
                 _ if item.is(own) => Some((None, &[][..])),

@@ -5,6 +5,8 @@ use regex_lite::Regex;
 use super::patterns::{self, KEPT, Translated};
 use super::*;
 use crate::formats::regex::compile;
+use crate::model::search::LineTest;
+use crate::model::truth::Truth;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Syntax {
@@ -75,6 +77,21 @@ impl LinePicker {
             printed = at + 1;
         }
         Some(output)
+    }
+
+    /// Whether a line is printed, if each is either printed as it is or left out.
+    pub fn line_test(&self) -> Option<LineTest> {
+        let changes = self.only_matches || self.numbers || self.replacement.is_some();
+        (!changes && self.before + self.after == 0).then_some(())?;
+        let (regex, is_inverted) = (self.regex()?, self.is_inverted);
+        let is_sure = self.is_exact() && self.most.is_none();
+        Some(Box::new(move |line| {
+            match regex.is_match(line) != is_inverted {
+                true if is_sure => Truth::Yes,
+                true => Truth::Maybe,
+                false => Truth::No,
+            }
+        }))
     }
 
     fn parts(&self, regex: &Regex, line: &str) -> Vec<Text> {

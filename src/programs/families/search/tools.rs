@@ -238,6 +238,9 @@ fn print_exactly(call: &mut Call, search: &Search) -> bool {
         && picker.is_exact()
         && !call.has(opt!("zgrep --decompress"))
     {
+        if paths.is_empty() && call.print_kept_results(|| picker.line_test()) {
+            return true;
+        }
         paths.iter().for_each(|file| call.opens(file));
         let picker = picker.clone();
         call.print_transformed(paths, move |text| picker.pick(text));

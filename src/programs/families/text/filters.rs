@@ -4,9 +4,17 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 
 use super::*;
+use crate::model::truth::Truth;
 
 fn terminated<'a>(lines: impl IntoIterator<Item = &'a str>) -> Text {
     lines.into_iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Hands on the paths that a search prints, if they are the input. `is_kept` holds for each.
+fn hands_on_results(call: &mut Call, is_kept: Truth) -> bool {
+    call.operands().is_empty()
+        && !call.has_role(Written)
+        && call.print_kept_results(|| Some(Box::new(move |_| is_kept)))
 }
 
 pub fn cat(call: &mut Call) {
@@ -49,6 +57,9 @@ pub fn end_of_file(call: &mut Call, is_tail: bool) {
     let (Ok(count), true) = (count, call.has_only(opt!("head -n -q -NUMBER"))) else {
         return call.shows_input(&files);
     };
+    if hands_on_results(call, Truth::Maybe) {
+        return;
+    }
     let keep = move |text: &str| {
         let lines: Vec<&str> = text.split_inclusive('\n').collect();
         let (head, tail) = lines.split_at(match is_from_end {
@@ -67,6 +78,9 @@ pub fn end_of_file(call: &mut Call, is_tail: bool) {
 
 /// Sorts as the C locale does.
 pub fn sort(call: &mut Call) {
+    if hands_on_results(call, Truth::Yes) {
+        return;
+    }
     let (unique, reverse) = (call.has(opt!("sort -u")), call.has(opt!("sort -r")));
     if call.has_only(opt!("sort -u -r")) {
         call.print_transformed(&call.operands(), move |text| {
@@ -89,7 +103,7 @@ pub fn uniq(call: &mut Call) {
     let operands = call.operands();
     if operands.len() > 1 || call.options().next().is_some() {
         call.shows_input(operands.first().copied().as_slice());
-    } else {
+    } else if !hands_on_results(call, Truth::Yes) {
         call.print_transformed(&operands, |text| {
             let mut lines: Vec<&str> = text.split_terminator('\n').collect();
             lines.dedup();

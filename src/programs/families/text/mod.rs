@@ -33,7 +33,7 @@ const LINES: Spec = SHARED
 pub const ROWS: &[Spec] = &[
     text(
         "echo printf tldr test [ pwd stat du df pgrep lsof uname whoami hostname locate mdfind \
-         whereis whatis apropos eza exa lsd pstree pidof",
+         whereis whatis apropos eza exa lsd pstree pidof lsattr getfacl",
     )
     .note(Verb, "test stat locate lsd exa")
     .examples(&["echo https://a.example =>"]),
@@ -104,7 +104,10 @@ pub const ROWS: &[Spec] = &[
     filter("envsubst")
         .flags("-v|--variables")
         .does(queries::envsubst)
-        .examples(&["envsubst <<< https://a.example =>"]),
+        .examples(&[
+            "A=x envsubst <<< '$A ${A}b ${A:-c} $1 $$' => print x xb ${A:-c} $1 $$",
+            "A=x B=y envsubst '${A}' <<< '$A $B' => print x $B",
+        ]),
     filter("diff colordiff")
         .note(Verb, "diff")
         .parameters("-x|--exclude --from-file --to-file")
@@ -203,6 +206,18 @@ pub const ROWS: &[Spec] = &[
         .flags("-u -n|--number -b|--number-nonblank -A|-e|-E|--show-all|--show-ends")
         .does(filters::cat)
         .examples(&["cat - <<< x => print x", "cat -n <<< x =>"]),
+    reader("pv")
+        .note(Verb, "pv")
+        .options(Written, "-P|--pidfile")
+        .values(
+            "-A|--last-written -F|--format -D|--delay-start -s|--size -i|--interval -w|--width \
+             -H|--height -N|--name -L|--rate-limit -B|--buffer-size -R|--remote -d|--watchfd",
+        )
+        .does(|call| {
+            let content = call.input(&call.operands());
+            call.print(content);
+        })
+        .examples(&["pv -L 1m <<< x => print x"]),
     reader("head")
         .first_word(Operand)
         .sharing(LINES)

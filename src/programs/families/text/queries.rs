@@ -1,7 +1,6 @@
 //! What jq, yq, envsubst and the programs that compare files let out.
 
 use super::*;
-use crate::formats::dotenv;
 use crate::glob::pattern::Pattern;
 
 /// The filters whose result says something about their input, and holds none of its values.
@@ -113,28 +112,64 @@ pub fn jq(call: &mut Call) {
 
 /// Prints its input with the variables in it filled in, or only those that its operand names.
 pub fn envsubst(call: &mut Call) {
-    if !call.follows_secrets() || call.has(opt!("envsubst -v")) {
+    if call.has(opt!("envsubst -v")) {
         return;
     }
-    let input = call.around.stdin();
-    let names_in = |template: &str| {
+    let wanted = call.operands().first().map(|format| {
         let mut names = BTreeSet::new();
-        dotenv::fill(template, &mut |name| {
+        substituted(format, |name| {
             names.insert(name.to_owned());
             None
         });
         names
-    };
-    let wanted = call.operands().first().map(|format| names_in(format));
+    });
+    let (input, mut values) = (call.around.stdin(), BTreeMap::new());
+    let mut outputs = Vec::new();
     for template in call.around.settle(&input) {
-        for name in names_in(&template) {
-            if wanted.as_ref().is_none_or(|wanted| wanted.contains(&name)) {
-                let value = call.secrets_of_variable(&name);
-                call.shows_text(value, Form::Changed);
-            }
+        let mut room = crate::limits::COMMAND_BYTES;
+        outputs.push(substituted(&template, |name| {
+            (wanted.as_ref().is_none_or(|wanted| wanted.contains(name))).then_some(())?;
+            let value = values.entry(name.to_owned()).or_insert_with(|| {
+                let values = call.around.variable(name);
+                one_text(call, values)
+            });
+            room = room.saturating_sub(value.len());
+            Some(match room {
+                0 => text::with_secrets(text::OVERFLOW, [value]),
+                _ => value.clone(),
+            })
+        }));
+        call.around.spend(template.len() / 64);
+    }
+    let output = one_text(call, outputs);
+    call.print(output);
+}
+
+/// The only one of `texts`, or else a hole that is made from any that there are.
+fn one_text(call: &mut Call, mut texts: Vec<Text>) -> Text {
+    match texts.len() {
+        1 => texts.remove(0),
+        _ => call.around.made_from(&texts.join("\n"), Form::Changed),
+    }
+}
+
+/// `template` with each `$NAME` and `${NAME}` that has a `value` replaced. envsubst knows no other form.
+fn substituted(template: &str, mut value: impl FnMut(&str) -> Option<Text>) -> Text {
+    let mut pieces = template.split('$');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let braced = piece.strip_prefix('{');
+        let inner = braced.unwrap_or(piece);
+        let end = inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let (name, after) = inner.split_at(end.unwrap_or(inner.len()));
+        let after = braced.map_or(Some(after), |_| after.strip_prefix('}'));
+        let after = after.filter(|_| name.starts_with(|c: char| !c.is_ascii_digit()));
+        match after.and_then(|after| Some((value(name)?, after))) {
+            Some((value, after)) => filled.extend([&value, after]),
+            None => filled.extend(["$", piece]),
         }
     }
-    call.shows_text(input, Form::Lines);
+    filled
 }
 
 /// diff, which also compares the files of the same name in two folders.
