@@ -335,6 +335,19 @@ impl Evaluator<'_> {
                 Value::Text(_) => self.map_text(encoded, decode_base64),
                 other => other.derived(),
             }),
+            Pure::Glob => {
+                let mut parts = vec![first];
+                if name.starts_with(PATH) {
+                    let pattern = arguments.get(1, "pattern");
+                    parts.extend(name.ends_with("rglob").then(|| Value::text("*")));
+                    parts.push(pattern.unwrap_or_else(|| Value::text("*")));
+                }
+                let (pattern, any) = (self.path_object(&parts), self.around.unknown_output());
+                let found = self.map_text(&pattern, |it| {
+                    it.replace("**", "*").replace(['*', '?'], &any)
+                });
+                self.new_list(vec![found.map(like_callee)])
+            }
             Pure::Range => self.new_list(vec![Value::text(Text::from(NUMBER))]),
             Pure::Read if name == "input" => Value::Content(None),
             Pure::Read => self.content(&first),

@@ -71,6 +71,8 @@ pub(super) enum Pure {
     Base64,
     Buffer,
     Range,
+    /// Gives the paths that match a pattern, or all in a folder.
+    Glob,
     Read,
     /// Gives the variables in a dotenv file.
     Settings,
@@ -211,6 +213,7 @@ fn python_values(row: Row) {
     row(P(Quote), "shlex", "quote join");
     row(P(Base64), "base64", "b64decode urlsafe_b64decode standard_b64decode decodebytes");
     row(P(Range), "", "range");
+    row(P(Glob), "glob <path>", "glob iglob rglob iterdir");
     row(P(Read), PATH, "read_text read_bytes");
     row(P(Read), "", "input");
     row(P(Read), "linecache numpy openpyxl docx", "getline getlines load loadtxt genfromtxt fromfile load_workbook Document");
@@ -312,6 +315,7 @@ fn javascript_values(row: Row) {
     row(P(Buffer), "Buffer", "from");
     row(P(Read), "fs Deno", "readFile readFileSync readTextFile readTextFileSync createReadStream readJson readJsonSync");
     row(P(Read), "Bun", "file");
+    row(P(Glob), "fs glob fast-glob", "globSync sync");
     row(P(Require), "module", "createRequire");
 }
 
