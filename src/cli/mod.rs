@@ -193,6 +193,12 @@ pub fn main() -> ExitCode {
             false => sh::main(args),
         }
     }
+    other_command(args)
+}
+
+/// Kept out of line, so that a hook maps none of its code.
+#[inline(never)]
+fn other_command(args: impl Iterator<Item = std::ffi::OsString>) -> ExitCode {
     match Cli::parse().command {
         Command::Check(options) => options.run(Detail::Verdict),
         Command::Explain(options) => options.run(Detail::Effects),

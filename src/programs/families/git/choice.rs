@@ -47,7 +47,9 @@ impl<'w> Choice<'w> {
             .as_ref()
             .is_some_and(|it| call.holds(&it.own, "index"));
         let needs_index = matches!(self.among, Among::Changed | Among::Tracked);
-        let searches = self.among != Among::None && (has_index || !needs_index);
+        // Outside a repository, git refuses to add a folder's files.
+        let is_refused = self.is_for_adding && repository.is_none() && here.is_known();
+        let searches = self.among != Among::None && (has_index || !needs_index) && !is_refused;
         let mut found = Vec::new();
         for (base, _) in chosen.bases() {
             if searches || !call.is_folder(base) {
