@@ -46,6 +46,8 @@ SECTIONS {
     *(.text.*granit_parser[0-9]* .text.*indexmap[0-9]* .text.*hashbrown[0-9]* .text.*4toml[0-9]*)
     *(.text.*sha2[0-9]* .text.*5audit* .text.*7verdict7wording* .text.*7secrecy* .text.*7filters*)
     *(.text.*5tasks* .text.*10arithmetic* .text.*9operators* .text.*8builtins[5-9]* .text.*8builtins4read*)
+    *(.text.*3fmt5Debug* .text.*6settle* .text.*8start_up* .text.*11unexplained* .text.*9functions*)
+    *(.text.*6braces* .text.*7ignored* .text.*8possible* .text.*5sieve* .text.*4exec10assignment*)
     *(.text.*7formats* .text.*8families*)
   }
 } INSERT AFTER .text;

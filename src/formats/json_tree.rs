@@ -1,5 +1,6 @@
 //! JSON whose values keep their lines, as those of YAML and TOML do.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use jsonc_parser::ast;
@@ -9,7 +10,19 @@ use super::tree::{Node, Value};
 use crate::limits::Limit;
 use crate::model::effect::Unknown;
 
+thread_local! {
+    /// A `package.json` is read again for each script that runs another.
+    static LATEST: RefCell<Option<(String, Node)>> = const { RefCell::new(None) };
+}
+
 pub fn parse(content: &str) -> Result<Node, Unknown> {
+    LATEST.with_borrow_mut(|latest| match latest {
+        Some((text, root)) if text == content => Ok(root.clone()),
+        _ => parse_anew(content).inspect(|root| *latest = Some((content.into(), root.clone()))),
+    })
+}
+
+fn parse_anew(content: &str) -> Result<Node, Unknown> {
     let content = content.trim_start_matches('\u{FEFF}');
     // The parser's own message could quote the file.
     let parsed = jsonc_parser::parse_to_ast(content, &Default::default(), &Default::default())

@@ -98,8 +98,16 @@ impl Value {
 
     /// A value made from this one in a way that is not modelled.
     pub fn derived(&self) -> Self {
-        let mut lasting = [Self::Download, Self::TooMany, Self::Foreign].into_iter();
-        (lasting.find(|value| self.alternatives().contains(value))).unwrap_or_default()
+        let mut lasting = Self::Unknown;
+        for value in self.alternatives() {
+            match value {
+                Self::Download => return Self::Download,
+                Self::TooMany => lasting = Self::TooMany,
+                Self::Foreign if lasting.is_unknown() => lasting = Self::Foreign,
+                _ => {}
+            }
+        }
+        lasting
     }
 
     pub fn truth(&self) -> Option<bool> {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::cache::{Forms, Kept};
 use super::files;
 use super::format::clues::Clues;
-use super::format::document::{Document, Item, Key, KeySet, Record, Span};
+use super::format::document::{Document, Item, Key, KeySet, Record, Shape, Span};
 use super::problem::{Fault, Problem};
 use crate::limits::Limit;
 use crate::machine::Machine;
@@ -147,12 +147,12 @@ impl<'a> Table<'a> {
     }
 
     pub fn entries(self, key: Key) -> impl Iterator<Item = Entry<'a>> {
-        let range = if self.has(key) {
-            self.record.items.range()
-        } else {
-            0..0
-        };
-        (self.source.entries_in(range)).filter(move |entry| entry.key() == key)
+        let end = self.record.items.range().end;
+        let entries = (self.source).entries_in(self.first(key).unwrap_or(end)..end);
+        // A list's items lie side by side, and a rule's tests come after them.
+        let is_list = key.shape() == Shape::List;
+        let entries = entries.take_while(move |entry| !is_list || entry.key() == key);
+        entries.filter(move |entry| entry.key() == key)
     }
 
     /// The entries of the list `key` that could match a value with these `clues`.
@@ -160,7 +160,6 @@ impl<'a> Table<'a> {
         let (source, mut index) = (self.source, self.first(key).unwrap_or(usize::MAX));
         let items = source.document.items.get(..self.record.items.range().end);
         std::iter::from_fn(move || {
-            // A list's items lie side by side.
             while let Some(item) = items?.get(index).filter(|item| item.key == key) {
                 index += 1;
                 if clues.has(item.clue) {

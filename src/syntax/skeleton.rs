@@ -14,7 +14,7 @@ use crate::model::text::has_word;
 const COMPOUNDS: &str =
     "compound_statement subshell if_statement while_statement for_statement case_statement";
 
-/// Most lines have one of a few short skeletons, such as `x;`, so these are confirmed only once.
+/// Most lines have one of a few short skeletons, such as `{ x;};`, so these are confirmed only once.
 const MOST_KEPT: usize = 32;
 const LONGEST_KEPT: usize = 24;
 
@@ -37,10 +37,18 @@ impl Skeleton {
         self.text.push(';');
     }
 
+    /// Whether it is `x;x;…`, of which tree-sitter's reading is known beforehand.
+    fn is_flat(&self) -> bool {
+        let mut commands = self.commands.iter().zip((0..).step_by(2));
+        self.text.len() == 2 * self.commands.len()
+            && self.text.as_bytes().chunks(2).all(|pair| pair == b"x;")
+            && commands.all(|(span, start)| *span == (start..start + 1))
+    }
+
     /// Whether tree-sitter finds the same commands in the same places. Leaves the skeleton empty.
     pub fn confirm(&mut self) -> bool {
         let agrees = CONFIRMED.with_borrow_mut(|kept| {
-            if self.text.is_empty() || kept.contains(self) {
+            if self.is_flat() || kept.contains(self) {
                 return true;
             }
             let agrees = commands_in(&self.text).is_some_and(|found| found == self.commands);
@@ -84,5 +92,24 @@ fn collect(cursor: &mut TreeCursor, found: &mut Vec<Span>) {
         if !cursor.goto_next_sibling() {
             return;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tree_sitter_reads_a_flat_skeleton_as_it_is_taken_to() {
+        let mut skeleton = Skeleton::default();
+        for _ in 0..100 {
+            let start = skeleton.text.len();
+            skeleton.text.push('x');
+            skeleton.end_command(start);
+            assert!(skeleton.is_flat());
+            assert_eq!(commands_in(&skeleton.text), Some(skeleton.commands.clone()));
+        }
+        skeleton.commands.swap(0, 1);
+        assert!(!skeleton.confirm());
     }
 }

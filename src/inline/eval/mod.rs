@@ -352,14 +352,16 @@ impl<'a> Evaluator<'a> {
     }
 
     fn look_up(&mut self, name: &str) -> Value {
-        let Some(scope) = self.scope_of(name) else {
+        let mut scopes = std::iter::successors(Some(&self.scopes[self.scope]), |scope| {
+            self.scopes.get(scope.parent?)
+        });
+        let Some(value) = scopes.find_map(|scope| scope.names.get(name)).cloned() else {
             return match name {
                 _ if name.is_known() => self.global(name),
                 _ if has_secret(name) => Value::text(name),
                 _ => Value::Unknown,
             };
         };
-        let value = self.scopes[scope].names[name].clone();
         self.mention(&value);
         value
     }
@@ -430,7 +432,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn arguments(&mut self, written: &'a [Expr]) -> Arguments {
-        let mut arguments = Arguments::default();
+        let mut arguments = Arguments::of(Vec::with_capacity(written.len()));
         for argument in written {
             match argument {
                 Expr::Pair(key, value) => {
