@@ -39,9 +39,6 @@ const EXECUTING: [&str; 4] = ["exec", "launch", "builtins", "situation"];
 const WITH_IO: [&str; 3] = ["limits", "machine", "cli"];
 const IO: [&str; 4] = ["fs", "env", "process", "net"];
 
-/// Breaches that have yet to be mended.
-const TOLERATED: &[&str] = &[];
-
 /// A path in the source, and the module in which it stands.
 struct Mention {
     module: Vec<String>,
@@ -140,9 +137,7 @@ fn breaches(code: TokenStream) -> BTreeSet<String> {
 
 #[test]
 fn no_part_reaches_past_its_walls() {
-    let found = breaches(source_of(&[]));
-    let tolerated = BTreeSet::from_iter(TOLERATED.iter().map(ToString::to_string));
-    assert_eq!(found, tolerated, "the breaches, and those in TOLERATED");
+    assert_eq!(breaches(source_of(&[])), BTreeSet::new());
 }
 
 #[test]

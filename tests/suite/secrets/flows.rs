@@ -121,6 +121,8 @@ fn leaving_in_files() {
         grep -v PORT .env > e; mv e .env =>
         cp -r ~/.ssh /tmp/keys => leaves
         cp -r . /tmp/copy =>
+        git add -A =>
+        git init -q && git add -A => index
         cp -r ~/.ssh /tmp/keys; rm -r /tmp/keys =>
         echo "export T=$GH_TOKEN" >> ~/.bashrc => leaves $GH_TOKEN in /home/.bashrc
         echo 'export T=$GH_TOKEN' >> ~/.bashrc =>
