@@ -11,7 +11,9 @@ impl Reader<'_> {
         self.until_closed(|this| {
             if this.is("export") && !matches!(this.peek().text, "{" | "*" | "type" | "=") {
                 this.advance();
-                this.eat("default");
+                if this.eat("default") && this.is("{") {
+                    return others.push(this.expression());
+                }
             }
             let is_hoisted = match this.token.text {
                 "function" => true,
@@ -53,7 +55,11 @@ impl Reader<'_> {
                 name.assign(function, true)
             },
             "class" => Self::class,
-            "@" => |this| Expr::Block(vec![this.unary(), this.statement()]),
+            "@" => |this| {
+                let decorator = this.unary();
+                let _ = this.eat("export") && this.eat("default");
+                Expr::Block(vec![decorator, this.statement()])
+            },
             "if" => Self::if_chain,
             "for" => Self::for_loop,
             "while" | "with" => |this| Expr::Branches(vec![this.condition(), this.statement()]),

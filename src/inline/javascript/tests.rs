@@ -33,6 +33,8 @@ fn code_is_found_wherever_it_stands() {
         "async function* f() { yield* run(); yield }",
         "type = run(); declare(); namespace\nmodule.exports = async",
         "export default async a => run(); export * as b from 'c'; export { d as e }",
+        "export default { a: 1, b: run() };",
+        "@a() @b export default class { c = run() }",
         "import a, * as b from 'c' with { type: 'json' }; import 'd'; run(import.meta.url)",
     ] {
         assert!(finds_call(source), "{source}");
@@ -63,6 +65,7 @@ fn types_are_skipped() {
          constructor(private h: B) { run() } }",
         "(a as unknown as B[])!.c(run() satisfies D)",
         "import type { A } from 'a'; import { type B, c } from 'b'; import d = require('d'); run()",
+        "const a = run() as typeof import('b')",
         "try {} catch (error: any) { run() }",
     ] {
         assert!(finds_call(source), "{source}");

@@ -130,7 +130,15 @@ impl Reader<'_> {
         for _ in 0..most {
             while matches!(
                 self.token.text,
-                "|" | "&" | "-" | "typeof" | "keyof" | "readonly" | "new" | "infer" | "unique"
+                "|" | "&"
+                    | "-"
+                    | "import"
+                    | "typeof"
+                    | "keyof"
+                    | "readonly"
+                    | "new"
+                    | "infer"
+                    | "unique"
             ) {
                 self.advance();
             }
