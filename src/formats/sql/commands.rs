@@ -29,8 +29,6 @@ pub fn step(command: &str) -> Option<Step> {
             file: whole.to_owned(),
             beside,
         },
-        // It brings in another database, as that statement does.
-        _ if name == ".open" => Step::Statement("ATTACH".to_owned()),
         // The table comes last.
         _ if name == ".import" => Step::Input((*words.iter().nth_back(1)?).to_owned()),
         _ if is_among("\\copy", name) => {

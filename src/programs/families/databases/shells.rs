@@ -47,8 +47,7 @@ pub const ROWS: &[Spec] = &[
             "sqlite3 -separator , f \"select 'a.example'\" => sql select ''; maybe nothing",
             "sqlite3 -cmd '.shell x' f <<< 'drop table t' => shell x; sql drop table t; write f",
             "sqlite3 f '.import /dev/stdin t' <<< 'drop table t' =>",
-            "sqlite3 :memory: 'drop table t' =>",
-            "sqlite3 :memory: '.open f' 'drop table t' => sql ATTACH; sql drop table t",
+            "sqlite3 :memory: 'drop table t' => sql drop table t",
         ]),
     FILE_SHELL
         .named("duckdb")
@@ -181,9 +180,6 @@ pub const ROWS: &[Spec] = &[
 /// A database that is a file, which all but a query may change.
 fn file_shell(call: &mut Call, dialect: Sql) {
     scripts::run(call, dialect);
-    if stays_in_memory(call) {
-        return (call.actions).retain(|action| !matches!(action, Action::Sql(_)));
-    }
     let changes = |action: &Action| {
         matches!(action, Action::Sql(script) if script.split(sql::BREAK).any(|statement| {
             let verb = statement.split(' ').next().unwrap_or_default();
@@ -197,17 +193,6 @@ fn file_shell(call: &mut Call, dialect: Sql) {
     {
         call.touch(file);
     }
-}
-
-/// Whether the database ends with the program, and no statement brings in another.
-fn stays_in_memory(call: &Call) -> bool {
-    let may_attach = |action: &Action| {
-        matches!(action, Action::Sql(script)
-            if script.to_ascii_uppercase().contains("ATTACH"))
-    };
-    matches!(call.operands()[..], [] | [":memory:", ..])
-        && !call.has(opt!("litecli -D"))
-        && !call.actions.iter().any(may_attach)
 }
 
 /// `[protocol:]host[\instance][,port]`.
