@@ -197,6 +197,7 @@ fn the_packs_spell_the_word_after_a_program_in_the_usual_way() {
     let catalog = crate::programs::Catalog::default();
     let (mut unusual, mut count) = (Vec::new(), 0);
     for document in crate::policy::load::every_pack() {
+        let mut previous = None;
         for item in document.items.iter() {
             let text = &document.text[item.value.range()];
             let entry = match item.key {
@@ -210,9 +211,12 @@ fn the_packs_spell_the_word_after_a_program_in_the_usual_way() {
             if let Some((word, Ok(words))) = word.zip(entry.map(words)) {
                 count += 1;
                 let readings = catalog.pattern_outlines(&words);
-                if !readings.iter().all(|reading| has(reading, word)) {
+                // Another spelling of the entry before it adds nothing.
+                let is_repeat = previous.as_ref() == Some(&readings);
+                if !is_repeat && !readings.iter().all(|reading| has(reading, word)) {
                     unusual.push(text.to_owned());
                 }
+                previous = Some(readings);
             }
         }
     }
