@@ -100,7 +100,6 @@ caps! {
 
     #[doc(hidden)] Restarts = 2, Unread, "the limit of {} starts of a script by itself";
     #[doc(hidden)] Projects = 512, Unread, "the limit of {} projects in a workspace";
-    #[doc(hidden)] Secrets = 2040, Unread, "the limit of {} secret values that are told apart";
     #[doc(hidden)] Guesses = 4, Unread, "the limit of {} unexplained words that may start a command";
     #[doc(hidden)] Widenings = 64, Unread, "the limit of {} rounds of a loop that cannot be counted";
     #[doc(hidden)] Tasks = 4096, Unread, "the limit of {} tasks in one run";
@@ -138,4 +137,7 @@ caps! {
     #[doc(hidden)] IncludeDepth = 32, Error, "the limit of {} levels of includes";
     #[doc(hidden)] IncludeNames = 1 << 16, Error, "the limit of {} names that one include looks at";
     #[doc(hidden)] Alternatives = 256, Error, "the limit of {} alternatives in a glob";
+
+    // A new cap goes last, so that the others keep their numbers.
+    #[doc(hidden)] Secrets = 2040, Unread, "the limit of {} secret values that are told apart";
 }
