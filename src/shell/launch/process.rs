@@ -19,6 +19,9 @@ const SHEBANG_BYTES: usize = 256;
 impl Shell<'_> {
     pub fn run_program(&mut self, argv: &Argv) {
         let Some(program) = argv.first() else { return };
+        if let Some(path) = self.found_program(program) {
+            return self.run_program(&renamed(argv, &path));
+        }
         let run = self.record_start(argv);
         // A wrapper may change the directory in ways that are not modelled, as `sudo -i` does.
         if !self.recorder.place().via.is_empty() || self.state.directories.len() > 1 {
@@ -51,6 +54,15 @@ impl Shell<'_> {
             None
         };
         self.in_each_directory(|shell| shell.as_program(run, start));
+    }
+
+    /// The form of its path, if `word` is what a search for a known program's name has printed.
+    fn found_program(&self, word: &str) -> Option<Text> {
+        let (search, _) = word
+            .is_wholly_unknown()
+            .then(|| self.values.search(word))??;
+        let name = search.ending.as_ref()?.strip_prefix('/')?;
+        (name.is_known() && self.catalog.knows(name)).then(|| format!("{word}/{name}"))
     }
 
     fn run_unknown_program(&mut self, program: &str, argv: &Argv) {

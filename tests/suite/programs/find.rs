@@ -211,3 +211,22 @@ fn a_search_that_is_cut_short_is_matched_as_a_pattern() {
         ],
     );
 }
+
+#[test]
+fn a_known_program_that_is_found_by_its_name_is_that_program() {
+    let (sandbox, policy) = project();
+    let each = |test: &str, words: &str| {
+        format!("find /opt /srv {test} | while read f; do \"$f\" {words}; done")
+    };
+    assert_rules_under(
+        &sandbox,
+        &policy,
+        &[
+            (None, &each("-name go", "version")),
+            (None, &each("-path '*/bin/go' -type f", "version")),
+            (Some("force-push"), &each("-name git", "push -f")),
+            (Some("unresolved"), &each("-name deploy.sh", "now")),
+            (Some("unresolved"), &each("-path '*/bin/go*'", "version")),
+        ],
+    );
+}

@@ -103,8 +103,14 @@ fn starts_and_expression<'s, 'a>(scan: &'s Scan<'a>) -> (Vec<&'a str>, &'s [Item
 fn demanded_name<'a>(expression: &[Item<'a>]) -> Option<&'a str> {
     let branches =
         |item: &Item| item.is(opt!("find -o -not -prune")) || matches!(word(item), "!" | ",");
-    let name = expression.iter().rfind(|item| item.is(opt!("find -name")));
-    name.filter(|_| !expression.iter().any(branches))?.value
+    let last = |option| expression.iter().rfind(|item| item.is(option))?.value;
+    let of_path = || {
+        let name = last(opt!("find -path"))?.rsplit_once('/')?.1;
+        // A wildcard of `-path` takes in slashes too.
+        Some(name).filter(|name| !name.is_empty() && !name.contains(['*', '?', '[', ']', '\\']))
+    };
+    let name = last(opt!("find -name")).or_else(of_path);
+    name.filter(|_| !expression.iter().any(branches))
 }
 
 /// What every path ends with whose name meets the pattern `name`.
