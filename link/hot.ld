@@ -48,6 +48,7 @@ SECTIONS {
     *(.text.*5tasks* .text.*10arithmetic* .text.*9operators* .text.*8builtins[5-9]* .text.*8builtins4read*)
     *(.text.*3fmt5Debug* .text.*6settle* .text.*8start_up* .text.*11unexplained* .text.*9functions*)
     *(.text.*6braces* .text.*7ignored* .text.*8possible* .text.*5sieve* .text.*4exec10assignment*)
+    *(.text.*humantime[0-9]* .text.*flt2dec* .text.*dec2flt* .text.*4core3net* .text.*7machine6memory*)
     *(.text.*7formats* .text.*8families*)
   }
 } INSERT AFTER .text;

@@ -40,7 +40,6 @@ impl Response {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rule<'a> {
     pub id: &'a str,
-    pub reason: &'a str,
     pub action: Response,
     /// Its matchers, exceptions, advice and tests.
     pub table: Table<'a>,
@@ -50,11 +49,14 @@ impl<'a> Rule<'a> {
     /// A table that makes no rule has been reported as a problem when it was loaded.
     pub fn of(table: Table<'a>) -> Option<Self> {
         Some(Self {
-            id: table.value(Key::Id)?,
-            reason: table.value(Key::Reason)?,
+            id: table.value(Key::Id).filter(|_| table.has(Key::Reason))?,
             action: (table.value(Key::Action)).map_or(Some(Response::Deny), Response::named)?,
             table,
         })
+    }
+
+    pub fn reason(self) -> &'a str {
+        self.table.value(Key::Reason).unwrap_or_default()
     }
 
     /// Whether it stops a command, be it only until a person agrees.

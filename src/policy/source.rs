@@ -106,7 +106,9 @@ impl Source {
             true => self.document.items.len(),
             false => 0,
         };
-        (self.entries_in(0..count)).filter(move |entry| entry.key() == key)
+        let items = self.document.items.iter().take(count).enumerate();
+        let (source, places) = (self, items.filter(move |(_, item)| item.key == key));
+        places.map(move |(index, _)| Entry { source, index })
     }
 
     pub fn tables(&self, key: Key) -> impl Iterator<Item = Table<'_>> {
@@ -160,14 +162,11 @@ impl<'a> Table<'a> {
         let (source, mut index) = (self.source, self.first(key).unwrap_or(usize::MAX));
         let items = source.document.items.get(..self.record.items.range().end);
         std::iter::from_fn(move || {
-            while let Some(item) = items?.get(index).filter(|item| item.key == key) {
-                index += 1;
-                if clues.has(item.clue) {
-                    let index = index - 1;
-                    return Some(Entry { source, index });
-                }
-            }
-            None
+            let mut rest = items?.get(index..)?.iter();
+            index += 1 + rest.position(|item| clues.has(item.clue))?;
+            let index = index - 1;
+            // Any other key lies past the end of the list.
+            Some(Entry { source, index }).filter(|entry| entry.key() == key)
         })
     }
 

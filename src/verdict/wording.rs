@@ -20,7 +20,7 @@ const LEAVE_IT: &str = "leave it as it is, or ask the user to make the change";
 
 pub(super) fn of_match(effect: &Effect, hit: &Hit) -> Lines {
     let (deed, advice) = deed_of(effect, hit);
-    let reason = prose(hit.rule.reason);
+    let reason = prose(hit.rule.reason());
     (
         format!("{deed}{} ({reason})", route(effect)),
         prose(hit.rule.table.value(Key::Instead).unwrap_or(&advice)),

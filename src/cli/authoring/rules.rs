@@ -140,7 +140,7 @@ fn as_json(policy: &Policy, digest: &str, rules: &[Rule]) -> Value {
             "action": rule.action.name(),
             "source": rule.table.source.name,
             "line": rule.table.line(),
-            "reason": rule.reason,
+            "reason": rule.reason(),
             "instead": rule.table.value(Key::Instead),
         });
         lists(rule).for_each(|(name, entries)| described[name] = entries.into());
@@ -223,7 +223,7 @@ fn describe(rule: &Rule, palette: Palette) -> String {
     let mut text = heading(rule.table, rule.id, &action, palette);
     text.extend(lists(rule).map(|(name, entries)| row(&format!("  {name}"), entries)));
     text.extend([Key::When, Key::Unless].map(|key| condition_rows(rule.table, key)));
-    text + &row("  reason", [rule.reason]) + &row("  instead", rule.table.value(Key::Instead))
+    text + &row("  reason", [rule.reason()]) + &row("  instead", rule.table.value(Key::Instead))
 }
 
 fn describe_exception(exception: Table, palette: Palette) -> String {

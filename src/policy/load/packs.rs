@@ -29,8 +29,9 @@ fn split(pack: &str) -> (&str, Option<u32>) {
 }
 
 fn newest(revisions: &str, name: &str) -> Option<u32> {
-    let all = revisions.split(' ').map(split);
-    all.filter(|pack| pack.0 == name).map(|pack| pack.1).max()?
+    let all = revisions.as_bytes().split(|byte| *byte == b' ');
+    let numbers = all.filter_map(|pack| pack.strip_prefix(name.as_bytes())?.strip_prefix(b"@"));
+    (numbers.filter_map(|number| str::from_utf8(number).ok()?.parse().ok())).max()
 }
 
 #[cfg(test)]
@@ -41,10 +42,10 @@ pub(in crate::policy) fn every_pack() -> impl Iterator<Item = Document> {
 
 /// Checks a pack's name, with its revision if it has one.
 pub(super) fn check(pack: &str) -> Result<(), Fault> {
-    let mut names: Vec<&str> = REVISIONS.split(' ').map(|pack| split(pack).0).collect();
-    if names.contains(&pack) || has_word(REVISIONS, pack) {
+    if newest(REVISIONS, pack).is_some() || has_word(REVISIONS, pack) {
         return Ok(());
     }
+    let mut names: Vec<&str> = REVISIONS.split(' ').map(|pack| split(pack).0).collect();
     names.dedup();
     let meant = nearest(split(pack).0, &names);
     let fix = match meant.map(|name| (name, newest(REVISIONS, name))) {
@@ -98,7 +99,7 @@ impl Policy {
 /// Adds a pack and those that it includes. A revision that the policy has `named` outranks a pack's
 /// choice, and of two packs' choices the newer counts. Within a pack, a bare name is revision 1.
 fn add(sources: &mut Vec<Source>, shelf: Shelf, pack: &str, named: &dyn Fn(&str) -> Option<u32>) {
-    let (name, included) = split(pack.trim_start_matches(PREFIX));
+    let (name, included) = split(pack.strip_prefix(PREFIX).unwrap_or(pack));
     let revision = named(name).or(included).unwrap_or(1);
     let Some(document) = shelf(name, revision) else {
         return;
