@@ -47,6 +47,7 @@ impl World for Shell<'_> {
         });
         let trimmed = |output: Text| output.replace('\0', "").trim_end_matches('\n').to_owned();
         let mut outputs = self.settle(&output);
+        (outputs.iter()).for_each(|output| self.values.mark_substituted(output));
         // What is printed beside the lines that are followed for their secrets may be nothing.
         if !self.values.veils.is_empty() {
             outputs.extend(Vec::from_iter(

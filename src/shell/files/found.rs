@@ -6,7 +6,7 @@ use crate::glob::walk::{Extent, Next, walk};
 use crate::limits::Limit;
 use crate::model::path::{self, FileKind};
 use crate::model::search::{Candidate, Search};
-use crate::model::text::{Text, UNKNOWN, UNSEARCHED};
+use crate::model::text::{Partial, Text, UNKNOWN, UNSEARCHED};
 use crate::model::truth::Truth;
 use crate::shell::values::Origin;
 
@@ -171,6 +171,47 @@ impl Files<'_, '_> {
             extent = extent.max(walked);
         }
         extent
+    }
+
+    /// Whether `hole` is of a search for a name that can give no path with shell syntax in it.
+    pub fn finds_plain_paths(&mut self, hole: char) -> bool {
+        let Some((search, directory)) = self.values.search_behind(hole) else {
+            return false;
+        };
+        let (Some(choose), Some(_), false) = (&search.choose, &search.ending, self.state.elsewhere)
+        else {
+            return false;
+        };
+        let is_plain = |path: &str| {
+            (path.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"/._-+@".contains(&byte))
+        };
+        search.starts.iter().all(|start| {
+            let root = path::join(&directory, start);
+            let mut are_plain = is_plain(start) && root.is_known();
+            let extent = self.search(vec![root.clone()], |files, joined, depth| {
+                files.budget.steps(search.cost);
+                let (path, kind) = (
+                    as_printed(start, &root, joined, depth),
+                    files.type_letter(joined),
+                );
+                let has_content = &|| false;
+                let (choice, _) = choose(&Candidate {
+                    path: &path,
+                    depth,
+                    kind,
+                    has_content,
+                });
+                // What lies behind a link is not seen.
+                let hides_files = kind == 'l' && files.kind(joined) == Some(FileKind::Folder);
+                are_plain &= !hides_files && (choice == Truth::No || is_plain(&path));
+                match kind {
+                    _ if !are_plain => Next::Stop,
+                    'd' => Next::Enter,
+                    _ => Next::Pass,
+                }
+            });
+            are_plain && extent == Extent::Complete
+        })
     }
 
     fn type_letter(&mut self, joined: &str) -> char {

@@ -293,7 +293,13 @@ impl Shell<'_> {
         if let Some(path) = self.disk.holder_of(code) {
             self.record_script(&path);
         }
-        let holes = self.untrusted_holes(code);
+        let mut holes = self.untrusted_holes(code);
+        if language == Language::Shell && !is_all_holes(code) {
+            // Such a path stays one word, and is judged where it stands.
+            holes.retain(|hole| {
+                self.values.may_be_lines(hole) || !self.files().finds_plain_paths(hole)
+            });
+        }
         self.report_holes(language, code, &holes);
         self.in_text(self.derived_text(), |shell| {
             shell.run_known(language, code, argv)

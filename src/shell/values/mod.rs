@@ -38,6 +38,8 @@ pub struct Values {
     searches: BTreeMap<char, Rc<Search>>,
     /// Holes that went through field splitting, so that each may be any number of fields.
     split: BTreeSet<char>,
+    /// The holes of searches whose output has been substituted, and so may be several lines.
+    substituted: BTreeSet<char>,
     /// Holes that the command has tested by themselves, as it does before it relies on one.
     checked: BTreeSet<char>,
 }
@@ -175,12 +177,27 @@ impl Values {
     /// The search of which `path` is a result, with the directory that it is made in.
     pub fn search(&self, path: &str) -> Option<(Rc<Search>, Text)> {
         let hole = path.chars().rfind(|&c| is_hole(c))?;
-        let (search, Origin::Found { directory, .. }) =
-            (self.searches.get(&hole)?, self.origin(hole)?)
-        else {
-            return None;
-        };
-        (search.result(hole) == path).then(|| (Rc::clone(search), directory.clone()))
+        (self.search_behind(hole)).filter(|(search, _)| search.result(hole) == path)
+    }
+
+    pub fn mark_substituted(&mut self, output: &str) {
+        if !self.searches.is_empty() {
+            let holes = output.chars().filter(|c| self.searches.contains_key(c));
+            self.substituted.extend(holes);
+        }
+    }
+
+    pub fn may_be_lines(&self, hole: char) -> bool {
+        self.substituted.contains(&hole)
+    }
+
+    pub fn search_behind(&self, hole: char) -> Option<(Rc<Search>, Text)> {
+        match (self.searches.get(&hole)?, self.origin(hole)?) {
+            (search, Origin::Found { directory, .. }) => {
+                Some((Rc::clone(search), directory.clone()))
+            }
+            _ => None,
+        }
     }
 
     /// The labels of all holes in `text`.

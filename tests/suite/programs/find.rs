@@ -230,3 +230,45 @@ fn a_known_program_that_is_found_by_its_name_is_that_program() {
         ],
     );
 }
+
+#[test]
+fn paths_without_shell_syntax_may_be_spliced_into_code() {
+    let (sandbox, policy) = project();
+    sandbox.write("src/a;b.txt", "");
+    let unresolved = Some("unresolved");
+    assert_rules_under(
+        &sandbox,
+        &policy,
+        &[
+            (
+                None,
+                r"find . -name '*.ts' -exec sh -c 'echo {}; wc -l {}' \;",
+            ),
+            (
+                None,
+                "find src -name '*.json' | sort | xargs -I{} sh -c 'jq . {}'",
+            ),
+            (FROZEN, r"find . -name '*.sql' -exec sh -c 'rm {}' \;"),
+            (unresolved, r"find . -name '*.txt' -exec sh -c 'wc {}' \;"),
+            (
+                unresolved,
+                r"touch 'x;y.ts'; find . -name '*.ts' -exec sh -c 'wc {}' \;",
+            ),
+            (unresolved, r"find src -type f -exec sh -c 'wc {}' \;"),
+            (unresolved, "find . -name '*.ts' | xargs -I{} sh -c '{}'"),
+            (
+                unresolved,
+                "find . -name '*.ts' | xargs -I{} sh -c 'cd src; {} now'",
+            ),
+            (
+                unresolved,
+                "find . -name '*.ts' | sed 's/^/;/' | xargs -I{} sh -c 'wc {}'",
+            ),
+            (unresolved, r#"sh -c "wc $(find . -name '*.ts')""#),
+            (
+                unresolved,
+                r#"ssh a.example "find . -name '*.ts' -exec sh -c 'wc {}' \;""#,
+            ),
+        ],
+    );
+}
