@@ -78,7 +78,7 @@ pub(super) enum Takes {
 }
 
 pub(super) fn takes(name: &str) -> Takes {
-    let member = name.rsplit('.').next().unwrap_or(name);
+    let member = super::library::member(name);
     let is_failure = ["Error", "Exception", "Warning"].map(|end| member.ends_with(end));
     let is_method = name.matches('.').count() != 1;
     match member {

@@ -7,7 +7,7 @@ use super::eval::{ENVIRONMENT, Evaluator, HEADERS};
 use super::inert::{self, Takes};
 use super::network::hosts;
 use super::table::{FILE, SOCKET};
-use super::value::{Arguments, Value};
+use super::value::{Arguments, Map, Value};
 use crate::formats::dotenv;
 use crate::model::action::{Action, Form, Outlet};
 use crate::model::text::{Text, UNKNOWN, has_secret, has_word};
@@ -120,9 +120,8 @@ impl Evaluator<'_> {
         let Some(texts) = self.secret_text(&content) else {
             return Value::Foreign;
         };
-        let Value::Map(parsed) = self.merged(&Arguments::default()) else {
-            return content;
-        };
+        let parsed = self.maps.len();
+        self.maps.push(Map::default());
         for text in self.texts(&texts) {
             for (name, value) in dotenv::assignments(&text) {
                 // A file that cannot be read is one hole, which may set anything.
