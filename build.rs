@@ -19,19 +19,24 @@ use std::{env, fs};
 use document::Document;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    order_code()?;
+    link_for_a_quick_start()?;
     compile_packs()
 }
 
-fn order_code() -> Result<(), Box<dyn Error>> {
+fn link_for_a_quick_start() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=link/hot.ld");
+    println!("cargo::rustc-check-cfg=cfg(has_entry_point)");
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
-    // GNU ld and lld read the script. A linker that the user has chosen may not.
+    // GNU ld and lld take what follows. A linker that the user has chosen may not.
     let default_linker = env::var_os("RUSTC_LINKER").is_none() && !flags.contains("link");
-    if default_linker
-        && env::var("PROFILE")? == "release"
-        && env::var("CARGO_CFG_TARGET_OS")? == "linux"
-    {
+    if !default_linker || env::var("CARGO_CFG_TARGET_OS")? != "linux" {
+        return Ok(());
+    }
+    if env::var("TARGET")? == "x86_64-unknown-linux-gnu" {
+        println!("cargo::rustc-cfg=has_entry_point");
+        println!("cargo::rustc-link-arg-bins=-Wl,--entry=guard_entry");
+    }
+    if env::var("PROFILE")? == "release" {
         let script = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("link/hot.ld");
         println!("cargo::rustc-link-arg-bins=-T{}", script.display());
     }

@@ -32,9 +32,15 @@ fn read_bounded(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     }
     if bytes.len() == limit {
         source.set_limit(DRAINED_BYTES);
-        let _ = io::copy(&mut source, &mut io::sink());
+        drain(source);
     }
     Ok(bytes)
+}
+
+/// Apart, because its buffer on the stack would cost every start two pages.
+#[inline(never)]
+fn drain(mut source: impl Read) {
+    let _ = io::copy(&mut source, &mut io::sink());
 }
 
 #[cfg(test)]

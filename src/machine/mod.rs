@@ -34,6 +34,10 @@ pub trait Machine {
     fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>>;
     /// The target of `path`, if it is a symbolic link.
     fn link_target(&self, path: &str) -> Option<String>;
+    /// Whether a quick look shows that nothing is at `path`, not even a link.
+    fn is_plainly_absent(&self, _path: &str) -> bool {
+        false
+    }
     /// The path of the program that judges, if it runs on this machine.
     fn own_program(&self) -> io::Result<Option<String>> {
         Ok(self.link_target("/proc/self/exe"))

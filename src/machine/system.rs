@@ -69,6 +69,10 @@ impl Machine for System {
         Some(fs::read_link(path).ok()?.to_string_lossy().into_owned())
     }
 
+    fn is_plainly_absent(&self, path: &str) -> bool {
+        rustix::fs::lstat(path).is_err_and(|error| error == rustix::io::Errno::NOENT)
+    }
+
     fn own_program(&self) -> io::Result<Option<String>> {
         // Without `/proc`, the name that it was started by is looked up as its starter did.
         let program = env::current_exe().or_else(|error| {

@@ -34,6 +34,9 @@ pub(super) fn read(machine: &dyn Machine, path: &str, limit: Limit) -> io::Resul
 /// Reads a file unless it is surely absent. A dangling link is a file that was meant to be there,
 /// and a folder that cannot be searched may hold one.
 pub(super) fn read_if_present(machine: &dyn Machine, path: &str) -> Option<io::Result<Vec<u8>>> {
+    if machine.is_plainly_absent(path) {
+        return None;
+    }
     match read(machine, path, Limit::PolicySize) {
         Err(error) if is_absence(&error) && machine.link_target(path).is_none() => None,
         outcome => Some(outcome),

@@ -6,11 +6,12 @@
 
 #![allow(unsafe_code, reason = "the only module that may")]
 
+mod entry;
 mod handover;
 
 use std::ffi::c_int;
 use std::io::Write;
-use std::mem::{MaybeUninit, zeroed};
+use std::mem::zeroed;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, Ordering::SeqCst};
@@ -44,7 +45,6 @@ const GAP: char = '@';
 const PLAIN_TEMPLATE: &str = "guard: denied by error: @cause@\ninstead: @instead@\n";
 const SIMPLIFY: &str = "split the command into shorter, simpler ones";
 
-static mut SIGNAL_STACK: MaybeUninit<[u8; SIGNAL_STACK_BYTES]> = MaybeUninit::uninit();
 static TEMPLATE: OnceLock<Reply> = OnceLock::new();
 static LOG_ENTRY: OnceLock<(Log, Vec<u8>)> = OnceLock::new();
 static FULLER_LINE: OnceLock<Vec<u8>> = OnceLock::new();
@@ -55,20 +55,6 @@ static IGNORED_SIGPIPE: AtomicBool = AtomicBool::new(false);
 static CLOSED_STREAMS: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
 static AWAITING_INPUT: AtomicBool = AtomicBool::new(false);
 static DECIDED: AtomicBool = AtomicBool::new(false);
-
-/// Defines the C `main` of a `#![no_main]` binary. Rust's own start-up reads `/proc/self/maps`
-/// to report stack overflows, which the backstop does already. glibc hands std the arguments.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! define_c_main {
-    () => {
-        // SAFETY: with `#![no_main]`, nothing else defines this symbol.
-        #[unsafe(no_mangle)]
-        extern "C" fn main() -> std::ffi::c_int {
-            $crate::cli::main_without_runtime()
-        }
-    };
-}
 
 /// Does the part of Rust's start-up that guard relies on.
 pub(super) fn prepare_process() {
@@ -89,11 +75,12 @@ pub(super) fn prepare_process() {
 /// Starts the deadline, caps memory and turns every fault into a denial on stderr.
 pub(super) fn arm() {
     std::panic::set_hook(Box::new(on_panic));
-    // SAFETY: the stack is static and only the kernel and the handler use it. The other pointers
+    let signal_stack = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_BYTES));
+    // SAFETY: the stack is leaked and only the kernel and the handler use it. The other pointers
     // are to locals of plain C types, for which all zeroes is a valid value.
     unsafe {
         let mut stack: libc::stack_t = zeroed();
-        stack.ss_sp = (&raw mut SIGNAL_STACK).cast();
+        stack.ss_sp = signal_stack.as_mut_ptr().cast();
         stack.ss_size = SIGNAL_STACK_BYTES;
         libc::sigaltstack(&stack, null_mut());
         catch(&FAULTS);

@@ -193,7 +193,7 @@ fn names_another_program(entry: &str, program: &str) -> bool {
     name != program.as_bytes()
         && !name.starts_with(b"-")
         && !name.iter().copied().any(is_odd)
-        && memchr::memchr2(b'"', b'\'', rest).is_none()
+        && !rest.iter().any(|byte| matches!(byte, b'"' | b'\''))
 }
 
 #[derive(Debug)]

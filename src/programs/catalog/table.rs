@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+// The plain `memchr` first asks the processor for its features, which is slow in a virtual machine.
+use memchr::arch::all::memchr::One;
+
 use super::described::{Added, AddedOption};
 use super::opt::first_word;
 use super::outline::Matching;
@@ -227,7 +230,7 @@ impl<'a> Row<'a> {
 fn entry_with<'a>(list: &'a str, name: &str) -> Option<&'a str> {
     let (bytes, name) = (list.as_bytes(), name.as_bytes());
     // Most names begin with a dash, so the last byte is the rarer one.
-    let last = memchr::memchr_iter(*name.last()?, bytes).find(|&last| {
+    let last = One::new(*name.last()?).iter(bytes).find(|&last| {
         matches!(bytes.get(last + 1), None | Some(b' ' | b'|' | b'?'))
             && matches!(
                 bytes[..=last].strip_suffix(name),
@@ -237,8 +240,9 @@ fn entry_with<'a>(list: &'a str, name: &str) -> Option<&'a str> {
     if name.iter().any(|byte| matches!(byte, b' ' | b'|')) {
         return None;
     }
-    let start = memchr::memrchr(b' ', &bytes[..last]).map_or(0, |at| at + 1);
-    let end = memchr::memchr(b' ', &bytes[last..]).map_or(bytes.len(), |at| last + at);
+    let blank = One::new(b' ');
+    let start = blank.rfind(&bytes[..last]).map_or(0, |at| at + 1);
+    let end = (blank.find(&bytes[last..])).map_or(bytes.len(), |at| last + at);
     list.get(start..end)
 }
 

@@ -60,11 +60,13 @@ impl<'m> Disk<'m> {
     }
 
     pub(super) fn link_target(&mut self, path: &str) -> Option<Text> {
-        let on_disk = || Some(text::literal(&self.machine.link_target(path)?).into_owned());
-        self.links
-            .entry(path.to_owned())
-            .or_insert_with(on_disk)
-            .clone()
+        if let Some(known) = self.links.get(path) {
+            return known.clone();
+        }
+        let target = self.machine.link_target(path);
+        let target = target.map(|target| text::literal(&target).into_owned());
+        self.links.insert(path.to_owned(), target.clone());
+        target
     }
 
     pub(super) fn names(&self, folder: &str, most: usize) -> Vec<Text> {

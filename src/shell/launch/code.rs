@@ -33,8 +33,7 @@ impl Shell<'_> {
         if !self.budget.steps(8 + code.len() / BYTES_PER_STEP) {
             return None;
         }
-        self.running.uses_last_argument |= memchr::memchr_iter(b'$', code.as_bytes())
-            .any(|at| matches!(code.as_bytes()[at + 1..], [b'_', ..] | [b'{', b'_', ..]));
+        self.running.uses_last_argument |= code.contains("$_") || code.contains("${_");
         // Bash drops NUL bytes from a script, and in an argument one ends the text. Both count.
         if let Some((before, _)) = code.split_once('\0') {
             let readings = vec![code.replace('\0', ""), before.to_owned()];

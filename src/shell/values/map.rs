@@ -3,7 +3,10 @@
 //! Every branch copies the shell's state and every join compares two copies, so both must cost
 //! only as much as what changed.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
 
 pub type Key = Rc<str>;
 
@@ -35,11 +38,8 @@ impl<V: Clone + PartialEq> PartialEq for Map<V> {
     }
 }
 
-/// FNV-1a, with the well-mixed high bits folded down.
 fn hash(key: &str) -> u64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    let hash = key.bytes().fold(0xCBF2_9CE4_8422_2325, step);
-    hash ^ (hash >> 32)
+    FxBuildHasher.hash_one(key)
 }
 
 fn slot(hash: u64, level: u32) -> usize {

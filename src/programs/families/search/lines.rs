@@ -52,8 +52,10 @@ impl LinePicker {
         };
         let (mut output, mut printed, mut last_match) = (Text::new(), 0, None::<usize>);
         let mut left = self.most.unwrap_or(usize::MAX);
+        let required = self.required_text();
+        let matches = |line: &str| line.contains(required) && regex.is_match(line);
         for (at, line) in lines.iter().enumerate() {
-            let first = if left > 0 && regex.is_match(line) != self.is_inverted {
+            let first = if left > 0 && matches(line) != self.is_inverted {
                 (left, last_match) = (left - 1, Some(at));
                 at.saturating_sub(self.before).max(printed)
             } else if last_match.is_some_and(|last| at - last <= self.after) {
@@ -131,6 +133,19 @@ impl LinePicker {
             && self
                 .translated()
                 .is_some_and(|all| all.iter().all(|it| !it.is_widened))
+    }
+
+    /// Text that every match holds, and that is much quicker to look for. It may be empty.
+    fn required_text(&self) -> &str {
+        if self.any_case
+            || self
+                .patterns
+                .contains(['\n', '|', '\\', '[', '(', '{', '?', '*'])
+        {
+            return "";
+        }
+        let pieces = self.patterns.split(['.', '^', '$', '+']);
+        pieces.max_by_key(|piece| piece.len()).unwrap_or_default()
     }
 
     fn translated(&self) -> Option<Vec<Translated>> {
