@@ -1,11 +1,12 @@
 //! Text, lists and maps: their members and operators.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::eval::{ENVIRONMENT, Evaluator, HEADERS, PROXIES};
 use super::inert;
 use super::strings::{Piece, percent_pieces};
-use super::table::{CLIENT, PATH};
+use super::table::Kind;
 use super::tree::Operator;
 use super::value::{Arguments, Map, Value};
 use crate::limits::Limit;
@@ -31,22 +32,28 @@ impl Evaluator<'_> {
     /// The texts that `value` may be, at least one.
     pub fn texts(&mut self, value: &Value) -> Vec<Text> {
         let value = self.worked_out(value);
-        let text = |value: &Value| match value {
-            Value::Text(text) | Value::Object(PATH, text) => {
-                if self.afford(text.len() / BYTES_PER_STEP) {
-                    text.to_string()
-                } else {
-                    OVERFLOW.into()
-                }
-            }
-            Value::Number(number) => number.to_string(),
-            Value::TooMany => OVERFLOW.into(),
-            Value::Download => {
-                (self.download.get_or_insert_with(|| self.around.download())).clone()
-            }
-            other => self.stand_in(other),
-        };
+        let text = |value| self.single_text(value).into_owned();
         value.alternatives().iter().map(text).collect()
+    }
+
+    /// The text of a value that is neither several nor a join.
+    pub fn single_text<'v>(&mut self, value: &'v Value) -> Cow<'v, str> {
+        match value {
+            Value::Text(text) | Value::Object(Kind::Path, text)
+                if self.afford(text.len() / BYTES_PER_STEP) =>
+            {
+                Cow::Borrowed(text)
+            }
+            Value::Text(_) | Value::Object(Kind::Path, _) | Value::TooMany => {
+                Text::from(OVERFLOW).into()
+            }
+            Value::Number(number) => number.to_string().into(),
+            Value::Download => {
+                let hole = self.download.get_or_insert_with(|| self.around.download());
+                hole.clone().into()
+            }
+            other => self.stand_in(other).into(),
+        }
     }
 
     /// The text of a value that is not several.
@@ -55,11 +62,8 @@ impl Evaluator<'_> {
     }
 
     pub fn map_text(&mut self, value: &Value, change: impl Fn(&str) -> Text) -> Value {
-        Value::one_of(
-            self.texts(value)
-                .iter()
-                .map(|text| Value::text(change(text))),
-        )
+        let value = self.worked_out(value);
+        value.map(|one| Value::text(change(&self.single_text(one))))
     }
 
     /// What a loop over `value` would see.
@@ -147,7 +151,7 @@ impl Evaluator<'_> {
     }
 
     pub fn member(&mut self, owner: &Value, key: &Value) -> Value {
-        let key = &self.worked_out(key);
+        let key = self.worked_out(key);
         self.afford(owner.alternatives().len() * key.alternatives().len());
         owner.map(|owner| {
             key.map(|key| match (owner, key) {
@@ -158,17 +162,19 @@ impl Evaluator<'_> {
                         .cloned()
                         .unwrap_or_default()
                 }
-                (Value::List(_), Value::Text(name)) if name.is_known() => Value::Unknown,
+                (Value::List(_), Value::Text(name)) if name.is_known() => {
+                    self.secret_part(owner, key).unwrap_or_default()
+                }
                 (Value::List(_), _) => Value::one_of(self.items(owner)),
                 (Value::Map(map), _) => self.entry(*map, key).unwrap_or_default(),
                 (Value::Library(owner), Value::Text(name)) => self.library_member(owner, name),
-                (Value::Object(PATH, path), Value::Text(name)) if &**name == "parent" => {
-                    Value::Object(PATH, path::parent(path).unwrap_or(".").into())
+                (Value::Object(Kind::Path, path), Value::Text(name)) if &**name == "parent" => {
+                    Value::Object(Kind::Path, path::parent(path).unwrap_or(".").into())
                 }
-                (Value::Object(CLIENT, _), Value::Text(name)) if &**name == "proxies" => {
+                (Value::Object(Kind::Client, _), Value::Text(name)) if &**name == "proxies" => {
                     Value::Map(PROXIES)
                 }
-                (Value::Object(CLIENT, _), Value::Text(name))
+                (Value::Object(Kind::Client, _), Value::Text(name))
                     if self.follows_secrets && &**name == "headers" =>
                 {
                     Value::Map(HEADERS)
@@ -225,7 +231,7 @@ impl Evaluator<'_> {
                         *item = value.clone();
                     }
                 }
-                (Value::Object(CLIENT, _), _) if self.secrets_in([value]).is_some() => {
+                (Value::Object(Kind::Client, _), _) if self.secrets_in([value]).is_some() => {
                     self.attach(None, &Arguments::of(vec![value.clone()]));
                 }
                 (Value::TooMany, _) => self.leave_unread(Limit::Values),
@@ -303,7 +309,7 @@ impl Evaluator<'_> {
         if let Some(decided) = self.decided_operation(left, operator, right) {
             return decided;
         }
-        let both = |left: &Value| vec![left.clone(), right.clone()];
+        let both = |left: &Value| [left.clone(), right.clone()];
         let is_text = |value: &Value| {
             value
                 .alternatives()
@@ -319,8 +325,8 @@ impl Evaluator<'_> {
             return self.join(&both(left), "");
         }
         let left = match operator {
-            Operator::Percent => &self.worked_out(left),
-            _ => left,
+            Operator::Percent => self.worked_out(left),
+            _ => Cow::Borrowed(left),
         };
         left.map(|left| match (left, operator, right) {
             (Value::Text(text), Operator::Or, _) if !text.is_empty() && text.is_known() => {
@@ -340,7 +346,7 @@ impl Evaluator<'_> {
                 })
             }
             (_, Operator::Add, _) if is_text(left) || is_text(right) => self.join(&both(left), ""),
-            (Value::Object(PATH, _), Operator::Divide, _) => self.path_object(&both(left)),
+            (Value::Object(Kind::Path, _), Operator::Divide, _) => self.path_object(&both(left)),
             (_, Operator::Divide, _) if is_text(right) => self.path_object(&both(left)),
             (Value::Text(template), Operator::Percent, _) => {
                 let arguments = match *right {
@@ -349,7 +355,7 @@ impl Evaluator<'_> {
                 };
                 self.format(&percent_pieces(template), &arguments, right)
             }
-            (Value::Map(_), Operator::Merge, _) => self.merged(&Arguments::of(both(left))),
+            (Value::Map(_), Operator::Merge, _) => self.merged(&Arguments::of(both(left).into())),
             // Flags such as `os.O_WRONLY | os.O_CREAT` are each kept.
             (Value::Library(_), Operator::Merge, _) => Value::one_of(both(left)),
             _ => Value::one_of(both(left)).derived(),

@@ -1,7 +1,7 @@
 //! Calls that read or change files.
 
 use super::eval::Evaluator;
-use super::table::{ARCHIVE, FILE, File};
+use super::table::{File, Kind, PATH};
 use super::value::{Arguments, Value};
 use crate::model::action::{Action, FileChange, Outlet};
 use crate::model::path;
@@ -42,6 +42,34 @@ impl Evaluator<'_> {
         self.around.content(path.unwrap_or("/dev/stdin"))
     }
 
+    /// The texts that `value` may be, for which a file is now read.
+    pub fn texts_or_contents(&mut self, value: &Value) -> Vec<Text> {
+        let Value::Content(path) = value else {
+            return self.texts(value);
+        };
+        let lazy = self.lazy_content(path.as_deref());
+        self.around.settle(&lazy)
+    }
+
+    /// Any one path that the call `name` lists, whose first argument is a pattern or a folder.
+    pub fn glob(&mut self, name: &str, first: Value, arguments: &Arguments) -> Value {
+        let (mut parts, is_method) = (vec![first], name.starts_with(PATH));
+        if is_method {
+            let pattern = arguments.get(1, "pattern");
+            parts.extend(name.ends_with("rglob").then(|| Value::text("**")));
+            parts.push(pattern.unwrap_or_else(|| Value::text("*")));
+        }
+        let (globs, any) = (self.path_object(&parts), self.around.unknown_output());
+        let mut forms = Vec::new();
+        for glob in self.texts(&globs) {
+            forms.push(glob.replace("**", "*").replace(['*', '?'], &any));
+            if self.directory.is_none() {
+                forms.extend(self.around.matched(&glob, is_method));
+            }
+        }
+        Value::one_of(forms.into_iter().map(Value::text))
+    }
+
     pub fn file(&mut self, file: File, name: &str, arguments: &Arguments) -> Value {
         let first = arguments
             .get(0, "file path src name filename")
@@ -54,7 +82,9 @@ impl Evaluator<'_> {
                 let mode = arguments.get(1, "mode flags").unwrap_or(Value::Nothing);
                 let is_archive = name.starts_with("tarfile.") || name.starts_with("zipfile.");
                 return self.open(&first, &mode).map(|opened| match opened {
-                    Value::Object(FILE, path) if is_archive => Value::Object(ARCHIVE, path.clone()),
+                    Value::Object(Kind::File, path) if is_archive => {
+                        Value::Object(Kind::Archive, path.clone())
+                    }
                     other => other.clone(),
                 });
             }
@@ -72,7 +102,9 @@ impl Evaluator<'_> {
                 let pieces = self.flatten(&[second]);
                 let text = self.join(&pieces, "");
                 for file in first.alternatives() {
-                    if let (Value::Object(FILE, path), 2..) = (file, arguments.positional.len()) {
+                    if let (Value::Object(Kind::File, path), 2..) =
+                        (file, arguments.positional.len())
+                    {
                         self.put(path, &text);
                     }
                 }
@@ -193,7 +225,7 @@ impl Evaluator<'_> {
         if has("wx") {
             self.emptied.extend(paths.clone());
         }
-        let file = |path: Text| Value::Object(FILE, path.into());
+        let file = |path: Text| Value::Object(Kind::File, path.into());
         Value::one_of(paths.into_iter().map(file))
     }
 
@@ -213,7 +245,7 @@ impl Evaluator<'_> {
 
     /// `change` for content that is known or downloaded, and otherwise just a touch.
     pub fn written(&mut self, content: &Value, change: fn(Text) -> FileChange) -> FileChange {
-        if matches!(content, Value::OneOf(_) | Value::Joined(_)) {
+        if content.may_be_several() {
             return FileChange::Touch;
         }
         match <[Text; 1]>::try_from(self.texts(content)) {

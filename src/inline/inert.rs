@@ -98,7 +98,8 @@ pub(super) fn is_built_in(name: &str) -> bool {
 }
 
 pub(super) fn is_key(key: &str) -> bool {
-    KEYS.split(' ').any(|known| known.eq_ignore_ascii_case(key))
+    let mut known = KEYS.as_bytes().split(|byte| *byte == b' ');
+    known.any(|known| known.eq_ignore_ascii_case(key.as_bytes()))
 }
 
 /// Whether `text` is a statement, whose parameters go to a database that is already chosen.

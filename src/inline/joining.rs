@@ -1,6 +1,7 @@
 //! Joining texts. Where a part has several values, that waits until something needs the result:
 //! most such texts are only printed.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -25,8 +26,8 @@ fn joins(value: &Value) -> impl Iterator<Item = usize> {
 impl Evaluator<'_> {
     /// The text of all `parts` in a row, which may be a [`Value::Joined`].
     pub fn join(&mut self, parts: &[Value], separator: &str) -> Value {
-        if !(parts.iter()).any(|part| matches!(part, Value::OneOf(_) | Value::Joined(_))) {
-            return self.concatenate(parts, separator);
+        if !parts.iter().any(Value::may_be_several) {
+            return self.concatenate_single(parts, separator);
         }
         self.afford(parts.len() / 8);
         self.joins.push(Join {
@@ -39,16 +40,12 @@ impl Evaluator<'_> {
 
     /// The same, worked out at once.
     pub fn concatenate(&mut self, parts: &[Value], separator: &str) -> Value {
-        let (mut wholes, mut is_cut) = (vec![Text::with_capacity(128)], false);
+        if !parts.iter().any(Value::may_be_several) {
+            return self.concatenate_single(parts, separator);
+        }
+        let (mut wholes, mut is_cut) = (vec![Text::new()], false);
         for (position, part) in parts.iter().enumerate() {
             let separator = if position == 0 { "" } else { separator };
-            if let (Value::Text(end), [whole]) = (part, &mut wholes[..])
-                && self.afford((end.len() + separator.len()) / BYTES_PER_STEP)
-            {
-                whole.push_str(separator);
-                whole.push_str(end);
-                continue;
-            }
             let ends = self.texts(part);
             let longest = ends.iter().map(Text::len).max().unwrap_or(0) + separator.len();
             let copied = if ends.len() > 1 { wholes[0].len() } else { 0 };
@@ -63,13 +60,42 @@ impl Evaluator<'_> {
         Value::one_of(wholes.into_iter().map(Value::text).chain(rest))
     }
 
+    fn concatenate_single(&mut self, parts: &[Value], separator: &str) -> Value {
+        self.with_scratch(|this, whole| {
+            for (position, part) in parts.iter().enumerate() {
+                let separator = if position == 0 { "" } else { separator };
+                let end = this.single_text(part);
+                if !this.afford((end.len() + separator.len()) / BYTES_PER_STEP) {
+                    return Value::text(Text::from(OVERFLOW));
+                }
+                whole.push_str(separator);
+                whole.push_str(&end);
+            }
+            Value::text(whole)
+        })
+    }
+
+    /// Lends `build` an empty text that is seldom new.
+    pub fn with_scratch(&mut self, build: impl FnOnce(&mut Self, &mut Text) -> Value) -> Value {
+        let mut text = std::mem::take(&mut self.scratch);
+        text.clear();
+        let built = build(self, &mut text);
+        self.scratch = text;
+        built
+    }
+
     /// `value` with its joins worked out.
-    pub fn worked_out(&mut self, value: &Value) -> Value {
+    #[inline(always)]
+    pub fn worked_out<'v>(&mut self, value: &'v Value) -> Cow<'v, Value> {
+        match value.may_be_several() && joins(value).next().is_some() {
+            true => Cow::Owned(self.work_out_joins(value)),
+            false => Cow::Borrowed(value),
+        }
+    }
+
+    fn work_out_joins(&mut self, value: &Value) -> Value {
         // A text that grows in a loop is a long chain of joins, too deep for recursion.
         let mut pending = Vec::from_iter(joins(value));
-        if pending.is_empty() {
-            return value.clone();
-        }
         while let Some(&join) = pending.last() {
             let (parts, count) = (self.joins[join].parts.clone(), pending.len());
             if self.joins[join].result.is_none() {
@@ -124,7 +150,7 @@ impl Evaluator<'_> {
         inner: &mut Vec<Value>,
     ) {
         for value in values {
-            *value = self.worked_out(value);
+            *value = self.worked_out(value).into_owned();
             inner.extend_from_slice(value.alternatives());
         }
     }

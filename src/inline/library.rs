@@ -6,7 +6,7 @@ use super::data::BYTES_PER_STEP;
 use super::eval::{ENVIRONMENT, Evaluator};
 use super::inert;
 use super::strings::decode_base64;
-use super::table::{self, Constant, FILE, PATH, Pure, Role, SOCKET};
+use super::table::{self, Constant, Kind, PATH, Pure, Role};
 use super::value::{Arguments, Value, product};
 use crate::limits::Limit;
 use crate::model::action::Language;
@@ -59,7 +59,10 @@ impl Evaluator<'_> {
         match (owner, name) {
             ("", _) => self.library(name),
             (_, "default" | "promises" | "__dict__") => self.library(owner),
-            _ => self.library(&[owner, ".", name].concat()),
+            _ => self.with_scratch(|this, whole| {
+                whole.extend([owner, ".", name]);
+                this.library(whole)
+            }),
         }
     }
 
@@ -108,21 +111,21 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn call_library(&mut self, name: &str, arguments: &Arguments) -> Value {
+    pub fn call_library(&mut self, name: &Rc<str>, arguments: &Arguments) -> Value {
         match self.role(name) {
             Some(role) => self.perform(role, name, arguments),
-            None => self.call_unknown(&Value::Library(name.into()), name, arguments),
+            None => self.call_unknown(&Value::Library(name.clone()), name, arguments),
         }
     }
 
     pub fn object_method(
         &mut self,
-        kind: &'static str,
+        kind: Kind,
         text: &Rc<str>,
         name: &str,
         arguments: &Arguments,
     ) -> Option<Value> {
-        let name = format!("{kind}.{name}");
+        let name = [kind.owner(), ".", name].concat();
         let role = self.role(&name)?;
         let mut arguments = arguments.clone();
         arguments
@@ -163,7 +166,7 @@ impl Evaluator<'_> {
         }
         let member = member(name);
         if member == "wrap_socket" {
-            return Value::Object(SOCKET, "".into());
+            return Value::Object(Kind::Socket, "".into());
         }
         if let Some(decided) = self.decided_method(owner, name, arguments) {
             return decided;
@@ -176,7 +179,7 @@ impl Evaluator<'_> {
             .chain([owner])
             .any(|value| value.derived() == Value::Download);
         for argument in arguments.all() {
-            if let Value::Object(FILE, path) = argument {
+            if let Value::Object(Kind::File, path) = argument {
                 let written = is_download.then_some(Value::Download);
                 self.put(path, &written.unwrap_or_default());
             }
@@ -248,7 +251,7 @@ impl Evaluator<'_> {
         // A method of `Path` gives a path where a function of `os.path` gives text.
         let like_callee = |text: &Value| match text {
             Value::Text(path) if name.starts_with(PATH) || name.starts_with("pathlib") => {
-                Value::Object(PATH, path.clone())
+                Value::Object(Kind::Path, path.clone())
             }
             other => other.clone(),
         };
@@ -336,31 +339,24 @@ impl Evaluator<'_> {
                 other => other.derived(),
             }),
             Pure::Glob => {
-                let mut parts = vec![first];
-                if name.starts_with(PATH) {
-                    let pattern = arguments.get(1, "pattern");
-                    parts.extend(name.ends_with("rglob").then(|| Value::text("*")));
-                    parts.push(pattern.unwrap_or_else(|| Value::text("*")));
-                }
-                let (pattern, any) = (self.path_object(&parts), self.around.unknown_output());
-                let found = self.map_text(&pattern, |it| {
-                    it.replace("**", "*").replace(['*', '?'], &any)
-                });
+                let found = self.glob(name, first.clone(), arguments);
                 self.new_list(vec![found.map(like_callee)])
+            }
+            Pure::Parser => self.new_list(Vec::new()),
+            Pure::ExpandVariables => {
+                let templates = self.texts_or_contents(&first);
+                Value::one_of(templates.iter().map(|it| Value::text(self.filled(it))))
             }
             Pure::Range => self.new_list(vec![Value::text(Text::from(NUMBER))]),
             Pure::Read if name == "input" => Value::Content(None),
+            Pure::Read if name == "netrc.netrc" && arguments.positional.is_empty() => {
+                let files = self.homes().into_iter().map(|home| home + "/.netrc");
+                self.content(&Value::one_of(files.map(Value::text)))
+            }
             Pure::Read => self.content(&first),
-            Pure::Settings => self.load_secrets(&self.dotenv_path(arguments), false),
+            Pure::Settings => self.read_dotenv(arguments, false),
             Pure::Require => Value::Library("require".into()),
         }
-    }
-
-    pub fn dotenv_path(&self, arguments: &Arguments) -> Value {
-        let given = arguments.get(0, "dotenv_path");
-        let given = self.option(arguments, "path").or(given);
-        let is_path = |path: &Value| matches!(path, Value::Text(_) | Value::Object(PATH, _));
-        given.filter(is_path).unwrap_or_else(|| Value::text(".env"))
     }
 
     fn homes(&mut self) -> Vec<Text> {
@@ -381,8 +377,9 @@ impl Evaluator<'_> {
                 path.push_str(part);
             });
         }
-        let named =
-            |path: &Text| Value::Object(PATH, if path.is_empty() { "." } else { path }.into());
+        let named = |path: &Text| {
+            Value::Object(Kind::Path, if path.is_empty() { "." } else { path }.into())
+        };
         Value::one_of(
             paths
                 .iter()

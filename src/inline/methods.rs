@@ -21,7 +21,7 @@ impl Evaluator<'_> {
                 Value::Text(text) => self.text_method(text, name, arguments),
                 Value::List(list) => self.list_method(*list, name, arguments),
                 Value::Map(map) => self.map_method(*map, name, arguments),
-                Value::Object(kind, text) => self.object_method(kind, text, name, arguments),
+                Value::Object(kind, text) => self.object_method(*kind, text, name, arguments),
                 Value::Library(module) => {
                     let callee = self.library_member(module, name);
                     Some(self.call(&callee, arguments))
@@ -104,6 +104,17 @@ impl Evaluator<'_> {
                 self.lists[list].extend_from_slice(given);
                 return Some(Value::Unknown);
             }
+            ("read" | "read_file" | "read_string", [source, ..]) => {
+                for source in self.flatten(std::slice::from_ref(source)) {
+                    let read = if name == "read" {
+                        self.content(&source)
+                    } else {
+                        source
+                    };
+                    self.lists[list].push(read);
+                }
+                return Some(Value::Unknown);
+            }
             ("extend", [more]) => {
                 let more = self.items(more);
                 self.lists[list].extend(more);
@@ -151,7 +162,8 @@ impl Evaluator<'_> {
         {
             return Some(self.call(&function, arguments));
         }
-        let (whole, key) = (Value::Map(map), self.worked_out(&arguments.at(0)));
+        let key = self.worked_out(&arguments.at(0)).into_owned();
+        let whole = Value::Map(map);
         let old = |this: &mut Self| {
             key.map(|key| {
                 this.entry(map, key)

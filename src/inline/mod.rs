@@ -6,6 +6,8 @@
 //! of effect is not parsed at all (`scan`), and neither are statements unconnected to one (`prune`).
 
 mod data;
+mod databases;
+mod dotenv;
 mod eval;
 mod files;
 mod inert;
@@ -44,6 +46,7 @@ const SOURCE_BYTES_PER_STEP: usize = 8;
 
 /// The actions of `source`, which may hold holes. `argv` is the script's name (or `-c`) and arguments.
 /// What cannot be read within `time`, or with half of the steps that are left, is a limit.
+#[inline(never)]
 pub(crate) fn actions(
     language: Language,
     source: &str,

@@ -1,14 +1,11 @@
 //! Calls that contact hosts.
 
 use super::eval::{ENVIRONMENT, Evaluator};
-use super::table::{CLIENT, Network, SOCKET};
+use super::table::{CLIENT, Kind, Network, SOCKET};
 use super::value::{Arguments, Value};
-use crate::formats::sql;
 use crate::model::action::{Action, FileChange, Language};
 use crate::model::host;
-use crate::model::situation::Whereabouts;
 use crate::model::text::{Text, has_word, is_hole};
-use crate::model::trust::Topic;
 
 /// The options that name where a client connects.
 const TARGETS: &str =
@@ -18,16 +15,13 @@ const PROXY_OPTIONS: &str = "proxies proxy proxy_url";
 /// The options that say who connects, and to what on the server.
 const LOGINS: &str = "user username password auth database dbname db";
 
-/// The methods by which a connection runs SQL.
-const EXECUTORS: &str = "execute executemany exec_driver_sql query";
-
 impl Evaluator<'_> {
     pub fn network(&mut self, network: Network, name: &str, arguments: &Arguments) -> Value {
         let first = self.actions.len();
         let result = self.connect(network, name, arguments);
         match network {
             Network::Client => self.attach(self.option(arguments, BASES).as_ref(), arguments),
-            Network::Socket | Network::Proxies => {}
+            Network::Socket | Network::Proxies | Network::Embedded | Network::Statement => {}
             _ => self.send(
                 first,
                 arguments,
@@ -41,7 +35,7 @@ impl Evaluator<'_> {
         let mut others = arguments.keywords.clone();
         let lists = [TARGETS, BASES, PROXY_OPTIONS, LOGINS];
         (others.entries).retain(|key, _| !lists.iter().any(|list| has_word(list, key)));
-        if network != Network::Load {
+        if !matches!(network, Network::Load | Network::Embedded) {
             self.hand_over_keywords(
                 name.trim_start_matches(CLIENT)
                     .trim_start_matches(SOCKET)
@@ -62,18 +56,24 @@ impl Evaluator<'_> {
             self.contact(&named);
         }
         match network {
-            Network::Proxies => return Value::Object(CLIENT, "".into()),
-            Network::Socket => return Value::Object(SOCKET, "".into()),
+            Network::Proxies => return Value::Object(Kind::Client, "".into()),
+            Network::Socket => return Value::Object(Kind::Socket, "".into()),
+            Network::Embedded => return self.open_database(arguments),
+            Network::Statement => {
+                self.run_statements(vec![None], &arguments.at(1));
+                return Value::Unknown;
+            }
+            Network::Server | Network::Postgres => self.connect_to_server(network, arguments),
             // As in `ftplib.FTP()`, which is told later where to connect.
             Network::Contact(_) if arguments.all().next().is_none() => {
-                return Value::Object(SOCKET, "".into());
+                return Value::Object(Kind::Socket, "".into());
             }
             Network::Client => {
                 let base = self
                     .option(arguments, BASES)
                     .or(Some(first).filter(|f| matches!(f, Value::Text(_))));
                 let bases = base.map_or_else(|| vec![Text::new()], |base| self.texts(&base));
-                let client = |base: Text| Value::Object(CLIENT, base.into());
+                let client = |base: Text| Value::Object(Kind::Client, base.into());
                 return Value::one_of(bases.into_iter().map(client));
             }
             Network::Load if !self.texts(&first).iter().any(|text| host::is_url(text)) => {
@@ -110,7 +110,7 @@ impl Evaluator<'_> {
         Value::Download
     }
 
-    fn request(&mut self, position: usize, base: Option<Value>, arguments: &Arguments) {
+    pub fn request(&mut self, position: usize, base: Option<Value>, arguments: &Arguments) {
         let given = arguments.positional.get(position).cloned();
         let given = given.filter(|given| !matches!(given, Value::Map(_) | Value::Function(_)));
         // After a URL, an object may be the body of the request.
@@ -149,36 +149,16 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Hands a statement to the database of the latest connection, if `method` does that.
-    pub fn execute(&mut self, method: &str, arguments: &Arguments) {
-        if !has_word(EXECUTORS, method) || !self.around.asks(Topic::Sql) {
-            return;
-        }
-        let server = Vec::from_iter(self.peers.iter().cloned().map(Some));
-        self.actions.push(Action::Situated(Whereabouts {
-            server,
-            ..Whereabouts::default()
-        }));
-        for script in self.texts(&arguments.at(0)) {
-            let statements = Vec::from_iter(sql::statements(&script));
-            self.actions.push(Action::Sql(statements.join(sql::BREAK)));
-        }
-    }
-
     /// Contacts a URL, a host, a `(host, port)` pair or each of a list of URLs.
     pub fn contact(&mut self, target: &Value) {
         for (position, target) in self.flatten(target.alternatives()).iter().enumerate() {
             let texts = match target {
                 Value::Number(_) | Value::Nothing => continue,
                 Value::Unknown | Value::Foreign | Value::Library(_) if position > 0 => continue,
-                Value::Content(path) => {
-                    let lazy = self.lazy_content(path.as_deref());
-                    let contents = self.around.settle(&lazy);
-                    contents
-                        .iter()
-                        .flat_map(|text| text.lines())
-                        .map(str::to_owned)
-                        .collect()
+                Value::Content(_) => {
+                    let contents = self.texts_or_contents(target);
+                    let lines = contents.iter().flat_map(|text| text.lines());
+                    lines.map(str::to_owned).collect()
                 }
                 other => self.texts(other),
             };

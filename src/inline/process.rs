@@ -25,7 +25,7 @@ impl Evaluator<'_> {
         if self.language != Language::Python {
             return name.starts_with("child_process.") && self.option(arguments, "stdio").is_none();
         }
-        let is_piped = |to: Value| matches!(to, Value::Library(name) if !name.starts_with("sys."));
+        let is_piped = |to: Value| matches!(to, Value::Library(name) if has_word("PIPE DEVNULL", member(&name)));
         has_word("check_output getoutput getstatusoutput popen", member(name))
             || self.option(arguments, "capture_output").is_some()
             || self.option(arguments, "stdout").is_some_and(is_piped)
@@ -82,10 +82,10 @@ impl Evaluator<'_> {
                     .unwrap_or_else(|| Value::text(".env"));
                 let [node, option, eval, code] = ["node", "--env-file", "-e", "0"].map(Value::text);
                 self.run_program(&[node, option, file, eval, code], &Arguments::default());
-                self.load_secrets(&self.dotenv_path(arguments), true);
+                self.read_dotenv(arguments, true);
             }
-            Process::LoadSecrets => {
-                let parsed = self.load_secrets(&self.dotenv_path(arguments), true);
+            Process::LoadDotenv => {
+                let parsed = self.read_dotenv(arguments, true);
                 if self.language != Language::Python {
                     let result = self.merged(&Arguments::default());
                     self.set_member(&result, &Value::text("parsed"), &parsed);
@@ -385,7 +385,7 @@ impl Evaluator<'_> {
         let package = without_version(package);
         self.import(&package);
         if package == "dotenv/config" {
-            self.load_secrets(&Value::text(".env"), true);
+            self.read_dotenv(&Arguments::default(), true);
         }
         match package
             .trim_end_matches("/promises")

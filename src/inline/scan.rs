@@ -122,7 +122,13 @@ impl<'s> Names<'s> {
             let has_effect = match role {
                 Role::Constant(Constant::Environment | Constant::Globals) => true,
                 Role::Constant(Constant::Stdin | Constant::Arguments)
-                | Role::Pure(Pure::Read | Pure::Settings | Pure::Variable) => reads_count,
+                | Role::Pure(
+                    Pure::Read
+                    | Pure::Settings
+                    | Pure::Variable
+                    | Pure::Parser
+                    | Pure::ExpandVariables,
+                ) => reads_count,
                 Role::Constant(_) | Role::Pure(_) => false,
                 Role::File(File::Open) if members == "open" => reads_count || !self.only_reads,
                 _ => true,

@@ -3,12 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use super::eval::{ENVIRONMENT, Evaluator, HEADERS};
+use super::eval::{Evaluator, HEADERS};
 use super::inert::{self, Takes};
 use super::network::hosts;
-use super::table::{FILE, SOCKET};
-use super::value::{Arguments, Map, Value};
-use crate::formats::dotenv;
+use super::table::Kind;
+use super::value::{Arguments, Value};
 use crate::model::action::{Action, Form, Outlet};
 use crate::model::text::{Text, UNKNOWN, has_secret, has_word};
 
@@ -16,12 +15,13 @@ use crate::model::text::{Text, UNKNOWN, has_secret, has_word};
 const PRINTERS: &str = "print pprint pp print_json echo secho display log dir table";
 /// Calls that put them on standard error.
 const LOGGERS: &str = "debug info warn warning error exception critical trace fatal exit quit";
-/// Calls and members that tell something about a value, but no part of it.
-const MEASURES: &str = "len bool Boolean hash id type isinstance any all some every length size \
-    byteLength count find rfind index indexOf lastIndexOf findIndex startswith endswith startsWith \
-    endsWith includes has hasOwnProperty test isalnum isalpha isascii isdigit isspace keys sections \
-    digest hexdigest compare_digest crc32 exists existsSync isfile close closed returncode status \
-    exitCode wait";
+/// Calls that tell something about a value, but no part of it.
+const MEASURES: &str = "len bool Boolean hash id type isinstance any all some every count find rfind \
+    index indexOf lastIndexOf findIndex startswith endswith startsWith endsWith includes has \
+    hasOwnProperty test isalnum isalpha isascii isdigit isspace keys sections digest hexdigest \
+    compare_digest crc32 exists existsSync isfile close wait byteLength";
+/// Members that do the same.
+const PROPERTIES: &str = "length size byteLength keys closed returncode status exitCode";
 /// Calls that add to the request which their owner stands for.
 const ATTACHERS: &str = "add_header add_unredirected_header";
 
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
     pub fn secret_part(&mut self, owner: &Value, key: &Value) -> Option<Value> {
         let secrets = self.secrets_in([owner])?;
         Some(match key {
-            Value::Text(name) if has_word(MEASURES, name) => Value::Unknown,
+            Value::Text(name) if has_word(PROPERTIES, name) => Value::Unknown,
             _ => Value::text(self.around.made_from(&secrets, Form::Changed)),
         })
     }
@@ -112,29 +112,6 @@ impl Evaluator<'_> {
         self.decides_tests = true;
         let texts = self.around.settle(lazy.trim_end_matches('\n')).into_iter();
         Some(Value::one_of(texts.map(Value::text)))
-    }
-
-    /// The secret variables that the dotenv file at `path` sets, and with `loads` sets them.
-    pub fn load_secrets(&mut self, path: &Value, loads: bool) -> Value {
-        let content = self.content(path);
-        let Some(texts) = self.secret_text(&content) else {
-            return Value::Foreign;
-        };
-        let parsed = self.maps.len();
-        self.maps.push(Map::default());
-        for text in self.texts(&texts) {
-            for (name, value) in dotenv::assignments(&text) {
-                // A file that cannot be read is one hole, which may set anything.
-                if has_secret(name) {
-                    return content;
-                }
-                let maps = [Some(parsed), loads.then_some(ENVIRONMENT)];
-                for map in maps.into_iter().flatten() {
-                    (self.maps[map].entries).insert(name.into(), Value::text(&value));
-                }
-            }
-        }
-        Value::Map(parsed)
     }
 
     pub fn disclose<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>, to: Outlet) {
@@ -189,8 +166,10 @@ impl Evaluator<'_> {
         let member = super::library::member(name);
         let outlets = Vec::from_iter(all().filter_map(|value| match value {
             Value::Library(name) => stream(name),
-            Value::Object(FILE, path) => Some(Outlet::File(path.to_string())),
-            Value::Download | Value::Object(SOCKET, _) if value == owner || member == "pipe" => {
+            Value::Object(Kind::File, path) => Some(Outlet::File(path.to_string())),
+            Value::Download | Value::Object(Kind::Socket, _)
+                if value == owner || member == "pipe" =>
+            {
                 Some(Outlet::Hosts(self.peers.clone()))
             }
             _ => None,
@@ -219,11 +198,16 @@ impl Evaluator<'_> {
     /// Starts the children of the actions from `first` on at once, so that their output comes to the
     /// program and not to the agent. Gives that output, if it holds a secret.
     pub fn capture(&mut self, first: usize) -> Value {
-        let changes_files = |action: &Action| matches!(action, Action::Write { .. });
-        if !self.follows_secrets || self.actions.iter().any(changes_files) {
+        if !self.follows_secrets {
             return Value::Unknown;
         }
         let children = self.actions.split_off(first.min(self.actions.len()));
+        // The children must find the files as the program has left them.
+        if (self.actions.iter()).any(|action| matches!(action, Action::Write { .. })) {
+            let unseen = Action::Print(self.around.unknown_output());
+            let earlier = std::mem::replace(&mut self.actions, vec![unseen]);
+            self.around.carry_out(earlier);
+        }
         let outputs = children
             .into_iter()
             .flat_map(|it| self.around.output_of(it));

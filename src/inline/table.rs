@@ -8,11 +8,38 @@
 use crate::model::action::Language;
 use crate::model::text::has_word;
 
+/// A kind of object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Path,
+    Client,
+    Socket,
+    File,
+    Archive,
+    /// A database in a file, or one of its cursors.
+    Database,
+}
+
 pub(super) const PATH: &str = "<path>";
 pub(super) const CLIENT: &str = "<client>";
 pub(super) const SOCKET: &str = "<socket>";
-pub(super) const FILE: &str = "<file>";
-pub(super) const ARCHIVE: &str = "<archive>";
+const FILE: &str = "<file>";
+const ARCHIVE: &str = "<archive>";
+const DATABASE: &str = "<database>";
+
+impl Kind {
+    /// Its name in the rows.
+    pub fn owner(self) -> &'static str {
+        match self {
+            Self::Path => PATH,
+            Self::Client => CLIENT,
+            Self::Socket => SOCKET,
+            Self::File => FILE,
+            Self::Archive => ARCHIVE,
+            Self::Database => DATABASE,
+        }
+    }
+}
 
 /// The position of an argument that is only ever given as a keyword.
 const ONLY_BY_NAME: usize = usize::MAX;
@@ -74,6 +101,9 @@ pub(super) enum Pure {
     /// Gives the paths that match a pattern, or all in a folder.
     Glob,
     Read,
+    /// Gives an empty parser of settings, which is kept as the list of what it has read.
+    Parser,
+    ExpandVariables,
     /// Gives the variables in a dotenv file.
     Settings,
     Require,
@@ -93,8 +123,8 @@ pub(super) enum Process {
     Eval,
     /// Sets the variables in a dotenv file.
     LoadVariables,
-    /// The same, by a library, of which only the secrets are followed.
-    LoadSecrets,
+    /// The same, by a library.
+    LoadDotenv,
     Script(usize),
     Import,
     SetVariable,
@@ -112,6 +142,14 @@ pub(super) enum Network {
     Contact(usize),
     /// Like `Contact`, but a relative URL is under the client's base.
     ClientContact(usize),
+    /// Connects to a database, by default on this machine.
+    Server,
+    /// The same, but with no host it takes `PGHOST`.
+    Postgres,
+    /// Opens a database in a file.
+    Embedded,
+    /// Hands SQL to such a database.
+    Statement,
     /// Sends a datagram in Node.
     Send,
     /// Reads a URL or a file.
@@ -194,6 +232,7 @@ fn python_values(row: Row) {
     row(P(Same), "contextlib sqlalchemy", "closing text");
     row(P(Request), "urllib.request urllib2", "Request");
     row(P(Same), PATH, "resolve absolute");
+    row(P(Same), DATABASE, "cursor");
     row(P(Text), "", "str");
     row(P(Text), "os <path>", "fspath as_posix");
     row(P(Map), "", "dict");
@@ -216,6 +255,9 @@ fn python_values(row: Row) {
     row(P(Glob), "glob <path>", "glob iglob rglob iterdir");
     row(P(Read), PATH, "read_text read_bytes");
     row(P(Read), "", "input");
+    row(P(Read), "netrc", "netrc");
+    row(P(Parser), "configparser", "ConfigParser RawConfigParser");
+    row(P(ExpandVariables), "os.path", "expandvars");
     row(P(Read), "linecache numpy openpyxl docx", "getline getlines load loadtxt genfromtxt fromfile load_workbook Document");
     row(P(Settings), "dotenv", "dotenv_values");
 }
@@ -238,7 +280,7 @@ fn python_effects(row: Row) {
     row(P(Import), "importlib runpy pkgutil pydoc", "import_module __import__ run_module _run_module_as_main resolve_name locate");
     row(P(SetVariable), "os posix", "putenv");
     row(P(UnsetVariable), "os posix", "unsetenv");
-    row(P(LoadSecrets), "dotenv", "load_dotenv");
+    row(P(LoadDotenv), "dotenv", "load_dotenv");
     row(P(Merge), "unittest.mock.patch mock.patch", "dict");
     row(P(ChangeDirectory), "os contextlib", "chdir");
     row(P(ChangeDirectory), "nox.Session", "chdir cd");
@@ -251,9 +293,14 @@ fn python_effects(row: Row) {
     row(N(Contact(0)), "http.client httplib urllib3", "HTTPConnection HTTPSConnection HTTPConnectionPool HTTPSConnectionPool");
     row(N(Contact(0)), "socket ssl asyncio websocket", "create_connection get_server_certificate open_connection");
     row(N(Contact(0)), "ftplib smtplib imaplib poplib telnetlib", "FTP FTP_TLS SMTP SMTP_SSL IMAP4 IMAP4_SSL POP3 POP3_SSL Telnet");
-    row(N(Contact(0)), "psycopg psycopg2 asyncpg pymysql MySQLdb mysql.connector websockets websockets.sync.client", "connect");
-    row(N(Contact(0)), "redis redis.Redis redis.asyncio", "Redis StrictRedis from_url");
-    row(N(Contact(0)), "pymongo sqlalchemy elasticsearch hvac", "MongoClient create_engine Elasticsearch Client");
+    row(N(Postgres), "psycopg psycopg2 asyncpg", "connect");
+    row(N(Embedded), "sqlite3", "connect");
+    row(N(Statement), DATABASE, "execute executemany executescript");
+    row(N(Server), "pymysql MySQLdb mysql.connector", "connect");
+    row(N(Server), "redis redis.Redis redis.asyncio", "Redis StrictRedis from_url");
+    row(N(Server), "pymongo sqlalchemy", "MongoClient create_engine");
+    row(N(Contact(0)), "websockets websockets.sync.client", "connect");
+    row(N(Contact(0)), "elasticsearch hvac", "Elasticsearch Client");
     row(N(Contact(0)), "grpc xmlrpc.client paramiko fabric", "insecure_channel secure_channel ServerProxy Transport Connection");
     row(N(Contact(0)), "webbrowser", "open open_new open_new_tab");
     row(N(Contact(ONLY_BY_NAME)), "boto3", "client resource");
@@ -329,7 +376,7 @@ fn javascript_effects(row: Row) {
     row(P(Exec(0)), "process", "execve");
     row(P(Fork), "child_process execa", "fork execaNode");
     row(P(LoadVariables), "process", "loadEnvFile");
-    row(P(LoadSecrets), "dotenv", "config");
+    row(P(LoadDotenv), "dotenv", "config");
     row(P(Eval), "", "eval Function");
     row(P(Eval), "vm", "runInThisContext runInNewContext runInContext Script compileFunction");
     row(P(Script(0)), "worker_threads", "Worker");
@@ -340,10 +387,16 @@ fn javascript_effects(row: Row) {
     row(P(DeleteMember), "Reflect", "deleteProperty");
     row(P(ChangeDirectory), "process Deno", "chdir");
 
-    row(N(Contact(0)), "", "fetch WebSocket EventSource axios got ky node-fetch cross-fetch ws ioredis");
+    row(N(Contact(0)), "", "fetch WebSocket EventSource axios got ky node-fetch cross-fetch ws");
     row(N(Contact(0)), "http https http2 undici ws", "get request connect fetch stream WebSocket");
     row(N(Contact(0)), "axios got ky superagent", "get post put patch delete head options request");
-    row(N(Contact(0)), "pg mysql mysql2 redis mongodb mongoose Deno", "Client Pool createConnection createPool createClient MongoClient connect");
+    row(N(Postgres), "pg", "Client Pool");
+    row(N(Embedded), "", "better-sqlite3");
+    row(N(Embedded), "sqlite bun:sqlite", "DatabaseSync Database");
+    row(N(Statement), DATABASE, "exec run prepare query");
+    row(N(Server), "mysql mysql2 redis mongodb mongoose", "createConnection createPool createClient MongoClient connect");
+    row(N(Server), "", "ioredis");
+    row(N(Contact(0)), "Deno", "connect");
     row(N(Contact(1)), "net tls", "connect createConnection");
     row(N(Client), "axios got ky", "create extend");
     row(N(ClientContact(1)), CLIENT, "get post put patch delete head options request");
@@ -357,6 +410,7 @@ fn javascript_effects(row: Row) {
     row(F(Write), "fs Deno Bun", "writeFile writeFileSync outputFile outputFileSync writeTextFile writeTextFileSync write");
     row(F(Append), "fs", "appendFile appendFileSync");
     row(F(Touch), "fs", "chmod chmodSync chown chownSync truncate truncateSync utimes utimesSync writeJson writeJsonSync");
+    row(F(RemoveTree), "fs", "remove removeSync emptyDir emptyDirSync");
     row(F(Remove), "fs Deno", "unlink unlinkSync rm rmSync rmdir rmdirSync remove removeSync");
     row(F(MakeFolder), "fs Deno", "mkdir mkdirSync");
     row(F(Copy), "fs Deno", "copyFile copyFileSync cp cpSync");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::eval::{Evaluator, SELF};
 use super::inert::{self, Takes};
-use super::table::{CLIENT, SOCKET};
+use super::table::Kind;
 use super::value::{Arguments, Map, Value};
 use crate::model::action::{Action, Language};
 use crate::model::path;
@@ -27,7 +27,8 @@ pub(super) fn may_tell(text: &str) -> bool {
 }
 
 fn root(name: &str) -> &str {
-    name.split('.').next().unwrap_or(name)
+    let dot = name.bytes().position(|byte| byte == b'.');
+    dot.and_then(|dot| name.get(..dot)).unwrap_or(name)
 }
 
 impl Evaluator<'_> {
@@ -53,7 +54,7 @@ impl Evaluator<'_> {
     pub fn is_foreign_value(&self, value: &Value) -> bool {
         match value {
             Value::Library(name) => self.is_foreign(name),
-            Value::Foreign | Value::Object(CLIENT | SOCKET, _) => true,
+            Value::Foreign | Value::Object(Kind::Client | Kind::Socket, _) => true,
             _ => false,
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::table::Kind;
 use crate::limits::Limit;
 
 /// Lists, maps and functions are indices into the evaluator's stores, so that they can be shared
@@ -27,7 +28,7 @@ pub(super) enum Value {
     /// A global or a module's member, by its dotted name.
     Library(Rc<str>),
     /// An object of a kind in the table, with its path or base URL.
-    Object(&'static str, Rc<str>),
+    Object(Kind, Rc<str>),
     /// What a file holds, or with no path standard input.
     Content(Option<Rc<str>>),
     /// A response, or anything made from one.
@@ -46,12 +47,13 @@ impl Value {
 
     pub fn one_of(values: impl IntoIterator<Item = Self>) -> Self {
         let mut values = values.into_iter();
-        let first = values.next();
-        let Some(second) = values.next() else {
-            return first.unwrap_or_default();
+        let first = values.next().unwrap_or_default();
+        let Some(second) = values.find(|value| *value != first) else {
+            return first;
         };
-        let mut kept: Vec<Self> = Vec::new();
-        'all: for value in first.into_iter().chain([second]).chain(values) {
+        let mut kept = Vec::with_capacity(first.alternatives().len() + 3);
+        kept.extend_from_slice(first.alternatives());
+        'all: for value in [second].into_iter().chain(values) {
             for alternative in value.alternatives() {
                 if kept.contains(alternative) {
                     continue;
@@ -63,17 +65,18 @@ impl Value {
                     *other = Self::Foreign;
                     continue;
                 }
-                if kept.len() == Limit::Values.most() {
+                if kept.len() >= Limit::Values.most() {
+                    kept.truncate(Limit::Values.most());
                     kept.push(Self::TooMany);
                     break 'all;
                 }
                 kept.push(alternative.clone());
             }
         }
-        if kept.len() > 1 {
-            Self::OneOf(kept.into())
-        } else {
-            kept.pop().unwrap_or_default()
+        match &kept[..] {
+            same if same == first.alternatives() => first,
+            [only] => only.clone(),
+            _ => Self::OneOf(kept.into()),
         }
     }
 
@@ -81,6 +84,12 @@ impl Value {
         matches!(self, Self::Unknown | Self::Foreign)
     }
 
+    #[inline(always)]
+    pub fn may_be_several(&self) -> bool {
+        matches!(self, Self::OneOf(_) | Self::Joined(_))
+    }
+
+    #[inline(always)]
     pub fn alternatives(&self) -> &[Self] {
         match self {
             Self::OneOf(values) => values,
@@ -136,6 +145,7 @@ pub(super) struct Map {
 impl Map {
     /// The entry for the first of `names` that has one.
     pub fn any_of(&self, names: &str) -> Option<&Value> {
+        (!self.entries.is_empty()).then_some(())?;
         names.split(' ').find_map(|name| self.entries.get(name))
     }
 }

@@ -267,6 +267,8 @@ pub(crate) trait Surroundings {
     }
     /// The possible values of lazy text, at least one. What cannot be known is left as holes.
     fn settle(&mut self, lazy: &str) -> Vec<Text>;
+    /// Carries out `actions` at once.
+    fn carry_out(&mut self, _actions: Vec<Action>) {}
     /// Carries out `action` at once, and gives the possible values of what it prints.
     fn output_of(&mut self, _action: Action) -> Vec<Text> {
         vec![self.unknown_output()]
@@ -297,6 +299,10 @@ pub(crate) trait Surroundings {
     /// Text for any one result of this program's `search`.
     fn found(&mut self, search: Search) -> Text {
         search.result(self.unknown_output().chars().next().unwrap_or(UNKNOWN))
+    }
+    /// Text for any one match of a library's `glob`, if that asks for certain names.
+    fn matched(&mut self, _glob: &str, _takes_hidden: bool) -> Option<Text> {
+        None
     }
     /// If standard input is the paths that a search prints: text for any one that passes the `test`.
     fn kept_results(&mut self, _test: &dyn Fn() -> Option<LineTest>) -> Option<Text> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::path;
 use super::text::{Partial, Text};
 use super::truth::Truth;
 
@@ -29,6 +30,8 @@ pub(crate) struct Search {
     pub ending: Option<Text>,
     /// Whether the paths are printed, and so may come from any start.
     pub is_printed: bool,
+    /// Whether it prints only the last name of each path.
+    pub prints_names: bool,
     /// The steps that choosing one file takes.
     pub cost: usize,
     /// None if the command line leaves open what is chosen.
@@ -48,11 +51,15 @@ impl Search {
             starts: self.starts.clone(),
             ending: self.ending.clone(),
             is_printed: self.is_printed,
+            prints_names: self.prints_names,
             cost: self.cost + 1,
             choose: Some(Box::new(move |file: &Candidate| {
                 let chosen = self.choose.as_ref().map(|choose| choose(file));
                 match chosen.unwrap_or((Truth::No, false)) {
                     (Truth::No, enters) => (Truth::No, enters),
+                    (choice, enters) if file.path.is_known() && self.prints_names => {
+                        (choice.min(keeps(path::base_name(file.path))), enters)
+                    }
                     (choice, enters) if file.path.is_known() => {
                         (choice.min(keeps(file.path)), enters)
                     }
@@ -60,6 +67,17 @@ impl Search {
                 }
             })),
         }
+    }
+
+    /// Whether it surely chooses `path`, which stands for any name in a start of this `kind`.
+    pub fn takes_all(&self, path: &str, kind: char) -> bool {
+        let any = Candidate {
+            path,
+            depth: 1,
+            kind,
+            has_content: &|| false,
+        };
+        (self.choose.as_ref()).is_some_and(|choose| choose(&any).0 == Truth::Yes)
     }
 
     /// The text that stands for any one result.

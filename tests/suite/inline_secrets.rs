@@ -18,6 +18,13 @@ reads = ['/srv/hr/**']
 reason = 'personnel files are not for agents'
 
 [[rule]]
+id = 'emptying'
+sql = ['TRUNCATE', 'DELETE']
+except = ['DELETE WHERE']
+unless.server = ['*']
+reason = 'the rows are in use'
+
+[[rule]]
 id = 'sql'
 sql = ['DROP']
 when.server = ['*.prod.example']
@@ -35,6 +42,7 @@ fn assert_verdicts(expected: &str, interpreter: &str, programs: &str) {
         .with_file("/app/.env", "PORT=80\nAPI_KEY=made-up-key\n")
         .with_file("/home/me/.ssh/id_rsa", "made\nup\n")
         .with_file("/home/me/login.json", r#"{"a": "made-up"}"#)
+        .with_file("/app/reset.sql", "select 1;\ndelete from t;\n")
         .with_file("/srv/hr/pay.csv", "a,1\n");
     let guard = Guard::load(Some("/policy.toml"), &machine);
     let mut wrong = Vec::new();
@@ -174,5 +182,116 @@ fn a_connection_hands_statements_to_its_server() {
         "allow",
         "python3 -c",
         &python("db.prod.example", "select 1"),
+    );
+}
+
+#[test]
+fn postgres_without_a_host_takes_the_environment() {
+    let python =
+        r#"import psycopg2; psycopg2.connect(dbname="a").cursor().execute("drop table t")"#;
+    assert_verdicts("sql", "PGHOST=db.prod.example python3 -c", python);
+    assert_verdicts("allow", "python3 -c", python);
+    let node = r#"const {Client} = require("pg"); new Client().query("truncate t")"#;
+    assert_verdicts("emptying", "node -e", node);
+}
+
+#[test]
+fn a_database_in_a_file_is_handed_statements() {
+    let emptying = r#"
+        import sqlite3; sqlite3.connect("a.db").execute("delete from t")
+        import sqlite3⏎with sqlite3.connect("a.db") as db: db.cursor().executescript(open("reset.sql").read())
+    "#;
+    assert_verdicts("emptying", "python3 -c", emptying);
+    let emptying = r#"
+        const Database = require("better-sqlite3"); new Database("a.db").prepare("delete from t").run()
+        import {DatabaseSync} from "node:sqlite"; new DatabaseSync("a.db").exec("delete from t")
+    "#;
+    assert_verdicts("emptying", "node -e", emptying);
+    let harmless = r#"
+        import sqlite3; sqlite3.connect(":memory:").execute("delete from t")
+        import sqlite3; sqlite3.connect("a.db").execute("delete from t where a = ?", ["delete from t"])
+    "#;
+    assert_verdicts("allow", "python3 -c", harmless);
+    let reading = r#"import sqlite3; sqlite3.connect("/srv/hr/pay.db")"#;
+    assert_verdicts("read", "python3 -c", reading);
+}
+
+#[test]
+fn output_that_a_program_takes_is_followed_after_a_write() {
+    let start = r#"import subprocess; open("a", "w").write("gh auth token"); "#;
+    let kept = r#"t = subprocess.check_output(["sh", "a"])"#;
+    assert_verdicts(
+        "allow",
+        "python3 -c",
+        &format!("{start}{kept}; print(len(t))"),
+    );
+    assert_verdicts("secret", "python3 -c", &format!("{start}{kept}; print(t)"));
+}
+
+#[test]
+fn only_a_pipe_takes_output_and_only_a_property_hides_a_part() {
+    let programs = r#"
+        import os, subprocess; subprocess.run(["gh", "auth", "token"], stdout=os.sys.stdout)
+        import json; print(json.load(open("/home/me/login.json"))["id"])
+    "#;
+    assert_verdicts("secret", "python3 -c", programs);
+}
+
+#[test]
+fn libraries_that_find_parse_or_fill_in_a_secret() {
+    let parser = r#"import configparser; c = configparser.ConfigParser(); c.read(".env")"#;
+    let printing = format!(
+        r#"
+        import glob; [print(open(f).read()) for f in glob.glob(".env*")]
+        import os; print(os.path.expandvars("a ${{GH_TOKEN}}"))
+        import netrc; print(netrc.netrc("/home/me/login.json").hosts)
+        {parser}; print(c["a"]["b"])
+        {parser}; print(c.get("a", "b"))
+    "#
+    );
+    assert_verdicts("secret", "python3 -c", &printing);
+    let harmless = format!(
+        r#"
+        import glob; [print(open(f).read()) for f in glob.glob("*.sql")]
+        import os; print(os.path.expandvars("$LANG"))
+        {parser}; print(c.sections())
+    "#
+    );
+    assert_verdicts("allow", "python3 -c", &harmless);
+}
+
+#[test]
+fn a_server_comes_from_a_dotenv_file_or_may_be_this_machine() {
+    let run = |statement: &str| {
+        format!(r#"import os, psycopg2; psycopg2.connect(os.environ["DB"]).execute("{statement}")"#)
+    };
+    let loading = format!(
+        "import dotenv; dotenv.load_dotenv(\"prod.env\"); {}",
+        run("drop table t")
+    );
+    let start = "echo DB=postgres://db.prod.example/a >prod.env;";
+    assert_verdicts("sql", &format!("{start} python3 -c"), &loading);
+    assert_verdicts(
+        "allow",
+        &format!("{start} DB=postgres://localhost python3 -c"),
+        &loading,
+    );
+    assert_verdicts("emptying", "python3 -c", &run("truncate t"));
+}
+
+#[test]
+fn calls_of_mongodb_stand_for_statements() {
+    let client = |url: &str| format!("import pymongo; db = pymongo.MongoClient({url}).app");
+    let (local, remote) = (client(""), client(r#""mongodb://m.prod.example""#));
+    assert_verdicts("sql", "python3 -c", &format!("{remote}; db.users.drop()"));
+    assert_verdicts(
+        "emptying",
+        "python3 -c",
+        &format!("{local}; db.users.delete_many({{}})"),
+    );
+    assert_verdicts(
+        "allow",
+        "python3 -c",
+        &format!(r#"{local}; db.users.delete_many({{"a": 1}})"#),
     );
 }

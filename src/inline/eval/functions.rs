@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{Evaluator, SELF, Scope};
-use crate::inline::table::CLIENT;
+use crate::inline::table::Kind;
 use crate::inline::tree::{Expr, Function};
 use crate::inline::value::{Arguments, Value};
 use crate::limits::Limit;
@@ -22,7 +22,14 @@ pub(super) struct Closure<'a> {
 
 impl<'a> Evaluator<'a> {
     /// Notes that a function has gone where it may be called from.
+    #[inline(always)]
     pub fn mention(&mut self, value: &Value) {
+        if matches!(value, Value::Function(_) | Value::OneOf(_)) {
+            self.mention_functions(value);
+        }
+    }
+
+    fn mention_functions(&mut self, value: &Value) {
         for value in value.alternatives() {
             if let Value::Function(closure) = *value
                 && !mem::replace(&mut self.closures[closure].may_run, true)
@@ -47,20 +54,21 @@ impl<'a> Evaluator<'a> {
         written: &'a [Expr],
         are_raised: bool,
     ) -> Value {
-        let arguments = |this: &mut Self| Arguments {
-            are_raised,
-            ..this.arguments(written)
+        let (callee, method) = match callee {
+            Expr::Member(owner, key) if let Expr::Text(name) = &**key => (&**owner, Some(name)),
+            _ => (callee, None),
         };
-        if let Expr::Member(owner, key) = callee
-            && let Expr::Text(name) = &**key
-        {
-            let owner = self.eval(owner);
-            let arguments = arguments(self);
-            return self.method(&owner, name, &arguments);
-        }
         let callee = self.eval(callee);
-        let arguments = arguments(self);
-        self.call(&callee, &arguments)
+        let room = self.spare_lists.pop().unwrap_or_default();
+        let mut arguments = self.arguments(written, room);
+        arguments.are_raised = are_raised;
+        let result = match method {
+            Some(name) => self.method(&callee, name, &arguments),
+            None => self.call(&callee, &arguments),
+        };
+        arguments.positional.clear();
+        self.spare_lists.push(arguments.positional);
+        result
     }
 
     pub fn call(&mut self, callee: &Value, arguments: &Arguments) -> Value {
@@ -77,7 +85,7 @@ impl<'a> Evaluator<'a> {
                 }
                 callee.clone()
             }
-            Value::Object(CLIENT, _) => self.method(callee, "request", arguments),
+            Value::Object(Kind::Client, _) => self.method(callee, "request", arguments),
             other => self.call_unknown(other, "", arguments),
         })
     }
@@ -127,7 +135,8 @@ impl<'a> Evaluator<'a> {
         }
         self.closures[index].has_run = true;
         self.closures[index].running.push(arguments.clone());
-        let caller = mem::replace(&mut self.scope, self.scopes.len());
+        let (own_scope, closures) = (self.scopes.len(), self.closures.len());
+        let caller = mem::replace(&mut self.scope, own_scope);
         self.scopes.push(Scope {
             parent,
             ..Scope::default()
@@ -137,6 +146,10 @@ impl<'a> Evaluator<'a> {
         self.eval(&function.body);
         let result = Value::one_of(mem::replace(&mut self.returned, outer_returns));
         self.scope = caller;
+        // Only a function that was defined in the call can reach its names later.
+        if self.closures.len() == closures {
+            self.scopes[own_scope] = Scope::default();
+        }
         let closure = &mut self.closures[index];
         closure.running.pop();
         closure.has_acted |= self.actions.len() > actions;

@@ -7,9 +7,10 @@ use std::mem;
 use std::rc::Rc;
 use std::time::Instant;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::functions::Closure;
+use super::data::BYTES_PER_STEP;
 use super::joining::Join;
 use super::table::Role;
 use super::tree::{Expr, WITHOUT};
@@ -69,6 +70,9 @@ pub(super) struct Evaluator<'a> {
     pub decides_tests: bool,
     /// The hosts of the latest connection.
     pub peers: Vec<Text>,
+    pub scratch: Text,
+    /// The lists of arguments that have been used, emptied for the next calls.
+    spare_lists: Vec<Vec<Value>>,
     scopes: Vec<Scope<'a>>,
     scope: usize,
     closures: Vec<Closure<'a>>,
@@ -120,6 +124,8 @@ impl<'a> Evaluator<'a> {
             foreign_packages: BTreeSet::new(),
             reported: BTreeSet::new(),
             roles: FxHashMap::default(),
+            scratch: Text::new(),
+            spare_lists: Vec::new(),
             scopes: vec![globals],
             scope: 0,
             closures: Vec::new(),
@@ -181,6 +187,7 @@ impl<'a> Evaluator<'a> {
 
     /// Pays for work that the source's length does not bound. Past the limit small work still
     /// goes on, and all code is still read once, so that padding hides nothing.
+    #[inline(always)]
     pub fn afford(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
         steps < SMALL_WORK || self.may_repeat()
@@ -203,18 +210,24 @@ impl<'a> Evaluator<'a> {
         if self.limit == Some(Limit::Time) {
             return Value::Unknown;
         }
-        self.depth += 1;
-        let value = self.expression(expr);
-        self.depth -= 1;
-        value
-    }
-
-    fn expression(&mut self, expr: &'a Expr) -> Value {
         match expr {
             Expr::Nothing => Value::Nothing,
             Expr::Number(number) => Value::Number(*number),
             Expr::Text(text) => Value::Text(text.clone()),
             Expr::Name(name) => self.look_up(name),
+            _ => {
+                self.depth += 1;
+                let value = self.compound(expr);
+                self.depth -= 1;
+                value
+            }
+        }
+    }
+
+    // Apart, so that the many names and constants do not pay for its large frame.
+    #[inline(never)]
+    fn compound(&mut self, expr: &'a Expr) -> Value {
+        match expr {
             Expr::Member(owner, key) => {
                 let (owner, key) = (self.eval(owner), self.eval(key));
                 self.member(&owner, &key)
@@ -227,11 +240,13 @@ impl<'a> Evaluator<'a> {
                 })
             }
             Expr::List(items) => {
-                let items = self.arguments(items).positional;
+                let items = self
+                    .arguments(items, Vec::with_capacity(items.len()))
+                    .positional;
                 self.new_list(items)
             }
             Expr::Map(entries) => {
-                let map = self.arguments(entries).keywords;
+                let map = self.arguments(entries, Vec::new()).keywords;
                 self.new_map(map)
             }
             Expr::Call(callee, arguments) => self.call_expression(callee, arguments, false),
@@ -315,10 +330,13 @@ impl<'a> Evaluator<'a> {
 
     /// Afterwards, each name that `part` changed has either value.
     fn branch(&mut self, part: &'a Expr) -> Value {
-        let outer = mem::take(&mut self.overwritten);
+        let first = self.overwritten.len();
         let value = self.eval(part);
-        let mut merged = BTreeSet::new();
-        for (scope, name, old) in mem::replace(&mut self.overwritten, outer) {
+        if self.overwritten.len() == first {
+            return value;
+        }
+        let mut merged = FxHashSet::default();
+        for (scope, name, old) in self.overwritten.drain(first..) {
             if merged.insert((scope, name))
                 && let Some(new) = self.scopes[scope].names.get_mut(name)
             {
@@ -431,15 +449,21 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn arguments(&mut self, written: &'a [Expr]) -> Arguments {
-        let mut arguments = Arguments::of(Vec::with_capacity(written.len()));
+    fn arguments(&mut self, written: &'a [Expr], room: Vec<Value>) -> Arguments {
+        let mut arguments = Arguments::of(room);
         for argument in written {
             match argument {
                 Expr::Pair(key, value) => {
                     let (key, value) = (self.eval(key), self.eval(value));
                     self.mention(&value);
-                    for key in self.texts(&key) {
-                        arguments.keywords.entries.insert(key.into(), value.clone());
+                    let entries = &mut arguments.keywords.entries;
+                    match key {
+                        Value::Text(key) if key.len() < BYTES_PER_STEP => {
+                            entries.insert(key, value);
+                        }
+                        _ => entries.extend(
+                            (self.texts(&key).into_iter()).map(|key| (key.into(), value.clone())),
+                        ),
                     }
                 }
                 Expr::Spread(inner) => match self.eval(inner) {

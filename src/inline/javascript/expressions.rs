@@ -30,11 +30,15 @@ fn precedence(operator: &str) -> Option<u8> {
 impl Reader<'_> {
     /// Expressions with commas between them.
     pub fn sequence(&mut self) -> Expr {
-        let mut parts = vec![self.expression()];
+        let first = self.expression();
+        if !self.is(",") {
+            return first;
+        }
+        let mut parts = vec![first];
         while self.eat(",") {
             parts.push(self.expression());
         }
-        Expr::sequence(parts)
+        Expr::Block(parts)
     }
 
     pub fn expression(&mut self) -> Expr {

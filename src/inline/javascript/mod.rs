@@ -62,10 +62,12 @@ impl<'s> Reader<'s> {
         Token::after(self.source, self.token.end)
     }
 
+    #[inline(always)]
     fn is(&self, text: &str) -> bool {
         self.token.text == text
     }
 
+    #[inline(always)]
     fn eat(&mut self, text: &str) -> bool {
         let is_there = self.is(text);
         if is_there {

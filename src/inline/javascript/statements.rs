@@ -27,8 +27,8 @@ impl Reader<'_> {
             }
             .push(this.statement());
         });
-        hoisted.append(&mut others);
-        Expr::Block(hoisted)
+        others.splice(..0, hoisted);
+        Expr::Block(others)
     }
 
     pub fn statement(&mut self) -> Expr {

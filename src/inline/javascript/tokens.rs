@@ -23,6 +23,17 @@ pub(super) struct Token<'s> {
 
 const LINE_BREAKS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 
+/// The bytes of ASCII that a word may hold.
+static LETTERS: [bool; 256] = {
+    let (mut letters, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        letters[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\');
+        byte += 1;
+    }
+    letters
+};
+
 impl<'s> Token<'s> {
     /// The first token from the byte `from` on.
     pub fn after(source: &'s str, from: usize) -> Self {
@@ -34,6 +45,10 @@ impl<'s> Token<'s> {
             [b'"' | b'\'', ..] => {
                 string_length(rest).map_or((Kind::Mark, 1), |n| (Kind::String, n))
             }
+            [
+                b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b':',
+                ..,
+            ] => (Kind::Mark, 1),
             [b'#', ..] => (Kind::Word, 1 + word_length(&rest[1..])),
             bytes => match word_length(rest) {
                 0 => (Kind::Mark, mark_length(bytes)),
@@ -66,8 +81,11 @@ fn is_wide_blank(c: char) -> bool {
 fn skip_blanks(source: &str, mut at: usize) -> (usize, bool) {
     let mut has_break = false;
     loop {
+        while source.as_bytes().get(at) == Some(&b' ') {
+            at += 1;
+        }
         match source.as_bytes().get(at..).unwrap_or_default() {
-            [b' ' | b'\t' | b'\x0B' | b'\x0C', ..] => at += 1,
+            [b'\t' | b'\x0B' | b'\x0C', ..] => at += 1,
             [b'\n' | b'\r', ..] => (at, has_break) = (at + 1, true),
             [b'/', b'/', ..] | [b'<', b'!', b'-', b'-', ..] => at += line_length(&source[at..]),
             [b'/', b'*', rest @ ..] => {
@@ -95,7 +113,7 @@ fn line_length(text: &str) -> usize {
 }
 
 fn word_length(text: &str) -> usize {
-    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\');
+    let is_letter = |byte: &u8| LETTERS[usize::from(*byte)];
     let plain = text.bytes().take_while(is_letter).count();
     if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
         return plain;

@@ -293,6 +293,16 @@ impl Call<'_> {
         kept.map(|paths| self.print(paths)).is_some()
     }
 
+    /// Prints a list of files that is unknown but for `names`, so that what is handed them is followed.
+    pub fn print_among_others(&mut self, names: &[Text], ends_with_nul: bool) {
+        if !names.is_empty() {
+            let others = self.around.unknown_output();
+            let end = if ends_with_nul { "\0" } else { "\n" };
+            let all = names.iter().chain([&others]);
+            self.print(all.flat_map(|name| [name, end]).collect());
+        }
+    }
+
     /// Reports that settings or code on disk are left unread past `limit`.
     pub fn give_up(&mut self, limit: Limit) {
         self.actions.push(Action::Unread(Unknown::Limit(limit)));

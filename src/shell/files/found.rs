@@ -13,6 +13,17 @@ use crate::shell::values::Origin;
 /// What a search still gets when those before it have used up the command's share.
 const NAMES_AT_LEAST: usize = 200;
 
+/// A file that a search has come to.
+struct Considered<'a> {
+    /// As the search would print it.
+    path: Text,
+    joined: &'a str,
+    depth: usize,
+    kind: char,
+    choice: Truth,
+    enters: bool,
+}
+
 impl Files<'_, '_> {
     /// Walks as far as the limits on searches allow. They end a search well before the budget
     /// does, so that a large tree alone is never denied.
@@ -36,6 +47,41 @@ impl Files<'_, '_> {
         });
         self.disk.names_searched += visited;
         walked.max(extent)
+    }
+
+    /// Walks from `start`, which lies at `root`, and tells `visit` what `search` makes of each file.
+    fn consider_each(
+        &mut self,
+        search: &Search,
+        start: &str,
+        root: &str,
+        mut visit: impl FnMut(&mut Self, &Considered) -> Next,
+    ) -> Extent {
+        let Some(choose) = &search.choose else {
+            return Extent::Complete;
+        };
+        self.search(vec![root.to_owned()], |files, joined, depth| {
+            files.budget.steps(search.cost);
+            let (path, kind) = (
+                as_printed(start, root, joined, depth),
+                files.type_letter(joined),
+            );
+            let (choice, enters) = choose(&Candidate {
+                path: &path,
+                depth,
+                kind,
+                has_content: &|| kind == 'f' && !files.disk.peek(joined, 1).is_empty(),
+            });
+            let file = Considered {
+                path,
+                joined,
+                depth,
+                kind,
+                choice,
+                enters,
+            };
+            visit(files, &file)
+        })
     }
 
     /// Reports a write to each file that `written` stands for, if it is the result of a search.
@@ -95,36 +141,28 @@ impl Files<'_, '_> {
         reach: Reach,
         changes: &mut Changes,
     ) -> Extent {
-        let Some(choose) = &search.choose else {
-            return Extent::Complete;
-        };
         let below = |rest: &str| [start.strip_suffix('/').unwrap_or(start), rest].concat();
-        self.search(vec![root.to_owned()], |files, joined, depth| {
-            let path = as_printed(start, root, joined, depth);
-            files.budget.steps(search.cost);
-            let kind = files.type_letter(joined);
-            let has_content = &|| kind == 'f' && !files.disk.peek(joined, 1).is_empty();
-            let choose = |path, depth| {
-                choose(&Candidate {
-                    path,
-                    depth,
-                    kind,
-                    has_content,
-                })
-            };
-            let (choice, enters) = choose(&path, depth);
+        self.consider_each(search, start, root, |files, file| {
+            let Considered {
+                ref path,
+                depth,
+                kind,
+                choice,
+                enters,
+                ..
+            } = *file;
             let takes_content = reach.takes_tree
                 && depth == 0
                 && enters
                 && choice != Truth::Yes
-                && choose(&below(&format!("/{UNKNOWN}")), 1).0 == Truth::Yes;
+                && search.takes_all(&below(&format!("/{UNKNOWN}")), kind);
             let alone = Reach {
                 takes_tree: false,
                 ..reach
             };
             match choice {
-                Truth::Yes if matches!(kind, 'd' | 'l') => files.report(&path, reach, changes),
-                Truth::Yes => files.report(&path, alone, changes),
+                Truth::Yes if matches!(kind, 'd' | 'l') => files.report(path, reach, changes),
+                Truth::Yes => files.report(path, alone, changes),
                 // With a hole it is a maybe, as any unknown name is in the very folder that a rule names.
                 Truth::Maybe if depth == 1 && kind == 'f' => {
                     files.report(&format!("{path}{UNKNOWN}"), alone, changes);
@@ -150,23 +188,13 @@ impl Files<'_, '_> {
         let Some((search, directory)) = search else {
             return Extent::Complete;
         };
-        let Some(choose) = &search.choose else {
-            return Extent::Complete;
-        };
         let mut extent = Extent::Complete;
         for start in &search.starts {
             let root = path::join(&directory, start);
-            let walked = self.search(vec![root.clone()], |files, joined, depth| {
-                files.budget.steps(search.cost);
-                let kind = files.type_letter(joined);
-                let (choice, enters) = choose(&Candidate {
-                    path: &as_printed(start, &root, joined, depth),
-                    depth,
-                    kind,
-                    has_content: &|| kind == 'f' && !files.disk.peek(joined, 1).is_empty(),
-                });
-                results.extend((choice == Truth::Yes && kind != 'd').then(|| joined.to_owned()));
-                if enters { Next::Enter } else { Next::Pass }
+            let walked = self.consider_each(&search, start, &root, |_, file| {
+                let is_result = file.choice == Truth::Yes && file.kind != 'd';
+                results.extend(is_result.then(|| file.joined.to_owned()));
+                if file.enters { Next::Enter } else { Next::Pass }
             });
             extent = extent.max(walked);
         }
@@ -178,33 +206,21 @@ impl Files<'_, '_> {
         let Some((search, directory)) = self.values.search_behind(hole) else {
             return false;
         };
-        let (Some(choose), Some(_), false) = (&search.choose, &search.ending, self.state.elsewhere)
-        else {
+        if search.choose.is_none() || search.ending.is_none() || self.state.elsewhere {
             return false;
-        };
+        }
         let is_plain = |path: &str| {
             (path.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"/._-+@".contains(&byte))
         };
         search.starts.iter().all(|start| {
             let root = path::join(&directory, start);
             let mut are_plain = is_plain(start) && root.is_known();
-            let extent = self.search(vec![root.clone()], |files, joined, depth| {
-                files.budget.steps(search.cost);
-                let (path, kind) = (
-                    as_printed(start, &root, joined, depth),
-                    files.type_letter(joined),
-                );
-                let has_content = &|| false;
-                let (choice, _) = choose(&Candidate {
-                    path: &path,
-                    depth,
-                    kind,
-                    has_content,
-                });
+            let extent = self.consider_each(&search, start, &root, |files, file| {
                 // What lies behind a link is not seen.
-                let hides_files = kind == 'l' && files.kind(joined) == Some(FileKind::Folder);
-                are_plain &= !hides_files && (choice == Truth::No || is_plain(&path));
-                match kind {
+                let hides_files =
+                    file.kind == 'l' && files.kind(file.joined) == Some(FileKind::Folder);
+                are_plain &= !hides_files && (file.choice == Truth::No || is_plain(&file.path));
+                match file.kind {
                     _ if !are_plain => Next::Stop,
                     'd' => Next::Enter,
                     _ => Next::Pass,

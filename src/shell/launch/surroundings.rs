@@ -110,6 +110,10 @@ impl Surroundings for Process<'_, '_> {
         self.shell.settle(lazy)
     }
 
+    fn carry_out(&mut self, actions: Vec<Action>) {
+        self.shell.perform(self.argv, actions);
+    }
+
     fn output_of(&mut self, action: Action) -> Vec<Text> {
         let printed = self.shell.captured(|shell| {
             shell.perform(self.argv, vec![action]);
@@ -183,6 +187,16 @@ impl Surroundings for Process<'_, '_> {
                 .cloned(),
         };
         self.shell.values.found(origin, search)
+    }
+
+    fn matched(&mut self, glob: &str, takes_hidden: bool) -> Option<Text> {
+        let search = crate::glob::finding::search(glob, takes_hidden)?;
+        let origin = Origin::Found {
+            argv: Rc::clone(self.argv),
+            directory: self.shell.state.directory().to_owned(),
+            start: Some(glob.to_owned()),
+        };
+        Some(self.shell.values.found(origin, search))
     }
 
     fn kept_results(&mut self, test: &dyn Fn() -> Option<LineTest>) -> Option<Text> {

@@ -256,3 +256,20 @@ fn validate_warns_of_a_variable_or_command_without_its_dollar() {
     assert!(said.contains("write `$GH_TOKEN`") && said.contains("write `$(gh auth token)`"));
     assert!(!said.contains("excuses nothing"), "{said}");
 }
+
+#[test]
+fn names_that_are_listed_lead_to_their_files() {
+    check(
+        SECRETS,
+        r#"
+        ls -a | grep ^.env | xargs cat => prints
+        for f in $(ls -A); do cat "$f"; done => prints
+        ls -A | grep example | xargs cat =>
+        ls -A; ls -A | xargs wc -l =>
+        git ls-files -o | xargs cat => prints
+        git ls-files -o; git ls-files -o src | xargs cat =>
+        echo 'services: {a: {image: a, env_file: .env}}' >compose.yml; docker compose exec a env => prints
+        echo 'services: {a: {image: a, env_file: .env}}' >compose.yml; docker compose exec a pytest =>
+        "#,
+    );
+}

@@ -347,6 +347,7 @@ pub const ROWS: &[Spec] = &[
             text("acm cloudwatch dynamodb iam logs route53 route53domains secretsmanager ses sesv2 sqs"),
             text("configure").network(Offline).does(aws::configure),
         ])
+        .note(StartUp, "configure")
         .examples(&[
             "aws s3 cp s3://b/d/x.sh d/ => write d/x.sh",
             "aws s3 cp s3://b/x f => write f",

@@ -78,6 +78,7 @@ pub fn search(scan: &Scan, starts: &[&str], is_printed: bool) -> Search {
         starts: starts.iter().map(|&start| start.into()).collect(),
         ending: demanded_name(items).map(ending),
         is_printed,
+        prints_names: false,
         cost: 1 + items.iter().map(size).sum::<usize>() / 64,
         choose: expression
             .map(|expression| -> Choice { Box::new(move |file| expression.visit(file)) }),

@@ -39,6 +39,12 @@ impl<'w> Choice<'w> {
 
     /// Opens the files, and gives their paths from git's directory.
     pub fn open(&self, call: &mut Call) -> Vec<Text> {
+        let files = self.files(call);
+        files.iter().for_each(|file| call.opens(file));
+        files
+    }
+
+    pub fn files(&self, call: &mut Call) -> Vec<Text> {
         let here = call.around.absolute(&call.located("."));
         let repository = Repository::find(call);
         let top = repository.as_ref().and_then(|it| it.top.as_ref());
@@ -87,9 +93,7 @@ impl<'w> Choice<'w> {
                 Among::All => true,
             };
             if is_taken {
-                let file = file.strip_prefix(&inside).unwrap_or(&file);
-                call.opens(file);
-                files.push(file.to_owned());
+                files.push(file.strip_prefix(&inside).unwrap_or(&file).to_owned());
             }
         }
         files

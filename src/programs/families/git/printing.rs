@@ -120,6 +120,24 @@ pub fn cat_file(call: &mut Call) {
     }
 }
 
+pub fn ls_files(call: &mut Call) {
+    local(call);
+    let only_names = call.has_only(opt!("git ls-files -c -m -o -i -z --exclude-standard"));
+    if !only_names || !call.follows_files() {
+        return;
+    }
+    let skips_ignored =
+        call.has(opt!("git ls-files --exclude-standard")) && !call.has(opt!("git ls-files -i"));
+    let among = match call.has(opt!("git ls-files -o")) {
+        true if skips_ignored => Among::Unignored,
+        true => Among::All,
+        false if call.has(opt!("git ls-files -m")) => Among::Changed,
+        false => Among::Tracked,
+    };
+    let names = Choice::of(&call.operands(), ".", among).files(call);
+    call.print_among_others(&names, call.has(opt!("git ls-files -z")));
+}
+
 pub fn blame(call: &mut Call) {
     local(call);
     if call.follows_files() {

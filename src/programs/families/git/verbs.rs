@@ -250,8 +250,9 @@ pub const SUBCOMMANDS: &[Spec] = &[
         .values("-x|--exclude -X|--exclude-from --format")
         .flags(
             "--cached|-c -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage \
-             -k|--killed -u|--unmerged",
-        ),
+             -k|--killed -u|--unmerged -z --exclude-standard",
+        )
+        .does(printing::ls_files),
     text("rev-parse")
         .flags("--show-toplevel --abbrev-ref --symbolic-full-name --verify -q|--quiet")
         .does(heads::rev_parse),

@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 
+/// An added function that takes the arguments of `parametrize`, and gives its values.
+const VALUES: &str = "_parametrized";
+
 #[derive(Default)]
 struct Session<'a> {
     function: &'a str,
@@ -39,6 +42,32 @@ impl Session<'_> {
                 .filter(|_| is_whole)
         });
         value.unwrap_or_default().trim_start()
+    }
+
+    /// Code that runs it: with the values in one of `words`, or else with each of `parametrize`.
+    fn calls(&self, words: &[Text], is_filtered: bool) -> Text {
+        let forms = words.iter().filter(|word| is_named(word, self.name()));
+        let given = Vec::from_iter(forms.map(|word| word.split_once('(')));
+        let call = |rest: &str| format!("{}(nox.Session, {rest}", self.function);
+        if let Some(given) = Option::<Vec<_>>::from_iter(given).filter(|it| !it.is_empty()) {
+            let is_plain = |rest: &str| rest.contains('=') && rest.ends_with(')');
+            let plain = given
+                .iter()
+                .map(|(_, rest)| if is_plain(rest) { rest } else { ")" });
+            return plain.map(|rest| call(rest) + "\n").collect();
+        }
+        let (mut keywords, mut loops) = (Text::new(), Text::new());
+        let decorators = self.decorators.split('@').filter(|_| !is_filtered);
+        for (_, arguments) in decorators.filter_map(|it| it.split_once("parametrize(")) {
+            let arguments = arguments.trim_start();
+            let names = match arguments.split(['"', '\'']).nth(1) {
+                Some(names) if !arguments.starts_with(['[', '(']) => names.to_owned(),
+                _ => strings(arguments).join(","),
+            };
+            keywords.extend(names.split(',').map(|name| format!("{name}={name},")));
+            loops += &format!(" for {names} in {VALUES}({arguments}");
+        }
+        format!("[{}{loops}]\n", call(&(keywords + ")")))
     }
 
     fn name(&self) -> &str {
@@ -201,12 +230,9 @@ pub fn run(call: &mut Call) {
         }
         let mut chosen = chosen(call, &all[..all.len().min(Limit::Tasks.most())], &content);
         chosen.retain(|_| !call.has(opt!("nox -l")));
-        code += "\nimport nox\n";
-        code.extend(
-            chosen
-                .iter()
-                .map(|session| format!("{}(nox.Session)\n", session.function)),
-        );
+        code += &format!("\nimport nox\ndef {VALUES}(names, values, **_): return values\n");
+        let (words, is_filtered) = (call.scan.words, call.has(opt!("nox -k")));
+        code.extend(chosen.iter().map(|it| it.calls(words, is_filtered)));
         let line = match chosen[..] {
             [only] => call.task_line(&format!("-s {}", only.name()), &file, only.line),
             _ => call.task_line("", &file, 0),

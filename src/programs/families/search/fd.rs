@@ -51,6 +51,7 @@ fn found(call: &mut Call, starts: &[&str], is_printed: bool) -> Text {
         starts: starts.iter().map(|&start| start.into()).collect(),
         ending: endings.first().filter(|_| endings.len() == 1).cloned(),
         is_printed,
+        prints_names: false,
         cost: 2,
         choose: choice(call, endings),
     };

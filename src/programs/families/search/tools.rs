@@ -153,24 +153,9 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Prints a list of files that is unknown but for `names`, so that what is handed them is followed.
 fn print_among_others(call: &mut Call, names: &[Text]) {
-    if !names.is_empty() {
-        let is_for_xargs = call
-            .options()
-            .any(|it| matches!(it.name.as_deref(), Some("-0" | "-Z")));
-        let (others, end) = (
-            call.around.unknown_output(),
-            if is_for_xargs { "\0" } else { "\n" },
-        );
-        call.print(
-            names
-                .iter()
-                .chain([&others])
-                .flat_map(|name| [name, end])
-                .collect(),
-        );
-    }
+    let is_for_xargs = (call.options()).any(|it| matches!(it.name.as_deref(), Some("-0" | "-Z")));
+    call.print_among_others(names, is_for_xargs);
 }
 
 pub fn grep(call: &mut Call) {

@@ -194,7 +194,7 @@ pub const ROWS: &[Spec] = &[
         .examples(&["pkill -f https://a.example =>"]),
     text("ls")
         .first_word(Operand)
-        .flags("-d")
+        .flags("-d -a|--all -A|--almost-all -t -r|--reverse -S")
         .does(outputs::listed_files)
         .examples(&["ls https://a.example =>"]),
     text("sleep sync true false")

@@ -1,6 +1,8 @@
 //! Programs whose output, or its shape, is known from their arguments.
 
 use super::*;
+use crate::model::search::Search;
+use crate::model::truth::Truth;
 
 fn print_lines(call: &mut Call, lines: impl IntoIterator<Item = Text>) {
     call.print(lines.into_iter().map(|line| line + "\n").collect());
@@ -126,6 +128,9 @@ pub fn realpath(call: &mut Call) {
 /// `ls` of files that exist prints them as they were given.
 pub fn listed_files(call: &mut Call) {
     let (mut files, takes_folders) = (call.operands(), call.has(opt!("ls -d")));
+    if matches!(files[..], [] | ["."]) && call.has_only(opt!("ls -a -A -t -r -S -NUMBER")) {
+        return list_directory(call);
+    }
     if files.is_empty() || !call.has_only(opt!("ls -d -NUMBER")) {
         return;
     }
@@ -136,6 +141,22 @@ pub fn listed_files(call: &mut Call) {
         files.sort_unstable();
         print_lines(call, files.into_iter().map(Text::from));
     }
+}
+
+fn list_directory(call: &mut Call) {
+    let takes_hidden = call.has(opt!("ls -a -A"));
+    let names = call.around.found(Search {
+        starts: vec![".".to_owned()],
+        ending: None,
+        is_printed: true,
+        prints_names: true,
+        cost: 1,
+        choose: Some(Box::new(move |file| {
+            let is_shown = takes_hidden || !path::base_name(file.path).starts_with('.');
+            (Truth::yes_if(file.depth == 1 && is_shown), file.depth == 0)
+        })),
+    });
+    call.print(names);
 }
 
 pub fn which(call: &mut Call) {

@@ -121,13 +121,25 @@ pub fn run(call: &mut Call) {
     call.rest = None;
 }
 
-/// `exec` starts no service, but its command reaches them by name.
+/// `exec` starts no service, but its command reaches them by name and has the secrets of one.
 pub fn exec(call: &mut Call) {
-    let (reported, mut names) = (call.actions.len(), Vec::new());
+    let (reported, mut names, mut secrets) = (call.actions.len(), Vec::new(), Vec::new());
+    let name = call.operands().first().copied().unwrap_or_default();
     read_each_way(call, |reader| {
-        names.extend(Project::read(reader, &[]).names())
+        let mut project = Project::read(reader, &[]);
+        names.extend(project.names());
+        if reader.call.follows_secrets()
+            && let Some(service) = project.service(reader, name)
+            && let Some(launch) = launch_of(reader, &service, &[])
+        {
+            let passed = launch.pass.into_iter();
+            let passed = passed.filter_map(|name| Some((reader.inherited(&name)?, name)));
+            let all = passed.map(|(value, name)| (name, value)).chain(launch.set);
+            secrets.extend(all.filter(|(_, value)| text::has_secret(value)));
+        }
     });
     call.actions.truncate(reported);
+    call.launch.set.splice(..0, secrets);
     call.launch.container = Some(names);
 }
 
