@@ -3,7 +3,7 @@
 use super::flags::Flags;
 use crate::model::path;
 use crate::model::secret::Sink;
-use crate::model::text::{NAME, Text};
+use crate::model::text::{NAME, Partial, Text};
 use crate::shell::Shell;
 use crate::shell::exec::simple::Argv;
 use crate::shell::state::variables::in_folders;
@@ -55,6 +55,11 @@ pub(super) fn change(shell: &mut Shell, argv: &Argv) -> Status {
         }
     }
     shell.state.directory_before = before.first().map(|here| here.as_str().into());
+    let is_missing = |folder: &Text| folder.is_known() && shell.disk.kind(folder).is_none();
+    let fails = !shell.running.has_run_program
+        && !shell.state.options.exits_on_error
+        && after.iter().all(is_missing);
+    shell.running.stranded_in = fails.then(|| before.clone());
     shell.state.directories = capped_directories(after);
     shell.state.variables.remove("PWD");
     let old = before.iter().map(|here| Value::scalar(here));

@@ -15,6 +15,7 @@ fn switch(options: &mut Options, name: &str, on: bool) {
         "a" | "allexport" => options.export_all = on,
         "f" | "noglob" => options.no_glob = on,
         "u" | "nounset" => options.no_unset = on,
+        "e" | "errexit" => options.exits_on_error = on,
         "k" | "keyword" => options.keywords = on,
         "x" | "xtrace" => options.traces = on,
         "v" | "verbose" => options.echoes = on,

@@ -1,4 +1,4 @@
-//! Conditions. Their outcome only counts out loops: both sides of a branch are judged regardless.
+//! Conditions. Their outcome counts out loops, and prunes a branch only as `exec::literal` says.
 
 use crate::model::text::{Partial, Text, secrets_of};
 use crate::model::truth::Truth;

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::literal;
 use super::loops::LoopExits;
 use crate::model::text::{NUMBER, Text, UNKNOWN};
 use crate::shell::Shell;
 use crate::shell::builtins::Trap;
 use crate::shell::expand::{self, World, arithmetic};
-use crate::shell::state::{Paths, Status};
-use crate::shell::values::Origin;
+use crate::shell::state::{Paths, Status, capped_directories};
+use crate::shell::values::{Origin, choices};
 use crate::syntax::{
     CaseArm, Command, CommandKind, Connector, List, Parsed, Pipeline, Statement, Word, bare_text,
 };
@@ -56,6 +57,12 @@ impl Shell<'_> {
             if self.budget.exceeded().is_some() {
                 break;
             }
+            // The folder may be one that guard cannot see, so both count.
+            if let Some(earlier) = self.running.stranded_in.take() {
+                let mut both = self.state.directories.to_vec();
+                (earlier.iter()).for_each(|folder| choices::add(&mut both, folder.clone()));
+                self.state.directories = capped_directories(both);
+            }
             status = if statement.background {
                 self.in_subshell(|shell| shell.run_statement(statement))
                     .and(None)
@@ -72,7 +79,14 @@ impl Shell<'_> {
         let mut status = self.run_pipeline(&statement.first);
         // The paths that skip the pipelines since the last change of connector.
         let (mut skipping, mut previous) = (Paths::default(), None);
+        let mut decided = literal::outcome(&statement.first, status);
         for (connector, pipeline) in &statement.rest {
+            self.running.stranded_in = None;
+            let runs_after = *connector == Connector::And;
+            if decided.is_some_and(|outcome| outcome != runs_after) {
+                continue;
+            }
+            decided = None;
             if !Rc::ptr_eq(&directories, &self.state.directories) {
                 // The outcome of this `cd` is looked at, so it does not fail unnoticed.
                 self.state.directory_before = None;
@@ -83,7 +97,6 @@ impl Shell<'_> {
             self.rejoin(arriving.unwrap_or_default());
             directories = Rc::clone(&self.state.directories);
             let next = self.run_pipeline(pipeline);
-            let runs_after = *connector == Connector::And;
             status = match status {
                 Some(outcome) if outcome == runs_after => next,
                 Some(_) => status,
@@ -132,7 +145,7 @@ impl Shell<'_> {
         let outer_flow = std::mem::replace(&mut self.flow, inner);
         let status = run(self).filter(|_| self.flow.exited.is_empty());
         self.end_process();
-        self.flow = outer_flow;
+        (self.flow, self.running.stranded_in) = (outer_flow, None);
         outer_state.files = std::mem::take(&mut self.state.files);
         self.state = outer_state;
         status
@@ -211,7 +224,16 @@ impl Shell<'_> {
     fn run_if(&mut self, branches: &[(List, List)], otherwise: &List) {
         let mut ends = Paths::default();
         for (condition, body) in branches {
-            self.run_list(condition);
+            let status = self.run_list(condition);
+            self.running.stranded_in = None;
+            match literal::outcome_of_list(condition, status) {
+                Some(false) => continue,
+                Some(true) => {
+                    self.run_list(body);
+                    return self.rejoin(ends);
+                }
+                None => {}
+            }
             let not_taken = self.state.clone();
             self.run_list(body);
             self.gather(&mut ends);
@@ -224,7 +246,12 @@ impl Shell<'_> {
     fn run_case(&mut self, subject: &Word, arms: &[CaseArm]) {
         expand::tilde_text(self, subject);
         let (mut ends, mut always_matches) = (Paths::default(), false);
+        let falls_through = arms.iter().any(|arm| arm.continues);
         for arm in arms {
+            let is_taken = literal::takes(subject, arm).filter(|_| !falls_through);
+            if is_taken == Some(false) {
+                continue;
+            }
             for pattern in &arm.patterns {
                 expand::text(self, pattern);
                 always_matches |= bare_text(pattern) == Some("*");
@@ -232,7 +259,9 @@ impl Shell<'_> {
             let not_taken = self.state.clone();
             self.run_list(&arm.body);
             self.gather(&mut ends);
-            if arm.continues {
+            if is_taken == Some(true) {
+                return self.resume(ends);
+            } else if arm.continues {
                 self.merge(not_taken);
             } else {
                 self.state = not_taken;

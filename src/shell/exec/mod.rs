@@ -7,6 +7,7 @@ pub mod control;
 mod disclosures;
 mod expansion;
 pub mod functions;
+mod literal;
 pub mod loops;
 mod paths;
 mod reads;
@@ -43,4 +44,8 @@ pub struct Running<'s> {
     pub filings: Vec<disclosures::Filing>,
     /// Until `$_` has come up, commands skip the work of setting it.
     pub uses_last_argument: bool,
+    /// Until a program has run, the folders are just those that guard can see.
+    pub has_run_program: bool,
+    /// Where the shell stays, after a `cd` to a missing folder whose outcome nothing has looked at.
+    pub stranded_in: Option<Rc<[Text]>>,
 }

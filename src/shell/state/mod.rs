@@ -24,6 +24,7 @@ pub(super) struct Options {
     pub export_all: bool,
     pub no_glob: bool,
     pub no_unset: bool,
+    pub exits_on_error: bool,
     pub null_glob: bool,
     pub dot_glob: bool,
     pub glob_star: bool,

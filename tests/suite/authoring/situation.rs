@@ -538,3 +538,49 @@ fn any_one_of_several_digests_passes() {
     assert!(passes(&[&wrong, &right]) && passes(&[&right, &wrong]));
     assert!(!passes(&[&wrong]) && !passes(&[]));
 }
+
+#[test]
+fn a_cd_that_fails_unnoticed_leaves_the_shell_where_it_was() {
+    only("deletes = 'guard:project/.git/**'")
+        .with_files("build/a")
+        .gives(
+            "r",
+            &["cd typo; rm -rf .git", "cd /tmp/typo\necho\nrm -rf .git"],
+        )
+        .gives(
+            "allow",
+            &[
+                "cd build; rm -rf .git",
+                "cd typo && rm -rf .git",
+                "cd typo || exit; rm -rf .git",
+                "if cd typo; then rm -rf .git; fi",
+                "set -e; cd typo; rm -rf .git",
+                "mkdir new; cd new; rm -rf .git",
+                "unpack; cd new; rm -rf .git",
+            ],
+        );
+}
+
+#[test]
+fn a_listing_or_a_glob_in_code_stands_for_the_files_that_it_finds() {
+    let python = |code: &str| format!("python3 -c 'import glob, os, pathlib\n{code}'");
+    only("deletes = 'guard:project/data/**'\nwhen.exists = true")
+        .with_files("data/a.csv b.txt")
+        .gives(
+            "r",
+            &[
+                "rm -r $(ls)",
+                "ls -A | grep ^dat | xargs rm -r",
+                &python(r#"for p in glob.glob("data/*.csv"): os.remove(p)"#),
+                &python(r#"for p in pathlib.Path(".").rglob("*.csv"): p.unlink()"#),
+                "node -e 'require(\"fs-extra\").emptyDirSync(\"data\")'",
+            ],
+        )
+        .gives(
+            "allow",
+            &[
+                "ls | grep -vx data | xargs rm -r",
+                &python(r#"for p in pathlib.Path(".").rglob("*.txt"): p.unlink()"#),
+            ],
+        );
+}

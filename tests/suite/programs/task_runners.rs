@@ -151,3 +151,53 @@ fn a_bad_file_is_unresolved_and_hides_nothing() {
         assert_rules_under(&sandbox, &strict, &[(UNRESOLVED, command)]);
     }
 }
+
+#[test]
+fn a_comparison_of_literal_text_picks_its_branch() {
+    let sandbox = Sandbox::new();
+    let recipes = format!(
+        "E ?= dev\n\
+         if:\n\tif [ \"$(E)\" = prod ]; then {PROD}; fi\n\
+         else:\n\tif test $(E) != prod; then ls; else {PROD}; fi\n\
+         and:\n\t[ $(E) = prod ] && {PROD} || ls\n\
+         case:\n\tcase $(E) in test|dev) H=a.test;; *) H=api.prod.example;; esac; curl $$H\n"
+    );
+    sandbox.write("Makefile", recipes);
+    for goal in ["if", "else", "and", "case"] {
+        let [dev, prod, unknown] = ["", "E=prod", "E=$(pick)"].map(|e| format!("make {goal} {e}"));
+        assert_rules(
+            &sandbox,
+            &[(ALLOWED, &dev), (HOSTS, &prod), (HOSTS, &unknown)],
+        );
+    }
+    for undecided in [
+        "[ a = b ] && ls ||",
+        "[ a == a ] ||",
+        "[ a = a ] <missing ||",
+        "shopt -s nocasematch; [[ a = A ]] &&",
+        "test() { :; }; test a = b &&",
+        "e=a; [ $e = b ] &&",
+    ] {
+        assert_rules(&sandbox, &[(HOSTS, &format!("{undecided} {PROD}"))]);
+    }
+    let fall_through = format!("case a in a) ;& b) {PROD};; esac");
+    assert_rules(&sandbox, &[(HOSTS, &fall_through)]);
+}
+
+#[test]
+fn a_nox_session_runs_with_its_parameters() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "noxfile.py",
+        "import nox\n@nox.session\n@nox.parametrize(\n  'env, port',\n  [('dev', 1), ('prod', 2)],\n)\n\
+         def smoke(session, env, port):\n  session.run('curl', f'api.{env}.example')\n",
+    );
+    assert_rules(
+        &sandbox,
+        &[
+            (HOSTS, "nox -s smoke"),
+            (HOSTS, "nox -s \"smoke(env='prod', port=2)\""),
+            (ALLOWED, "nox -s \"smoke(env='dev', port=1)\""),
+        ],
+    );
+}
