@@ -151,6 +151,11 @@ impl Evaluator<'_> {
     }
 
     pub fn member(&mut self, owner: &Value, key: &Value) -> Value {
+        match (owner, key) {
+            (Value::Unknown, Value::Text(_)) => return Value::Unknown,
+            (Value::Map(map), Value::Text(_)) => return self.entry(*map, key).unwrap_or_default(),
+            _ => {}
+        }
         let key = self.worked_out(key);
         self.afford(owner.alternatives().len() * key.alternatives().len());
         owner.map(|owner| {
@@ -217,6 +222,7 @@ impl Evaluator<'_> {
 
     /// Sets a member, or with `Nothing` removes it.
     pub fn set_member(&mut self, owner: &Value, key: &Value, value: &Value) {
+        self.changes += 1;
         for owner in owner.alternatives() {
             match (owner, key) {
                 (Value::Map(map), _) => {
@@ -271,6 +277,7 @@ impl Evaluator<'_> {
 
     /// Sets in `map` each entry of `arguments`.
     pub fn update(&mut self, map: usize, arguments: &Arguments) {
+        self.changes += 1;
         let merged = self.merged(arguments);
         let Value::Map(from) = merged else { return };
         let from = std::mem::take(&mut self.maps[from]);
@@ -285,6 +292,7 @@ impl Evaluator<'_> {
     }
 
     pub fn clear(&mut self, map: usize) {
+        self.changes += 1;
         self.maps[map] = Map::default();
         if map == ENVIRONMENT {
             let change = VariableChange::Cleared;

@@ -2,7 +2,7 @@
 
 use super::eval::{ENVIRONMENT, Evaluator};
 use super::table::{Kind, Network};
-use super::value::{Arguments, Map, Value};
+use super::value::{Arguments, Value};
 use crate::formats::sql;
 use crate::model::action::Action;
 use crate::model::situation::Whereabouts;
@@ -57,7 +57,7 @@ impl Evaluator<'_> {
             return Some(arguments.at(0));
         }
         let has_filter = arguments.all().next().is_some_and(|filter| match *filter {
-            Value::Map(map) => self.maps[map] != Map::default(),
+            Value::Map(map) => !self.maps[map].is_blank(),
             _ => true,
         });
         // Python's names have underscores, and JavaScript's capitals.

@@ -143,6 +143,7 @@ impl Evaluator<'_> {
             }
             _ => arguments,
         };
+        self.changes += usize::from(!matches!(role, Role::Pure(_)));
         let result = match role {
             Role::Constant(_) => Value::Unknown,
             Role::Pure(pure) => self.work_out(pure, name, arguments),
@@ -174,10 +175,11 @@ impl Evaluator<'_> {
         if *owner == Value::Download {
             self.execute(member, arguments);
         }
-        let is_download = arguments
-            .all()
-            .chain([owner])
-            .any(|value| value.derived() == Value::Download);
+        let holds_download = |value: &Value| {
+            let mut all = value.alternatives().iter();
+            all.any(|one| matches!(one, Value::Download))
+        };
+        let is_download = holds_download(owner) || arguments.all().any(holds_download);
         for argument in arguments.all() {
             if let Value::Object(Kind::File, path) = argument {
                 let written = is_download.then_some(Value::Download);

@@ -62,6 +62,9 @@ impl Evaluator<'_> {
                 let named = self.new_map(arguments.keywords.clone());
                 self.format(&brace_pieces(text), arguments, &named)
             }
+            ("replace" | "replaceAll", [Value::Text(old), _]) if !text.contains(&**old) => {
+                Value::text(text)
+            }
             ("replace" | "replaceAll", [Value::Text(old), new]) if !old.is_empty() => {
                 let once = name == "replace" && self.language != Language::Python;
                 let pieces = text.splitn(if once { 2 } else { usize::MAX }, &**old);
@@ -99,6 +102,7 @@ impl Evaluator<'_> {
 
     fn list_method(&mut self, list: usize, name: &str, arguments: &Arguments) -> Option<Value> {
         let (whole, given) = (Value::List(list), &arguments.positional[..]);
+        self.changes += 1;
         let items = match (name, given) {
             ("append" | "push" | "add", _) => {
                 self.lists[list].extend_from_slice(given);

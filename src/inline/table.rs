@@ -207,7 +207,8 @@ pub(super) fn rows(language: Language, row: Row) {
 pub(super) fn role(language: Language, owner: &str, member: &str) -> Option<Role> {
     let mut found = None;
     rows(language, &mut |role, owners, members| {
-        if found.is_none() && has_word(owners, owner) && has_word(members, member) {
+        let may_hold = members.len() >= member.len() && owners.len() >= owner.len();
+        if found.is_none() && may_hold && has_word(owners, owner) && has_word(members, member) {
             found = Some(role);
         }
     });

@@ -328,10 +328,13 @@ fn runaway_source_ends_at_a_limit_and_hides_nothing() {
 
 #[test]
 fn an_exponential_call_graph_is_within_the_limits() {
-    let define = |n| format!("def f{n}(x): f{0}(x); f{0}(x)\n", n - 1);
-    let source = (1..25).map(define).collect::<Text>() + "f24('a'); os.system('last')";
-    let found = outline(Language::Python, &source, false);
-    assert_eq!(found, "Shell last; Limit(FunctionSteps)");
+    let found = |second: &str| {
+        let define = |n| format!("def f{n}(x): f{0}(x); f{0}({second})\n", n - 1);
+        let source = (1..25).map(define).collect::<Text>() + "f24('a'); os.system('last')";
+        outline(Language::Python, &source, false)
+    };
+    assert_eq!(found("x + 'b'"), "Shell last; Limit(FunctionSteps)");
+    assert_eq!(found("x"), "Shell last");
 }
 
 #[test]

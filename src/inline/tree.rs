@@ -187,6 +187,12 @@ impl Expr {
         }
     }
 
+    /// Whether this is what [`Self::joined`] calls.
+    pub fn is_joining(&self) -> bool {
+        matches!(self, Self::Member(owner, key)
+            if matches!((&**owner, &**key), (Self::Text(_), Self::Text(name)) if &**name == "concat"))
+    }
+
     /// A class. All classes and their instances share one map, which the name `self` holds.
     pub fn class(name: &str, members: Vec<Self>) -> Self {
         let shared = members.into_iter().map(|member| match member {

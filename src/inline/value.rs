@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::table::Kind;
 use crate::limits::Limit;
+use crate::model::text::UNKNOWN;
 
 /// Lists, maps and functions are indices into the evaluator's stores, so that they can be shared
 /// and changed, and no value is ever deep.
@@ -51,6 +52,15 @@ impl Value {
         let Some(second) = values.find(|value| *value != first) else {
             return first;
         };
+        let is_single = |value: &Self| !matches!(value, Self::OneOf(_));
+        let are_unknown = first.is_unknown() && second.is_unknown();
+        if values.size_hint().1 == Some(0)
+            && is_single(&first)
+            && is_single(&second)
+            && !are_unknown
+        {
+            return Self::OneOf(Rc::new([first, second]));
+        }
         let mut kept = Vec::with_capacity(first.alternatives().len() + 3);
         kept.extend_from_slice(first.alternatives());
         'all: for value in [second].into_iter().chain(values) {
@@ -82,6 +92,14 @@ impl Value {
 
     pub fn is_unknown(&self) -> bool {
         matches!(self, Self::Unknown | Self::Foreign)
+    }
+
+    /// Whether nothing is known of it, not even where it came from.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Text(text) => text.chars().eq([UNKNOWN]),
+            other => *other == Self::Unknown,
+        }
     }
 
     #[inline(always)]
@@ -143,6 +161,10 @@ pub(super) struct Map {
 }
 
 impl Map {
+    pub fn is_blank(&self) -> bool {
+        self.entries.is_empty() && !self.inherits && !self.is_open
+    }
+
     /// The entry for the first of `names` that has one.
     pub fn any_of(&self, names: &str) -> Option<&Value> {
         (!self.entries.is_empty()).then_some(())?;

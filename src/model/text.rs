@@ -121,7 +121,7 @@ pub fn literal(outside: &str) -> Cow<'_, str> {
 
 /// Bytes from outside as wholly known text.
 pub fn from_bytes(outside: &[u8]) -> Text {
-    literal(&String::from_utf8_lossy(outside)).into_owned()
+    literal(&bstr::ByteSlice::to_str_lossy(outside)).into_owned()
 }
 
 /// Questions about partly known text.

@@ -250,3 +250,19 @@ fn the_part_of_a_script_that_fits_is_judged() {
         }
     }
 }
+
+#[test]
+fn a_call_is_followed_again_once_something_has_changed() {
+    assert_verdicts(
+        "forbidden-hosts",
+        r#"
+        node -e 'let h = "a.test"; const u = () => "https://" + h; u(); h = "api.prod.example"; fetch(u())'
+        node -e 'const c = {h: "a.test"}; const u = () => "https://" + c.h; u(); c.h = "api.prod.example"; fetch(u())'
+        node -e 'const l = ["api"]; const u = () => l.join("."); u(); l.push("prod.example"); fetch("https://" + u())'
+        node -e 'let h = "", n = ""; function g() { h = n; n = "api.prod.example" } g(); g(); fetch("https://" + h)'
+        node -e 'const m = () => ["curl"]; const a = m(), b = m(); a.push("-V"); b.push("api.prod.example"); require("child_process").execSync(b.join(" "))'
+        node -e 'console.log(`it is ${(await fetch("https://api.prod.example")).status}`)'
+        python3 -c 'import os⏎for h in [x, y, "api.prod.example"]: os.system("curl " + h)'
+        "#,
+    );
+}

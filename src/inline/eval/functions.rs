@@ -7,6 +7,8 @@ use crate::inline::table::Kind;
 use crate::inline::tree::{Expr, Function};
 use crate::inline::value::{Arguments, Value};
 use crate::limits::Limit;
+use crate::model::action::Language;
+use crate::model::text::has_word;
 
 pub(super) struct Closure<'a> {
     function: &'a Function,
@@ -18,6 +20,14 @@ pub(super) struct Closure<'a> {
     has_acted: bool,
     /// The steps that all its calls have taken.
     cost: usize,
+    latest: Option<Repeatable>,
+}
+
+/// A call that changed nothing, and so gives the same again until something else does.
+struct Repeatable {
+    arguments: Arguments,
+    moment: [usize; 2],
+    result: Value,
 }
 
 impl<'a> Evaluator<'a> {
@@ -59,16 +69,37 @@ impl<'a> Evaluator<'a> {
             _ => (callee, None),
         };
         let callee = self.eval(callee);
-        let room = self.spare_lists.pop().unwrap_or_default();
+        let is_printed = self.language != Language::Python
+            && matches!(&callee, Value::Library(name) if &**name == "console")
+            && method.is_some_and(|name| has_word("log info warn error debug", name));
+        if is_printed && !self.follows_secrets {
+            written.iter().for_each(|printed| self.run_unused(printed));
+            return Value::Unknown;
+        }
+        let room = self.spare.pop().unwrap_or_default();
         let mut arguments = self.arguments(written, room);
         arguments.are_raised = are_raised;
         let result = match method {
             Some(name) => self.method(&callee, name, &arguments),
             None => self.call(&callee, &arguments),
         };
-        arguments.positional.clear();
-        self.spare_lists.push(arguments.positional);
+        if arguments.keywords.is_blank() {
+            arguments.positional.clear();
+            self.spare.push(arguments);
+        }
         result
+    }
+
+    /// Follows only the calls in what is printed. Test scripts are mostly such text.
+    fn run_unused(&mut self, expr: &'a Expr) {
+        match expr {
+            Expr::Text(_) | Expr::Name(_) => {}
+            Expr::Member(owner, key) => [owner, key].into_iter().for_each(|it| self.run_unused(it)),
+            Expr::Call(callee, parts) if callee.is_joining() => {
+                parts.iter().for_each(|part| self.run_unused(part));
+            }
+            other => drop(self.eval(other)),
+        }
     }
 
     pub fn call(&mut self, callee: &Value, arguments: &Arguments) -> Value {
@@ -100,7 +131,9 @@ impl<'a> Evaluator<'a> {
             running: Vec::new(),
             has_acted: false,
             cost: 0,
+            latest: None,
         });
+        self.scopes[self.scope].is_captured = true;
         if !function.needs_mention {
             self.mention(&value);
         }
@@ -108,7 +141,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call_function(&mut self, index: usize, arguments: &Arguments) -> Value {
-        let closure = &self.closures[index];
+        let (closure, moment) = (&self.closures[index], self.moment());
+        if let Some(latest) = &closure.latest
+            && latest.moment == moment
+            && latest.arguments == *arguments
+        {
+            return latest.result.clone();
+        }
         let says_something = |value: &Value| {
             !matches!(
                 value,
@@ -135,26 +174,40 @@ impl<'a> Evaluator<'a> {
         }
         self.closures[index].has_run = true;
         self.closures[index].running.push(arguments.clone());
-        let (own_scope, closures) = (self.scopes.len(), self.closures.len());
+        let own_scope = self.scopes.len();
         let caller = mem::replace(&mut self.scope, own_scope);
         self.scopes.push(Scope {
             parent,
             ..Scope::default()
         });
-        let outer_returns = mem::take(&mut self.returned);
+        let outer_returns = self.returned.len();
         self.bind(&function.parameters, arguments);
         self.eval(&function.body);
-        let result = Value::one_of(mem::replace(&mut self.returned, outer_returns));
+        let result = Value::one_of(self.returned.drain(outer_returns..));
         self.scope = caller;
-        // Only a function that was defined in the call can reach its names later.
-        if self.closures.len() == closures {
+        if !self.scopes[own_scope].is_captured {
             self.scopes[own_scope] = Scope::default();
         }
+        // Each call makes lists, maps and functions of its own.
+        let is_made =
+            |it: &Value| matches!(it, Value::List(_) | Value::Map(_) | Value::Function(_));
+        let is_repeatable = self.moment() == moment
+            && !self.follows_secrets
+            && !result.alternatives().iter().any(is_made);
         let closure = &mut self.closures[index];
-        closure.running.pop();
+        let arguments = closure.running.pop().filter(|_| is_repeatable);
+        closure.latest = arguments.map(|arguments| Repeatable {
+            arguments,
+            moment,
+            result: result.clone(),
+        });
         closure.has_acted |= self.actions.len() > actions;
         closure.cost = closure.cost.saturating_add(self.steps - steps);
         result
+    }
+
+    fn moment(&self) -> [usize; 2] {
+        [self.changes, self.actions.len()]
     }
 
     fn is_within(&mut self, limit: Limit, used: usize) -> bool {

@@ -42,6 +42,8 @@ struct Scope<'a> {
     /// Names that are assigned in a scope around this one.
     outer: BTreeSet<&'a str>,
     parent: Option<usize>,
+    /// Whether a function has been defined here, and so sees these names.
+    is_captured: bool,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -70,9 +72,11 @@ pub(super) struct Evaluator<'a> {
     pub decides_tests: bool,
     /// The hosts of the latest connection.
     pub peers: Vec<Text>,
+    /// Counts the changes that a function could see, apart from those with an action.
+    pub changes: usize,
     pub scratch: Text,
-    /// The lists of arguments that have been used, emptied for the next calls.
-    spare_lists: Vec<Vec<Value>>,
+    /// Arguments that have been used, emptied for the next calls.
+    spare: Vec<Arguments>,
     scopes: Vec<Scope<'a>>,
     scope: usize,
     closures: Vec<Closure<'a>>,
@@ -124,8 +128,9 @@ impl<'a> Evaluator<'a> {
             foreign_packages: BTreeSet::new(),
             reported: BTreeSet::new(),
             roles: FxHashMap::default(),
+            changes: 0,
             scratch: Text::new(),
-            spare_lists: Vec::new(),
+            spare: Vec::new(),
             scopes: vec![globals],
             scope: 0,
             closures: Vec::new(),
@@ -204,8 +209,8 @@ impl<'a> Evaluator<'a> {
     fn eval(&mut self, expr: &'a Expr) -> Value {
         self.steps = self.steps.saturating_add(1);
         self.visits += 1;
-        if self.visits.is_multiple_of(256) && Instant::now() > self.deadline {
-            self.limit = Some(Limit::Time);
+        if self.visits.is_multiple_of(256) {
+            self.read_clock();
         }
         if self.limit == Some(Limit::Time) {
             return Value::Unknown;
@@ -221,6 +226,13 @@ impl<'a> Evaluator<'a> {
                 self.depth -= 1;
                 value
             }
+        }
+    }
+
+    #[cold]
+    fn read_clock(&mut self) {
+        if Instant::now() > self.deadline {
+            self.limit = Some(Limit::Time);
         }
     }
 
@@ -240,13 +252,12 @@ impl<'a> Evaluator<'a> {
                 })
             }
             Expr::List(items) => {
-                let items = self
-                    .arguments(items, Vec::with_capacity(items.len()))
-                    .positional;
+                let room = Arguments::of(Vec::with_capacity(items.len()));
+                let items = self.arguments(items, room).positional;
                 self.new_list(items)
             }
             Expr::Map(entries) => {
-                let map = self.arguments(entries, Vec::new()).keywords;
+                let map = self.arguments(entries, Arguments::default()).keywords;
                 self.new_map(map)
             }
             Expr::Call(callee, arguments) => self.call_expression(callee, arguments, false),
@@ -335,9 +346,10 @@ impl<'a> Evaluator<'a> {
         if self.overwritten.len() == first {
             return value;
         }
-        let mut merged = FxHashSet::default();
+        let (mut merged, is_alone) = (FxHashSet::default(), self.overwritten.len() == first + 1);
         for (scope, name, old) in self.overwritten.drain(first..) {
-            if merged.insert((scope, name))
+            self.changes += usize::from(self.scopes[scope].is_captured);
+            if (is_alone || merged.insert((scope, name)))
                 && let Some(new) = self.scopes[scope].names.get_mut(name)
             {
                 *new = Value::one_of([mem::take(new), old]);
@@ -348,15 +360,21 @@ impl<'a> Evaluator<'a> {
 
     fn repeat(&mut self, [target, items, body]: &'a [Expr; 3]) -> Value {
         let items = self.eval(items);
-        let mut results = Vec::new();
         let mut items = self.items(&items);
+        let mut results = Vec::with_capacity(items.len().max(1));
         // The loop may be in a function that runs again later, when the list has grown.
         if items.is_empty() {
             items.push(Value::Unknown);
         }
+        let mut follows_blank = false;
         for item in items {
             if !results.is_empty() && !self.may_repeat() {
                 break;
+            }
+            // One round stands for any number of items of which nothing is known.
+            if mem::replace(&mut follows_blank, item.is_blank()) && follows_blank {
+                results.extend(results.last().cloned());
+                continue;
             }
             self.assign(target, &item, true);
             results.push(self.eval(body));
@@ -369,19 +387,22 @@ impl<'a> Evaluator<'a> {
             .find(|scope| self.scopes[*scope].names.contains_key(name))
     }
 
+    #[inline(never)]
     fn look_up(&mut self, name: &str) -> Value {
-        let mut scopes = std::iter::successors(Some(&self.scopes[self.scope]), |scope| {
-            self.scopes.get(scope.parent?)
-        });
-        let Some(value) = scopes.find_map(|scope| scope.names.get(name)).cloned() else {
-            return match name {
-                _ if name.is_known() => self.global(name),
-                _ if has_secret(name) => Value::text(name),
-                _ => Value::Unknown,
-            };
-        };
-        self.mention(&value);
-        value
+        let mut next = Some(self.scope);
+        while let Some(scope) = next.and_then(|scope| self.scopes.get(scope)) {
+            if let Some(value) = scope.names.get(name) {
+                let value = value.clone();
+                self.mention(&value);
+                return value;
+            }
+            next = scope.parent;
+        }
+        match name {
+            _ if name.is_known() => self.global(name),
+            _ if has_secret(name) => Value::text(name),
+            _ => Value::Unknown,
+        }
     }
 
     fn assign(&mut self, target: &'a Expr, value: &Value, local: bool) {
@@ -392,6 +413,7 @@ impl<'a> Evaluator<'a> {
                 } else {
                     self.scope_of(name).unwrap_or(0)
                 };
+                self.changes += usize::from(self.scopes[scope].is_captured);
                 if let Some(old) = self.scopes[scope].names.insert(name, value.clone()) {
                     self.overwritten.push((scope, name, old));
                 }
@@ -449,8 +471,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn arguments(&mut self, written: &'a [Expr], room: Vec<Value>) -> Arguments {
-        let mut arguments = Arguments::of(room);
+    fn arguments(&mut self, written: &'a [Expr], mut arguments: Arguments) -> Arguments {
         for argument in written {
             match argument {
                 Expr::Pair(key, value) => {

@@ -71,6 +71,7 @@ impl Reader<'_> {
             "try" => Self::attempt,
             "switch" => Self::switch,
             _ if self.starts_namespace() => Self::statement,
+            "const" | "return" => return None,
             _ if self.token.kind == Kind::Word && self.peek().text == ":" => {
                 self.advance();
                 Self::statement
@@ -124,7 +125,7 @@ impl Reader<'_> {
     }
 
     fn declarations(&mut self) -> Vec<Expr> {
-        let mut declarations = Vec::new();
+        let mut declarations = Vec::with_capacity(1);
         while declarations.is_empty() || self.is(",") {
             self.advance();
             let target = self.nested(Self::primary);

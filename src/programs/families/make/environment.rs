@@ -103,6 +103,8 @@ impl Make {
                 } else {
                     usize::MAX
                 };
+                // Few of a file's own names are among them.
+                let count = if DEFAULTS.contains(name) { count } else { 0 };
                 let mut lines = DEFAULTS.lines().take(count);
                 lines
                     .find_map(|line| line.strip_prefix(name)?.strip_prefix('='))
