@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::data::BYTES_PER_STEP;
+use super::dotenv::DOTENV;
 use super::eval::{ENVIRONMENT, Evaluator};
 use super::inert;
 use super::strings::decode_base64;
 use super::table::{self, Constant, Kind, PATH, Pure, Role};
-use super::value::{Arguments, Value, product};
+use super::value::{Arguments, Map, Value, product};
 use crate::limits::Limit;
 use crate::model::action::Language;
 use crate::model::path;
@@ -344,10 +345,15 @@ impl Evaluator<'_> {
                 let found = self.glob(name, first.clone(), arguments);
                 self.new_list(vec![found.map(like_callee)])
             }
+            Pure::FindDotenv => (arguments.get(0, "filename")).unwrap_or(Value::text(DOTENV)),
             Pure::Parser => self.new_list(Vec::new()),
             Pure::ExpandVariables => {
                 let templates = self.texts_or_contents(&first);
-                Value::one_of(templates.iter().map(|it| Value::text(self.filled(it))))
+                Value::one_of(
+                    templates
+                        .iter()
+                        .map(|it| Value::text(self.filled(it, &Map::default()))),
+                )
             }
             Pure::Range => self.new_list(vec![Value::text(Text::from(NUMBER))]),
             Pure::Read if name == "input" => Value::Content(None),

@@ -63,7 +63,9 @@ impl Evaluator<'_> {
                 self.run_statements(vec![None], &arguments.at(1));
                 return Value::Unknown;
             }
-            Network::Server | Network::Postgres => self.connect_to_server(network, arguments),
+            Network::Store | Network::Server | Network::Postgres => {
+                self.connect_to_server(network, arguments)
+            }
             // As in `ftplib.FTP()`, which is told later where to connect.
             Network::Contact(_) if arguments.all().next().is_none() => {
                 return Value::Object(Kind::Socket, "".into());
@@ -147,6 +149,15 @@ impl Evaluator<'_> {
         if !is_exempt {
             self.contact(&proxy);
         }
+    }
+
+    /// The hosts that the actions from `first` on contact.
+    pub fn hosts_since(&self, first: usize) -> Vec<Text> {
+        let contacts = self.actions.iter().skip(first);
+        Vec::from_iter(contacts.filter_map(|action| match action {
+            Action::Host(host) => Some(host.clone()),
+            _ => None,
+        }))
     }
 
     /// Contacts a URL, a host, a `(host, port)` pair or each of a list of URLs.

@@ -123,11 +123,7 @@ impl Evaluator<'_> {
 
     /// Sends the secrets among `arguments` to the hosts that the actions from `first` on contact.
     pub fn send(&mut self, first: usize, arguments: &Arguments, with_headers: bool) {
-        let contacts = self.actions.iter().skip(first);
-        let peers = Vec::from_iter(contacts.filter_map(|action| match action {
-            Action::Host(host) => Some(host.clone()),
-            _ => None,
-        }));
+        let peers = self.hosts_since(first);
         let headers = with_headers.then_some(&Value::Map(HEADERS));
         if !peers.is_empty() {
             self.peers = peers;

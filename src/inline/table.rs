@@ -104,6 +104,7 @@ pub(super) enum Pure {
     /// Gives an empty parser of settings, which is kept as the list of what it has read.
     Parser,
     ExpandVariables,
+    FindDotenv,
     /// Gives the variables in a dotenv file.
     Settings,
     Require,
@@ -142,7 +143,9 @@ pub(super) enum Network {
     Contact(usize),
     /// Like `Contact`, but a relative URL is under the client's base.
     ClientContact(usize),
-    /// Connects to a database, by default on this machine.
+    /// Connects to Redis or MongoDB, by default on this machine.
+    Store,
+    /// The same for a database that takes SQL.
     Server,
     /// The same, but with no host it takes `PGHOST`.
     Postgres,
@@ -260,6 +263,7 @@ fn python_values(row: Row) {
     row(P(Parser), "configparser", "ConfigParser RawConfigParser");
     row(P(ExpandVariables), "os.path", "expandvars");
     row(P(Read), "linecache numpy openpyxl docx", "getline getlines load loadtxt genfromtxt fromfile load_workbook Document");
+    row(P(FindDotenv), "dotenv", "find_dotenv");
     row(P(Settings), "dotenv", "dotenv_values");
 }
 
@@ -298,8 +302,9 @@ fn python_effects(row: Row) {
     row(N(Embedded), "sqlite3", "connect");
     row(N(Statement), DATABASE, "execute executemany executescript");
     row(N(Server), "pymysql MySQLdb mysql.connector", "connect");
-    row(N(Server), "redis redis.Redis redis.asyncio", "Redis StrictRedis from_url");
-    row(N(Server), "pymongo sqlalchemy", "MongoClient create_engine");
+    row(N(Store), "redis redis.Redis redis.asyncio", "Redis StrictRedis from_url");
+    row(N(Store), "pymongo", "MongoClient");
+    row(N(Server), "sqlalchemy", "create_engine");
     row(N(Contact(0)), "websockets websockets.sync.client", "connect");
     row(N(Contact(0)), "elasticsearch hvac", "Elasticsearch Client");
     row(N(Contact(0)), "grpc xmlrpc.client paramiko fabric", "insecure_channel secure_channel ServerProxy Transport Connection");
@@ -395,8 +400,9 @@ fn javascript_effects(row: Row) {
     row(N(Embedded), "", "better-sqlite3");
     row(N(Embedded), "sqlite bun:sqlite", "DatabaseSync Database");
     row(N(Statement), DATABASE, "exec run prepare query");
-    row(N(Server), "mysql mysql2 redis mongodb mongoose", "createConnection createPool createClient MongoClient connect");
-    row(N(Server), "", "ioredis");
+    row(N(Server), "mysql mysql2", "createConnection createPool");
+    row(N(Store), "redis mongodb mongoose", "createConnection createClient MongoClient connect");
+    row(N(Store), "", "ioredis");
     row(N(Contact(0)), "Deno", "connect");
     row(N(Contact(1)), "net tls", "connect createConnection");
     row(N(Client), "axios got ky", "create extend");

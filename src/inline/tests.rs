@@ -328,13 +328,16 @@ fn runaway_source_ends_at_a_limit_and_hides_nothing() {
 
 #[test]
 fn an_exponential_call_graph_is_within_the_limits() {
-    let found = |second: &str| {
-        let define = |n| format!("def f{n}(x): f{0}(x); f{0}({second})\n", n - 1);
+    let found = |[first, second]: [&str; 2]| {
+        let define = |n| format!("def f{n}(x): f{0}({first}); f{0}({second})\n", n - 1);
         let source = (1..25).map(define).collect::<Text>() + "f24('a'); os.system('last')";
         outline(Language::Python, &source, false)
     };
-    assert_eq!(found("x + 'b'"), "Shell last; Limit(FunctionSteps)");
-    assert_eq!(found("x"), "Shell last");
+    assert_eq!(
+        found(["x + 'a'", "x + 'b'"]),
+        "Shell last; Limit(FunctionSteps)"
+    );
+    assert_eq!(found(["x", "x"]), "Shell last");
 }
 
 #[test]

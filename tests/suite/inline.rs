@@ -252,7 +252,7 @@ fn the_part_of_a_script_that_fits_is_judged() {
 }
 
 #[test]
-fn a_call_is_followed_again_once_something_has_changed() {
+fn no_shortcut_loses_a_value() {
     assert_verdicts(
         "forbidden-hosts",
         r#"
@@ -261,6 +261,10 @@ fn a_call_is_followed_again_once_something_has_changed() {
         node -e 'const l = ["api"]; const u = () => l.join("."); u(); l.push("prod.example"); fetch("https://" + u())'
         node -e 'let h = "", n = ""; function g() { h = n; n = "api.prod.example" } g(); g(); fetch("https://" + h)'
         node -e 'const m = () => ["curl"]; const a = m(), b = m(); a.push("-V"); b.push("api.prod.example"); require("child_process").execSync(b.join(" "))'
+        node -e 'let u = "https://a.test"; for (const i of [f(), g()]) { fetch(u); u = "https://api.prod.example" }'
+        echo U=https://a.test >.env; python3 -c 'import dotenv, os, requests; dotenv.load_dotenv(pick()); requests.get(os.getenv("U", "https://api.prod.example"))'
+        echo U=https://api.prod.example >b.env; python3 -c 'import dotenv, os, requests; dotenv.load_dotenv("a.env" if x else "b.env"); requests.get(os.getenv("U"))'
+        echo U=https://api.prod.example >.env; python3 -c 'import dotenv, os, requests; dotenv.load_dotenv(dotenv.find_dotenv()); requests.get(os.getenv("U"))'
         node -e 'console.log(`it is ${(await fetch("https://api.prod.example")).status}`)'
         python3 -c 'import os⏎for h in [x, y, "api.prod.example"]: os.system("curl " + h)'
         "#,

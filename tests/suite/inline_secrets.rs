@@ -191,6 +191,8 @@ fn postgres_without_a_host_takes_the_environment() {
         r#"import psycopg2; psycopg2.connect(dbname="a").cursor().execute("drop table t")"#;
     assert_verdicts("sql", "PGHOST=db.prod.example python3 -c", python);
     assert_verdicts("allow", "python3 -c", python);
+    let beside_redis = r#"import psycopg2, redis; c = psycopg2.connect(host="db.prod.example"); redis.Redis(); c.execute("drop table t")"#;
+    assert_verdicts("sql", "python3 -c", beside_redis);
     let node = r#"const {Client} = require("pg"); new Client().query("truncate t")"#;
     assert_verdicts("emptying", "node -e", node);
 }
@@ -209,6 +211,8 @@ fn a_database_in_a_file_is_handed_statements() {
     assert_verdicts("emptying", "node -e", emptying);
     let harmless = r#"
         import sqlite3; sqlite3.connect(":memory:").execute("delete from t")
+        import sqlite3, tempfile; sqlite3.connect(tempfile.mkdtemp() + "/a.db").execute("delete from t")
+        import pandas; pandas.read_csv("https://a.prod.example/a.csv").drop()
         import sqlite3; sqlite3.connect("a.db").execute("delete from t where a = ?", ["delete from t"])
     "#;
     assert_verdicts("allow", "python3 -c", harmless);
@@ -244,6 +248,7 @@ fn libraries_that_find_parse_or_fill_in_a_secret() {
         r#"
         import glob; [print(open(f).read()) for f in glob.glob(".env*")]
         import os; print(os.path.expandvars("a ${{GH_TOKEN}}"))
+        import os, dotenv⏎if x: os.environ["API_KEY"] = "a"⏎dotenv.load_dotenv(); print(os.environ["API_KEY"])
         import netrc; print(netrc.netrc("/home/me/login.json").hosts)
         {parser}; print(c["a"]["b"])
         {parser}; print(c.get("a", "b"))

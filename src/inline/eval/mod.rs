@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::functions::Closure;
 use super::data::BYTES_PER_STEP;
+use super::databases::Servers;
 use super::joining::Join;
 use super::table::Role;
 use super::tree::{Expr, WITHOUT};
@@ -72,6 +73,7 @@ pub(super) struct Evaluator<'a> {
     pub decides_tests: bool,
     /// The hosts of the latest connection.
     pub peers: Vec<Text>,
+    pub servers: Servers,
     /// Counts the changes that a function could see, apart from those with an action.
     pub changes: usize,
     pub scratch: Text,
@@ -128,6 +130,7 @@ impl<'a> Evaluator<'a> {
             foreign_packages: BTreeSet::new(),
             reported: BTreeSet::new(),
             roles: FxHashMap::default(),
+            servers: Servers::default(),
             changes: 0,
             scratch: Text::new(),
             spare: Vec::new(),
@@ -371,8 +374,11 @@ impl<'a> Evaluator<'a> {
             if !results.is_empty() && !self.may_repeat() {
                 break;
             }
-            // One round stands for any number of items of which nothing is known.
-            if mem::replace(&mut follows_blank, item.is_blank()) && follows_blank {
+            // Once a round has seen what another left, more unknown items in a row tell nothing new.
+            if mem::replace(&mut follows_blank, item.is_blank())
+                && follows_blank
+                && results.len() > 1
+            {
                 results.extend(results.last().cloned());
                 continue;
             }

@@ -56,7 +56,7 @@ pub(super) fn change(shell: &mut Shell, argv: &Argv) -> Status {
     }
     shell.state.directory_before = before.first().map(|here| here.as_str().into());
     let is_missing = |folder: &Text| folder.is_known() && shell.disk.kind(folder).is_none();
-    let fails = !shell.running.has_run_program
+    let fails = !shell.running.trusts_cd
         && !shell.state.options.exits_on_error
         && after.iter().all(is_missing);
     shell.running.stranded_in = fails.then(|| before.clone());

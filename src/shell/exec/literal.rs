@@ -16,9 +16,11 @@ fn text(word: &[Part]) -> Option<Text> {
     parts.collect()
 }
 
-/// Whether two texts are equal, unless that depends on `nocasematch`.
+/// Whether two texts are equal, unless that depends on `nocasematch`. An empty one may stand for a
+/// variable or a file that guard could not see.
 fn are_equal(left: &str, right: &str) -> Option<bool> {
-    (left == right || left.to_lowercase() != right.to_lowercase()).then_some(left == right)
+    let is_sure = left == right || left.to_lowercase() != right.to_lowercase();
+    (is_sure && !left.is_empty() && !right.is_empty()).then_some(left == right)
 }
 
 /// The `status` that `pipeline` gave, if it is such a comparison.
@@ -26,7 +28,7 @@ pub fn outcome(pipeline: &Pipeline, status: Status) -> Status {
     let ([command], Some(status)) = (&pipeline.commands[..], status) else {
         return None;
     };
-    let (words, mut is_portable) = match &command.kind {
+    let (words, is_portable) = match &command.kind {
         CommandKind::Test(words) => (Vec::from_iter(words), false),
         CommandKind::Simple { arguments, .. } => {
             let words = arguments.iter().map(|argument| match argument {
@@ -41,25 +43,20 @@ pub fn outcome(pipeline: &Pipeline, status: Status) -> Status {
         }
         _ => return None,
     };
-    let holds = match words[..] {
-        [operator, word] if bare_text(operator)? == "-z" => text(word)?.is_empty(),
-        [operator, word] if bare_text(operator)? == "-n" => !text(word)?.is_empty(),
-        [left, operator, right] => {
-            let (operator, equal) = (
-                bare_text(operator)?,
-                are_equal(&text(left)?, &text(right)?)?,
-            );
-            is_portable &= operator != "==";
-            match operator {
-                "=" | "==" => equal,
-                "!=" => !equal,
-                _ => return None,
-            }
-        }
+    let [left, operator, right] = words[..] else {
+        return None;
+    };
+    let (operator, equal) = (
+        bare_text(operator)?,
+        are_equal(&text(left)?, &text(right)?)?,
+    );
+    let holds = match operator {
+        "=" | "==" => equal,
+        "!=" => !equal,
         _ => return None,
     };
     // What dash does not know fails there, and so may a redirection anywhere.
-    let is_sure = !holds || (is_portable && command.redirects.is_empty());
+    let is_sure = !holds || (is_portable && operator != "==" && command.redirects.is_empty());
     (is_sure && status == (holds != pipeline.negated)).then_some(status)
 }
 

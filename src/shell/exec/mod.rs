@@ -44,8 +44,8 @@ pub struct Running<'s> {
     pub filings: Vec<disclosures::Filing>,
     /// Until `$_` has come up, commands skip the work of setting it.
     pub uses_last_argument: bool,
-    /// Until a program has run, the folders are just those that guard can see.
-    pub has_run_program: bool,
+    /// Whether a `cd` that seems to fail may not, as a program has run, or may be caught by `$?`.
+    pub trusts_cd: bool,
     /// Where the shell stays, after a `cd` to a missing folder whose outcome nothing has looked at.
     pub stranded_in: Option<Rc<[Text]>>,
 }

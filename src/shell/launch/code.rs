@@ -34,6 +34,7 @@ impl Shell<'_> {
             return None;
         }
         self.running.uses_last_argument |= code.contains("$_") || code.contains("${_");
+        self.running.trusts_cd |= code.contains("$?");
         // Bash drops NUL bytes from a script, and in an argument one ends the text. Both count.
         if let Some((before, _)) = code.split_once('\0') {
             let readings = vec![code.replace('\0', ""), before.to_owned()];

@@ -23,7 +23,7 @@ impl Shell<'_> {
             return self.run_program(&renamed(argv, &path));
         }
         let run = self.record_start(argv);
-        self.running.has_run_program = true;
+        self.running.trusts_cd = true;
         // A wrapper may change the directory in ways that are not modelled, as `sudo -i` does.
         if !self.recorder.place().via.is_empty() || self.state.directories.len() > 1 {
             self.recorder.forbid_tag();

@@ -554,6 +554,7 @@ fn a_cd_that_fails_unnoticed_leaves_the_shell_where_it_was() {
                 "cd typo && rm -rf .git",
                 "cd typo || exit; rm -rf .git",
                 "if cd typo; then rm -rf .git; fi",
+                "cd typo; [ $? = 0 ] || exit; rm -rf .git",
                 "set -e; cd typo; rm -rf .git",
                 "mkdir new; cd new; rm -rf .git",
                 "unpack; cd new; rm -rf .git",

@@ -173,6 +173,8 @@ fn a_comparison_of_literal_text_picks_its_branch() {
     for undecided in [
         "[ a = b ] && ls ||",
         "[ a == a ] ||",
+        "[ -n '' ] &&",
+        "[ '' = a ] &&",
         "[ a = a ] <missing ||",
         "shopt -s nocasematch; [[ a = A ]] &&",
         "test() { :; }; test a = b &&",

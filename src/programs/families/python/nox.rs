@@ -57,7 +57,7 @@ impl Session<'_> {
             return plain.map(|rest| call(rest) + "\n").collect();
         }
         let (mut keywords, mut loops) = (Text::new(), Text::new());
-        let decorators = self.decorators.split('@').filter(|_| !is_filtered);
+        let decorators = self.decorators.split("\n@").filter(|_| !is_filtered);
         for (_, arguments) in decorators.filter_map(|it| it.split_once("parametrize(")) {
             let arguments = arguments.trim_start();
             let names = match arguments.split(['"', '\'']).nth(1) {
