@@ -5,6 +5,8 @@
 
 mod support;
 
+use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -34,6 +36,9 @@ struct Options {
     /// Judges each command in the folder here that its `source` names, and leaves out those with none
     #[arg(long, value_name = "FOLDER")]
     checkouts: Option<PathBuf>,
+    /// Writes each program in pieces of this size, as an unpacker does [default: in one piece]
+    #[arg(long, value_name = "BYTES")]
+    pieces: Option<NonZeroUsize>,
     #[command(flatten)]
     common: Common,
 }
@@ -164,6 +169,9 @@ fn measure(options: &Options) -> Result<()> {
             }
         }
     }
+    if let Some(size) = options.pieces {
+        (field.iter()).try_for_each(|contestant| rewrite(&contestant.argv[0], size))?;
+    }
     warm_up(&field, &scratch)?;
 
     let mut random = fastrand::Rng::with_seed(1);
@@ -180,6 +188,13 @@ fn measure(options: &Options) -> Result<()> {
     }
     commands.truncate(count);
     report(&field, &scratch, &commands)
+}
+
+/// The page cache keeps a file in pieces no larger than it was written in.
+fn rewrite(program: &str, size: NonZeroUsize) -> Result<()> {
+    let content = fs::read(program)?;
+    let mut file = fs::File::create(program)?;
+    Ok((content.chunks(size.get())).try_for_each(|piece| file.write_all(piece))?)
 }
 
 /// Each command, with the directory that it is judged in.
