@@ -7,6 +7,7 @@ type Lookup<'a> = &'a mut dyn FnMut(&str) -> Option<Text>;
 
 /// Each name in `content`, and its value as a template for [`fill`]. A bare name hands itself on.
 pub fn assignments(content: &str) -> Vec<(&str, Text)> {
+    let content = content.trim_start_matches('\u{FEFF}');
     let (mut rest, mut found) = (content.trim_start(), Vec::new());
     while !rest.is_empty() {
         rest = rest.strip_prefix("export ").unwrap_or(rest).trim_start();

@@ -83,7 +83,7 @@ pub fn lookup(call: &mut Call, name: &str, files: &[Text], repeat: Repeat) -> Ve
 
 fn parse_dotenv(content: &str, repeat: Repeat) -> Values {
     let mut values = Values::default();
-    for (name, template) in dotenv::assignments(content.trim_start_matches('\u{FEFF}')) {
+    for (name, template) in dotenv::assignments(content) {
         if repeat == Repeat::Last || values.get(&[name]).is_none() {
             values.set(&[name], &template);
         }
