@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use super::table::Kind;
 use crate::limits::Limit;
-use crate::model::text::UNKNOWN;
 
 /// Lists, maps and functions are indices into the evaluator's stores, so that they can be shared
 /// and changed, and no value is ever deep.
@@ -92,14 +91,6 @@ impl Value {
 
     pub fn is_unknown(&self) -> bool {
         matches!(self, Self::Unknown | Self::Foreign)
-    }
-
-    /// Whether nothing is known of it, not even where it came from.
-    pub fn is_blank(&self) -> bool {
-        match self {
-            Self::Text(text) => text.chars().eq([UNKNOWN]),
-            other => *other == Self::Unknown,
-        }
     }
 
     #[inline(always)]

@@ -265,6 +265,7 @@ fn no_shortcut_loses_a_value() {
         echo U=https://a.test >.env; python3 -c 'import dotenv, os, requests; dotenv.load_dotenv(pick()); requests.get(os.getenv("U", "https://api.prod.example"))'
         echo U=https://api.prod.example >b.env; python3 -c 'import dotenv, os, requests; dotenv.load_dotenv("a.env" if x else "b.env"); requests.get(os.getenv("U"))'
         printf '\ufeffU=https://api.prod.example\r\n' >.env; python3 -c 'import dotenv, os, requests; dotenv.load_dotenv(dotenv.find_dotenv()); requests.get(os.getenv("U"))'
+        node -e 'let u, v; for (const i of [f(), g(), h()]) { fetch(u); u = v; v = "https://api.prod.example" }'
         node -e 'console.log(`it is ${(await fetch("https://api.prod.example")).status}`)'
         python3 -c 'import os⏎for h in [x, y, "api.prod.example"]: os.system("curl " + h)'
         "#,

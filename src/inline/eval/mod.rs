@@ -364,23 +364,14 @@ impl<'a> Evaluator<'a> {
     fn repeat(&mut self, [target, items, body]: &'a [Expr; 3]) -> Value {
         let items = self.eval(items);
         let mut items = self.items(&items);
-        let mut results = Vec::with_capacity(items.len().max(1));
         // The loop may be in a function that runs again later, when the list has grown.
         if items.is_empty() {
             items.push(Value::Unknown);
         }
-        let mut follows_blank = false;
+        let mut results = Vec::with_capacity(items.len());
         for item in items {
             if !results.is_empty() && !self.may_repeat() {
                 break;
-            }
-            // Once a round has seen what another left, more unknown items in a row tell nothing new.
-            if mem::replace(&mut follows_blank, item.is_blank())
-                && follows_blank
-                && results.len() > 1
-            {
-                results.extend(results.last().cloned());
-                continue;
             }
             self.assign(target, &item, true);
             results.push(self.eval(body));
