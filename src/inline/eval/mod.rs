@@ -1,6 +1,7 @@
-//! Following names, branches, loops and calls. Every path counts, but for the tests in `picking`.
+//! Following branches, loops and calls. Every path counts, but for the tests in `picking`.
 
 mod functions;
+mod names;
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -14,12 +15,12 @@ use super::data::BYTES_PER_STEP;
 use super::databases::Servers;
 use super::joining::Join;
 use super::table::Role;
-use super::tree::{Expr, WITHOUT};
+use super::tree::Expr;
 use super::value::{Arguments, Map, Value, product};
 use crate::limits::Limit;
 use crate::model::action::{Action, Language, Outlet, PRINTS_RESULT, Surroundings};
 use crate::model::effect::Unknown;
-use crate::model::text::{Partial, Text, has_secret};
+use crate::model::text::Text;
 use crate::model::trust::Topic;
 
 /// The map that stands for `os.environ` or `process.env`.
@@ -377,95 +378,6 @@ impl<'a> Evaluator<'a> {
             results.push(self.eval(body));
         }
         self.new_list(results)
-    }
-
-    fn scope_of(&self, name: &str) -> Option<usize> {
-        std::iter::successors(Some(self.scope), |scope| self.scopes[*scope].parent)
-            .find(|scope| self.scopes[*scope].names.contains_key(name))
-    }
-
-    #[inline(never)]
-    fn look_up(&mut self, name: &str) -> Value {
-        let mut next = Some(self.scope);
-        while let Some(scope) = next.and_then(|scope| self.scopes.get(scope)) {
-            if let Some(value) = scope.names.get(name) {
-                let value = value.clone();
-                self.mention(&value);
-                return value;
-            }
-            next = scope.parent;
-        }
-        match name {
-            _ if name.is_known() => self.global(name),
-            _ if has_secret(name) => Value::text(name),
-            _ => Value::Unknown,
-        }
-    }
-
-    fn assign(&mut self, target: &'a Expr, value: &Value, local: bool) {
-        match target {
-            Expr::Name(name) => {
-                let scope = if local && !self.scopes[self.scope].outer.contains(name.as_str()) {
-                    self.scope
-                } else {
-                    self.scope_of(name).unwrap_or(0)
-                };
-                self.changes += usize::from(self.scopes[scope].is_captured);
-                if let Some(old) = self.scopes[scope].names.insert(name, value.clone()) {
-                    self.overwritten.push((scope, name, old));
-                }
-            }
-            Expr::Member(owner, key) => {
-                let is_attribute = matches!(**key, Expr::Text(_));
-                let (owner, key) = (self.eval(owner), self.eval(key));
-                self.mention(value);
-                for owner in owner.alternatives().iter().filter(|_| is_attribute) {
-                    self.hand_over_attribute(owner, &key, value);
-                }
-                self.set_member(&owner, &key, value);
-            }
-            Expr::List(targets) => {
-                for (position, target) in (0..).zip(targets) {
-                    let position = Value::Number(position);
-                    let part = match target {
-                        _ if *value == Value::Nothing => Value::Nothing,
-                        Expr::Spread(_) => {
-                            self.method(value, "slice", &Arguments::of(vec![position]))
-                        }
-                        _ => self.member(value, &position),
-                    };
-                    self.assign(target, &part, local);
-                }
-            }
-            Expr::Map(targets) => self.take_apart(targets, value, local),
-            Expr::Spread(target) => self.assign(target, value, local),
-            Expr::Assign {
-                target,
-                value: default,
-                ..
-            } => {
-                let default = self.eval(default);
-                let is_missing = value.is_unknown() || *value == Value::Nothing;
-                self.assign(target, if is_missing { &default } else { value }, local);
-            }
-            _ => {}
-        }
-    }
-
-    fn take_apart(&mut self, targets: &'a [Expr], whole: &Value, local: bool) {
-        let mut taken = Vec::new();
-        for target in targets {
-            if let Expr::Pair(key, target) = target {
-                let key = self.eval(key);
-                let part = self.member(whole, &key);
-                self.assign(target, &part, local);
-                taken.push(key);
-            } else {
-                let copy = self.merged(&Arguments::of(vec![whole.clone()]));
-                let rest = self.method(&copy, WITHOUT, &Arguments::of(mem::take(&mut taken)));
-                self.assign(target, &rest, local);
-            }
-        }
     }
 
     fn arguments(&mut self, written: &'a [Expr], mut arguments: Arguments) -> Arguments {

@@ -97,14 +97,14 @@ impl Make {
                 b'D' => format!("$(patsubst %/,%,$(dir ${}))", &name[..1]),
                 _ => format!("$(notdir ${})", &name[..1]),
             }),
+            // Few of a file's own names are among them.
+            _ if !DEFAULTS.contains(name) => None,
             _ => {
                 let count = if arguments.has_any("R") {
                     3
                 } else {
                     usize::MAX
                 };
-                // Few of a file's own names are among them.
-                let count = if DEFAULTS.contains(name) { count } else { 0 };
                 let mut lines = DEFAULTS.lines().take(count);
                 lines
                     .find_map(|line| line.strip_prefix(name)?.strip_prefix('='))
